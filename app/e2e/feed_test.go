@@ -21,6 +21,7 @@ import (
 	"oriel/hands/need"
 	"oriel/hands/remoteplay/standin"
 	"oriel/hands/remoteplay/standin/netns"
+	"oriel/hands/video/nal"
 	"oriel/relay/relaytest"
 )
 
@@ -74,7 +75,7 @@ func take(t *testing.T, feed io.Reader, seconds int64) (got taking) {
 		t.Fatalf("the feed has no picture and sound: %v", err)
 	}
 	var times []int64
-	r.OnDataH264(r.Tracks()[0], func(pts, _ int64, units [][]byte) error {
+	nal.OnPicture(r, r.Tracks()[0], func(pts int64, units [][]byte) error {
 		times, got.pictures = append(times, pts), append(got.pictures, units)
 		return nil
 	})

@@ -15,6 +15,7 @@ import (
 
 	"oriel/engine/internal/changes"
 	"oriel/engine/internal/wording"
+	"oriel/hands/video/nal"
 	"oriel/hands/wire"
 )
 
@@ -100,9 +101,9 @@ func (h *Hub) deliver(p wire.Packet) {
 	case wire.TrackSound:
 		piece.Sound = p.Data
 	case wire.TrackPicture, wire.TrackCoded:
-		var units h264.AnnexB
-		if err := units.Unmarshal(p.Data); err != nil {
-			slog.Debug("feed: a picture that cannot be read", "err", err)
+		units := nal.Split(p.Data)
+		if units == nil {
+			slog.Debug("feed: a picture that cannot be read", "bytes", len(p.Data))
 			p.Track = wire.TrackGap // those after it are predicted from it
 			break
 		}

@@ -2,6 +2,7 @@ package feed
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -88,6 +89,18 @@ func TestAStuckViewerCostsTheOthersNothing(t *testing.T) {
 	picture(h, wire.TrackPicture, 'd', false)
 	if p, k := got(patient), got(keen); p != "C" || k != "bC" {
 		t.Errorf("after their gaps they got %q and %q", p, k)
+	}
+}
+
+func TestAPictureOfHundredsOfSlicesArrivesWhole(t *testing.T) {
+	h := newHub()
+	v := h.Join(t.Context(), both)
+	h.deliver(wire.Packet{Track: wire.TrackPicture, Data: []byte("\x00\x00\x01\x67s\x00\x00\x01\x68p" + strings.Repeat("\x00\x00\x01\x65A", 1000))})
+	if !v.Waiting() {
+		t.Fatal("it was refused")
+	}
+	if piece, _ := v.Next(); len(piece.Picture) != 1002 || !piece.Key {
+		t.Errorf("it has %d units, and Key is %v", len(piece.Picture), piece.Key)
 	}
 }
 
