@@ -21,6 +21,7 @@ import (
 	"oriel/app/internal/rig"
 	"oriel/hands/pad"
 	"oriel/hands/remoteplay/standin"
+	"oriel/hands/video/nal"
 )
 
 var drift = flag.Duration("drift", 30*time.Minute, "how long TestFeedDrift plays; it scales with -inputs")
@@ -51,7 +52,7 @@ func TestFeedDelay(t *testing.T) {
 	r := &mpegts.Reader{R: feed}
 	must(t, r.Initialize())
 	var lastSlices [][]byte
-	r.OnDataH264(r.Tracks()[0], func(_, _ int64, units [][]byte) error {
+	nal.OnPicture(r, r.Tracks()[0], func(_ int64, units [][]byte) error {
 		lastSlices = append(lastSlices, units[len(units)-1])
 		return nil
 	})
@@ -86,7 +87,7 @@ func TestLateJoin(t *testing.T) {
 			feed := rig.OpenFeed(t, address)
 			r := &mpegts.Reader{R: feed}
 			must(t, r.Initialize())
-			r.OnDataH264(r.Tracks()[0], func(_, _ int64, units [][]byte) error {
+			nal.OnPicture(r, r.Tracks()[0], func(_ int64, units [][]byte) error {
 				whole = h264.IsRandomAccess(units)
 				return nil
 			})

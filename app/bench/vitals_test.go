@@ -19,6 +19,7 @@ import (
 
 	"oriel/app/internal/logs"
 	"oriel/app/internal/rig"
+	"oriel/hands/video/nal"
 )
 
 // vitals are what must stay flat, by the fifth of the evening in which each was read.
@@ -101,7 +102,7 @@ func (v *vitals) timeFeed(feed io.ReadCloser) {
 	var clock mpegts.TimeDecoder
 	clock.Initialize()
 	pictures, promptest := 0, math.Inf(1)
-	r.OnDataH264(r.Tracks()[0], func(pts, _ int64, _ [][]byte) error {
+	nal.OnPicture(r, r.Tracks()[0], func(pts int64, _ [][]byte) error {
 		late := millis(in.ends[pictures].Sub(v.began)) - float64(clock.Decode(pts))/90
 		if pictures++; pictures < 600 {
 			promptest = min(promptest, late)

@@ -10,6 +10,7 @@ import (
 	"github.com/bluenviron/mediacommon/v2/pkg/formats/mpegts"
 
 	"oriel/engine/internal/movie"
+	"oriel/hands/video/nal"
 )
 
 // encodeArgs make H.264 and AAC, with a key frame every second for a clip to start on.
@@ -42,7 +43,7 @@ func copyEncoded(file *movie.Writer, output io.Reader, onFrame func()) (failed e
 	at := func(ticks int64) time.Duration { return time.Duration(clock.Decode(ticks)) * time.Millisecond / 90 }
 	for _, track := range stream.Tracks() {
 		if track.Codec.IsVideo() {
-			stream.OnDataH264(track, func(ticks, _ int64, units [][]byte) error {
+			nal.OnPicture(stream, track, func(ticks int64, units [][]byte) error {
 				failed = file.WriteFrame(at(ticks), units)
 				onFrame()
 				return failed
