@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -58,6 +59,21 @@ This command holds no key and opens nothing. It starts while Oriel is down, and 
 	flags.IntVar(&maxStarts, "max-starts", 10, "the most `times` that it is started in one session, since each costs money")
 	flags.StringVar(&address, "door", "", "the door's `address`, in place of ORIEL_DOOR_URL")
 	return command
+}
+
+// sweepCommand is what a killed `oriel agent` leaves behind to end its program.
+func sweepCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: runner.SweepCommand + " ID", Hidden: true, Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			leader, err := strconv.Atoi(args[0])
+			if err != nil || leader <= 1 {
+				return fmt.Errorf("%q is no program's id", args[0])
+			}
+			runner.EndFamily(leader)
+			return nil
+		},
+	}
 }
 
 func runAgent(command *cobra.Command, program runner.Program, maxStarts int) error {

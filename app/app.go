@@ -58,7 +58,7 @@ Commands find a running Oriel through ORIEL_URL (the page) and ORIEL_DOOR_URL
 		return fmt.Errorf("%w (see `%s --help`)", err, cmd.CommandPath())
 	})
 	root.AddCommand(serveCommand(), callCommand(), mcpCommand(), agentCommand(), demoCommand(), stopCommand(), handsCommand(), relayCommand(),
-		guardCommand(), serviceCommand(), doctorCommand(), backupCommand(), restoreCommand(), pinCommand(), versionCommand())
+		guardCommand(), serviceCommand(), doctorCommand(), backupCommand(), restoreCommand(), pinCommand(), versionCommand(), sweepCommand())
 	return root
 }
 

@@ -13,7 +13,9 @@ import (
 func everyCommand(cmd *cobra.Command) []*cobra.Command {
 	all := []*cobra.Command{cmd}
 	for _, member := range cmd.Commands() {
-		all = append(all, everyCommand(member)...)
+		if !member.Hidden {
+			all = append(all, everyCommand(member)...)
+		}
 	}
 	return all
 }

@@ -3,8 +3,10 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -92,4 +94,29 @@ func TestSoloIsAllThatItTakesWithOrielAgent(t *testing.T) {
 	}
 	ended(fifth)
 	need.Eventually(t, "Now forgets it", func() bool { return !strings.Contains(o.Get("/").Body, "sh is running") })
+}
+
+func TestAKilledOrielAgentLeavesNothingRunning(t *testing.T) {
+	need.RealTime(t)
+	t.Parallel()
+	rig.NeedProcesses(t)
+	o := rig.Start(t, rig.Options{})
+	// Each sleep is a wrapped agent: plain, deaf to SIGTERM, in a group of its own, and in a session of its own.
+	agent := o.Command("agent", "--", "sh", "-c", `sleep 300 & (trap '' TERM; sleep 300) & timeout 300 sleep 300 & setsid sh -c "trap '' TERM; sleep 300" & wait`)
+	agent.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := agent.Start(); err != nil {
+		t.Fatal(err)
+	}
+	kill := sync.OnceFunc(func() { _ = syscall.Kill(-agent.Process.Pid, syscall.SIGKILL); _ = agent.Wait() })
+	t.Cleanup(kill)
+	o.Solo("practice", 5)
+	var family []rig.Process
+	need.Eventually(t, "all four run", func() bool {
+		family = rig.Family(agent.Process.Pid)
+		return len(slices.DeleteFunc(slices.Clone(family), func(p rig.Process) bool { return p.Name != "sleep" })) == 4
+	})
+	kill()
+	for _, p := range family {
+		need.Eventually(t, p.Name+" has ended", p.Ended)
+	}
 }
