@@ -75,6 +75,7 @@ func (r *fakeRecorder) end(err error) {
 // A modelHold is an eye that is open on its own, or a watch.
 type modelHold struct {
 	isOpen  bool
+	his     bool // Dad opened it himself
 	expires time.Duration
 	ends    []string
 }
@@ -133,6 +134,7 @@ func (m *model) openEye(t *rapid.T) {
 		return
 	}
 	hold.isOpen, hold.expires = true, m.now()+time.Duration(*open.Minutes)*time.Minute
+	hold.his = w == nil
 	m.rows[rowKind]++
 	m.watchLost = m.watchLost && hold != &m.watch
 	if w != nil {
@@ -145,6 +147,7 @@ func (m *model) endEyes(t *rapid.T) {
 	if rapid.Bool().Draw(t, "from the page") {
 		by, reason = Someone("page"), "stop_pressed"
 	}
+	m.watchLost = m.watchLost || m.watch.isOpen && m.watch.his && reason == "closed"
 	switch rapid.SampledFrom([]string{"close", "stop watch", "camera dies"}).Draw(t, "end") {
 	case "close":
 		m.CloseEyes(by)

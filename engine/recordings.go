@@ -6,11 +6,14 @@ import (
 
 	"oriel/engine/info"
 	"oriel/engine/internal/access"
+	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/intake"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/recordings"
 	"oriel/engine/internal/replay"
+	"oriel/engine/internal/sessionlog"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
 	"oriel/engine/internal/wording"
@@ -111,4 +114,25 @@ func (e *eyeDeeds) DeleteRecording(by Actor, id int64) (result Result, err error
 		return nil
 	})
 	return result, err
+}
+
+// stopRecordingPlay ends the recording of the open session, also one that waits for room. That recording is the owner's, so an agent's stop leaves it.
+func (s *stop) stopRecordingPlay() {
+	switch {
+	case !sessionlog.Recorded(s.play.Current(), s.gate.Settings(), s.feed):
+	case s.by.who.IsAgent():
+		s.did.Recording = wording.LeftRecordingPlay
+	default:
+		session := s.play.OpenID()
+		s.feed.StopRecording(session)
+		s.did.Recording = wording.StoppedRecordingPlay
+		s.Log(s.by.who.EndRow(session, kind.Recording, stoprules.StopPressed, string(s.did.Recording)))
+	}
+}
+
+// tellIfOwners warns the owner when an agent has ended a watch that he began. Anyone may close a camera, so that is not refused.
+func (t *tightening) tellIfOwners(ended *eyes.Watch) {
+	if t.by.who.IsAgent() && ended.Grounds == wording.OnPress {
+		t.setAlert(ended.Eye, eyes.WatchLost, wording.WatchEndedByAgent)
+	}
 }

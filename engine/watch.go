@@ -96,11 +96,15 @@ func (t *tightening) endWatch(why wording.End) bool {
 	if ended {
 		t.WaitFor(done)
 		t.Log(row)
+		t.tellIfOwners(watch)
 	}
 	return ended
 }
 
-// StopWatch stops the recording. The eye closes too, unless it was opened on its own.
+// StopWatch stops whatever is recording. The eye closes too, unless it was opened on its own.
 func (e *eyeDeeds) StopWatch(by Actor) Result {
-	return e.stop(by, wording.StopWatch, func(s *stop) { s.did.EndedWatch = s.endWatch(s.pressed()) })
+	return e.stop(by, wording.StopWatch, func(s *stop) {
+		s.did.EndedWatch = s.endWatch(s.pressed())
+		s.stopRecordingPlay()
+	})
 }

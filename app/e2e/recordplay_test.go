@@ -88,7 +88,7 @@ func TestRecordPlay(t *testing.T) {
 			if clip := rig.Data[info.Saved](t, s.Call(rig.Call{Action: "save_replay", Args: "{}", Instruction: "Clip that"})); clip.Kind != "clip" {
 				t.Errorf("his word made a %s", clip.Kind)
 			}
-			s.Do("set_setting", `{"key": "record_play", "value": "off"}`)
+			s.Press("/settings/record_play", "value", "off")
 			need.Eventually(t, "nothing is recorded", func() bool { return s.Call(rig.Call{Action: "save_replay", Args: "{}"}).Code == code.NoWatch })
 		},
 		"a full disk stops the recording alone": func(t *testing.T) {

@@ -145,6 +145,9 @@ type Feed struct {
 	Ever         bool // one has connected, now or before
 	Recording    bool
 	NotRecording string // why not, though record_play is on
+
+	RecordingStopped   bool      // by a press, for the rest of the session
+	BrokeAt, ResumedAt time.Time // of the last stretch that went unrecorded
 }
 
 // Overlay is all of an open session that may go on air.

@@ -95,7 +95,7 @@ var actions = []*Action{
 		Name: "close_eyes", Audience: Private, Effect: Stop, Eyes: true,
 		Summary: "Close every eye, or one, and its recording.",
 	}, `{}`, closeEyes),
-	forEyes(declareStop("stop_watch", "Stop recording.", (*engine.Engine).StopWatch)),
+	forEyes(declareStop("stop_watch", "Stop recording an eye.", (*engine.Engine).StopWatch)),
 	forEyes(declareStop("park_cameras", "Close every eye and turn the cameras away.", (*engine.Engine).Park)),
 	declareStop("manual", "Let go and hand the controls to the owner, who alone can hand them back.", (*engine.Engine).Manual),
 }

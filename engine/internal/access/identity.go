@@ -96,6 +96,11 @@ func onFace(face store.Face, powers Power) Identity {
 
 func faceConversation(id int64) string { return "face\n\n" + record.ID(id) }
 
+// IsOwners reports whether a label is the owner's, on the page or on a face.
+func IsOwners(label string) bool {
+	return label == OwnerName || strings.HasPrefix(label, OwnerName+" (face ")
+}
+
 // IsAgent reports a caller at the agents' door.
 func (who Identity) IsAgent() bool { return who.Role == wording.Agent }
 

@@ -25,6 +25,9 @@ const (
 	Ended       Kind = "session_ended"
 	StoreFailed Kind = "store_failed"
 	Test        Kind = "test"
+
+	RecordingStopped Kind = "recording_stopped"
+	RecordingResumed Kind = "recording_resumed"
 )
 
 const (
@@ -76,6 +79,7 @@ func New() *Sender {
 	s.life, s.end = context.WithCancel(context.Background())
 	for kind, every := range map[Kind]time.Duration{
 		Request: refill, Silent: refill, Ended: refill, StoreFailed: refill, Unconfirmed: urgentRefill, Test: testRefill,
+		RecordingStopped: refill, RecordingResumed: refill,
 	} {
 		s.kinds[kind] = &line{allowance: rate.NewLimiter(rate.Every(every), burst), told: map[int64]bool{}}
 	}

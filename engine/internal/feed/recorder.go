@@ -10,6 +10,7 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/internal/movie"
+	"oriel/engine/internal/recordings"
 	"oriel/engine/internal/wording"
 	"oriel/hands/wire"
 )
@@ -23,57 +24,100 @@ const (
 
 // A Recorder writes a session to a file. It is a viewer like any other, so a slow or full disk costs only the recording.
 type Recorder struct {
-	Title string
-
 	file      *movie.Writer
 	nextSound time.Duration
 	cutting   atomic.Bool
 }
 
-// Recording says what is being recorded. Its zero value is nothing.
+// Recording says how one session's recording stands. Its zero value is nothing.
 type Recording struct {
 	Recorder *Recorder // once it is on the record
-	Trouble  string    // why the open session is not recorded, though it should be
+	Stopped  bool      // for the rest of the session
+	Break
+
+	session int64
+	leave   context.CancelFunc // ends the file that is being written
 }
 
-// Recording reads the present one.
-func (h *Hub) Recording() Recording {
+// A Break is the last stretch in which a session was not recorded, though it should have been.
+type Break struct {
+	Trouble            string // why, while it lasts
+	BrokeAt, ResumedAt time.Time
+}
+
+// Recording reads a session's.
+func (h *Hub) Recording(session int64) Recording {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if h.recording.session != session {
+		return Recording{}
+	}
 	return h.recording
 }
 
-// SetRecording replaces it.
-func (h *Hub) SetRecording(r Recording) {
-	h.with(func() { h.recording = r })
-	h.Changes.Notify()
+// changeRecording leaves one that was stopped as it is, and that of a later session too.
+func (h *Hub) changeRecording(session int64, change func(*Recording)) (changed bool) {
+	defer h.Changes.Notify()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.recording.session < session {
+		h.recording = Recording{session: session}
+	}
+	changed = h.recording.session == session && !h.recording.Stopped
+	if changed {
+		change(&h.recording)
+	}
+	return changed
 }
 
-// Record returns the length recorded when the session ends or ctx does, or with the error that stopped it.
+// NoteRecording tells of a break in a session's recording, or of none.
+func (h *Hub) NoteRecording(session int64, b Break) {
+	h.changeRecording(session, func(r *Recording) { r.Break = b })
+}
+
+// StopRecording ends a session's recording for good. Nothing that comes after it reaches a file.
+func (h *Hub) StopRecording(session int64) {
+	h.changeRecording(session, func(r *Recording) {
+		if r.leave != nil {
+			r.leave()
+		}
+		*r = Recording{session: session, Stopped: true}
+	})
+}
+
+// Record returns the length recorded when the session ends, ctx does or it is stopped, or with the error that ended it.
 // begun is told when the first picture came, once the file plays.
-func (h *Hub) Record(ctx context.Context, title, path string, space movie.Space, begun func(time.Time) error) (_ time.Duration, err error) {
-	r := &Recorder{Title: title}
+func (h *Hub) Record(ctx context.Context, session int64, path string, space movie.Space, begun func(time.Time) error) (_ time.Duration, err error) {
+	ctx, leave := context.WithCancel(ctx)
+	defer leave()
+	if !h.changeRecording(session, func(r *Recording) { r.leave = leave }) {
+		return 0, nil
+	}
+	r := &Recorder{}
 	r.file, err = movie.Create(path, space, &codecs.Opus{ChannelCount: 2})
 	if err != nil {
-		return 0, diskRefusal(err)
+		return 0, recordings.Trouble(err)
 	}
 	viewer := h.Join(ctx, Needs{Picture: true, Sound: true, KeyEvery: recordKeyEvery, Patient: true})
 	first, err := viewer.Next()
 	r.nextSound = first.At
 	for piece, told := first, false; err == nil; {
-		err = diskRefusal(r.write(piece))
+		err = recordings.Trouble(r.write(piece))
 		if err == nil && !told && r.file.Length() > 0 {
 			told, err = true, begun(first.Came)
-			h.SetRecording(Recording{Recorder: r})
+			h.changeRecording(session, func(now *Recording) { now.Recorder = r })
 		}
 		if err == nil {
 			piece, err = viewer.Next()
 		}
 	}
 	viewer.Leave()
-	h.SetRecording(Recording{})
-	if closing := r.file.Close(); errors.Is(err, ErrEnded) || errors.Is(err, context.Canceled) {
-		err = diskRefusal(closing)
+	h.changeRecording(session, func(now *Recording) { now.Recorder = nil })
+	switch closing := r.file.Close(); {
+	case errors.Is(err, ErrEnded), errors.Is(err, context.Canceled):
+		err = recordings.Trouble(closing)
+	case wording.Is(err, code.FFmpegMissing): // it quotes ffmpeg, whose words the hands have logged
+		err = wording.PictureNotCoded()
 	}
 	return r.file.Length(), err
 }
@@ -99,16 +143,6 @@ func (r *Recorder) write(piece Piece) error {
 	return r.file.WriteSound(r.nextSound-wire.SoundSpan, piece.Sound)
 }
 
-func diskRefusal(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, movie.ErrNoSpace):
-		return wording.Refuse(code.NoSpace, err)
-	}
-	return wording.FolderTrouble(err)
-}
-
 // BeginCut allows one cut at a time. EndCut must follow.
 func (r *Recorder) BeginCut() error {
 	if r.cutting.Swap(true) {
@@ -122,5 +156,5 @@ func (r *Recorder) EndCut() { r.cutting.Store(false) }
 // Cut writes the last seconds to a file, while the recording goes on.
 func (r *Recorder) Cut(ctx context.Context, file string, seconds int) (movie.Clip, error) {
 	clip, err := r.file.Cut(ctx, file, time.Duration(seconds)*time.Second)
-	return clip, diskRefusal(err)
+	return clip, recordings.Trouble(err)
 }

@@ -34,6 +34,8 @@ const (
 	// maxEach is the most of each kind. Nothing is deleted to make room; the owner does that.
 	maxEach       = 1000
 	pendingPrefix = ".pending-"
+	// leastFloor is kept free whatever the floor is set to, since an input that cannot be logged is refused.
+	leastFloor = 32 << 20
 )
 
 var folders = map[string]string{Watch: "recordings", Play: "sessions", Draft: "drafts", Clip: "clips"}
@@ -86,12 +88,18 @@ func (f *Files) makeRoom(kind string) error {
 	} else if n >= maxEach {
 		return wording.TooManyRecordings(maxEach, folders[kind])
 	}
-	return trouble(os.MkdirAll(f.Folder(kind), 0o700))
+	return Trouble(os.MkdirAll(f.Folder(kind), 0o700))
 }
 
-func trouble(err error) error {
-	if err == nil {
-		return nil
+// Space is the room that a recording of play, or a clip, must leave.
+func (f *Files) Space() movie.Space { return movie.Space{Floor: max(f.SpaceFloor, leastFloor)} }
+
+// Trouble words a failure to write a file, unless it is a refusal already.
+func Trouble(err error) error {
+	if _, worded := errors.AsType[*wording.Refusal](err); err == nil || worded {
+		return err
+	} else if errors.Is(err, movie.ErrNoSpace) {
+		return wording.NoRoom(err)
 	}
 	return wording.FolderTrouble(err)
 }
@@ -102,7 +110,7 @@ func (f *Files) pendingMark(r store.Recording) string {
 
 // MarkPending must be followed by Resolve.
 func (f *Files) MarkPending(r store.Recording) error {
-	return trouble(os.WriteFile(f.pendingMark(r), nil, 0o600))
+	return Trouble(os.WriteFile(f.pendingMark(r), nil, 0o600))
 }
 
 // Resolve removes a pending file unless the record has it. After a failure the mark stays, for the next start.
@@ -149,13 +157,13 @@ func (f *Files) IntoClips(draft store.Recording, record func(clip store.Recordin
 	case errors.Is(err, fs.ErrNotExist):
 		return wording.DraftFileGone()
 	case err != nil && !errors.Is(err, fs.ErrExist):
-		return trouble(err)
+		return Trouble(err)
 	}
 	return record(clip)
 }
 
 // Remove deletes a recording's file.
-func (f *Files) Remove(r store.Recording) error { return trouble(remove(f.Path(r))) }
+func (f *Files) Remove(r store.Recording) error { return Trouble(remove(f.Path(r))) }
 
 func remove(path string) error {
 	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {

@@ -59,10 +59,12 @@ type Cut struct {
 
 // Begin takes the one turn to cut, until Close. It has no choice to make, since a watch and play shut each other out.
 func (c Cutter) Begin(values settings.Values) (*Cut, error) {
-	if play := c.Feed.Recording().Recorder; play != nil {
-		return &Cut{files: c.Files, source: play, name: play.Title}, play.BeginCut()
-	} else if c.Play.Current() != nil {
-		return nil, wording.PlayNotRecorded(values.RecordPlay, c.Feed.Recording().Trouble)
+	if s := c.Play.Current(); s != nil {
+		play := c.Feed.Recording(s.View().ID)
+		if play.Recorder == nil {
+			return nil, wording.PlayNotRecorded(values.RecordPlay, play.Stopped, play.Trouble)
+		}
+		return &Cut{files: c.Files, source: play.Recorder, name: s.Title}, play.Recorder.BeginCut()
 	}
 	watch, err := c.Eyes.BeginCut()
 	if err != nil {

@@ -9,17 +9,24 @@ import (
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/feed"
 	"oriel/engine/internal/gate"
-	"oriel/engine/internal/movie"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/recordings"
 	"oriel/engine/internal/session"
+	"oriel/engine/internal/settings"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
-// leastPlayFloor is kept free whatever the floor is set to, since an input that cannot be logged is refused.
-const leastPlayFloor = 32 << 20
+const (
+	// againAfter is the pause after a failure. It doubles with each file that was begun, up to a minute,
+	// so that a fault which comes and goes cannot fill the folder.
+	againAfter   = time.Second
+	maxDoublings = 6
+	// roomToResume must be free above the floor, or a recording would stop again at once.
+	roomToResume = 32 << 20
+)
 
 // A Recorder keeps the picture and sound of play.
 type Recorder struct {
@@ -31,14 +38,20 @@ type Recorder struct {
 	Files   *recordings.Files
 }
 
-// Run records each session for as long as record_play is on. After a failure
-// it waits for the next session, or for the setting to be turned off and on.
+// Recorded reports whether a session, which may be nil, is to be recorded now.
+func Recorded(s *session.Session, values settings.Values, hub *feed.Hub) bool {
+	if s == nil || s.Purpose != "" || !values.RecordPlay {
+		return false
+	}
+	view := s.View()
+	return view.Open && !hub.Recording(view.ID).Stopped
+}
+
+// Run records each session for as long as it is Recorded.
 func (r Recorder) Run(life context.Context) {
 	for life.Err() == nil {
 		s := r.Play.Current()
-		wanted := func() bool {
-			return s != nil && r.Play.Current() == s && s.Purpose == "" && r.Gate.Settings().RecordPlay && s.View().Open
-		}
+		wanted := func() bool { return r.Play.Current() == s && Recorded(s, r.Gate.Settings(), r.Feed) }
 		if !wanted() {
 			r.Changes.Await(life, func() bool { return wanted() || r.Play.Current() != s })
 			continue
@@ -48,46 +61,79 @@ func (r Recorder) Run(life context.Context) {
 			defer stop()
 			r.Changes.Await(ctx, func() bool { return !wanted() })
 		}()
-		if err := r.recordSession(ctx, s); err != nil {
-			why := wording.Explain(err, access.Oriel.Reader(r.Gate.Settings()))
-			r.Record.QueueRow(access.Oriel.EndRow(s.View().ID, kind.Recording, why.Code, wording.NotRecordingPlay(why.Reason)))
-			r.Feed.SetRecording(feed.Recording{Trouble: why.Reason})
-		}
+		r.keepRecording(ctx, s.View().ID, s.Title)
 		<-ctx.Done()
-		r.Feed.SetRecording(feed.Recording{})
+		r.Feed.NoteRecording(s.View().ID, feed.Break{})
 	}
 }
 
-func (r Recorder) recordSession(ctx context.Context, s *session.Session) error {
-	if checkup.FFmpegPath() == "" {
-		return wording.FeedNeedsFFmpeg()
+// keepRecording begins a new file after each failure. The log hears of each cause once.
+func (r Recorder) keepRecording(ctx context.Context, session int64, title string) {
+	var broke feed.Break
+	var told string
+	for files := 0; ctx.Err() == nil; {
+		begun, err := r.recordFile(ctx, session, title, broke)
+		if err == nil {
+			return
+		}
+		if begun {
+			files, told = files+1, ""
+		}
+		if told == "" {
+			broke = feed.Break{BrokeAt: time.Now()}
+		}
+		if why := wording.Explain(err, access.Oriel.Reader(r.Gate.Settings())); why.Code != told {
+			told, broke.Trouble = why.Code, why.Reason
+			r.Record.QueueRow(access.Oriel.EndRow(session, kind.Recording, why.Code, wording.NotRecordingPlay(why.Reason)))
+			r.Feed.NoteRecording(session, broke)
+		}
+		changes.Await(againAfter<<min(files, maxDoublings), ctx.Done())
 	}
-	file, err := r.Files.NewPending(recordings.Play, s.Title, access.Oriel.Label)
+}
+
+// recordFile reports whether its file got on the record.
+func (r Recorder) recordFile(ctx context.Context, session int64, title string, after feed.Break) (begun bool, _ error) {
+	if checkup.FFmpegPath() == "" {
+		return false, wording.FeedNeedsFFmpeg()
+	}
+	file, err := r.Files.NewPending(recordings.Play, title, access.Oriel.Label)
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer r.Files.Resolve(file)
+	path, space := r.Files.Path(file), r.Files.Space()
+	if after.Trouble != "" {
+		if err := space.Check(path, roomToResume); err != nil {
+			return false, recordings.Trouble(err)
+		}
+	}
 	var id int64
-	space := movie.Space{Floor: max(r.Files.SpaceFloor, leastPlayFloor)}
-	length, err := r.Feed.Record(ctx, s.Title, r.Files.Path(file), space, func(first time.Time) error {
-		file.Session, file.StartedAt = s.View().ID, store.At(first)
+	length, err := r.Feed.Record(ctx, session, path, space, func(first time.Time) error {
+		file.Session, file.StartedAt = session, store.At(first)
+		detail, resumed := wording.RecordingPlay, feed.Break{}
+		if after.Trouble != "" {
+			detail, resumed = wording.RecordingPlayAgain(first.Sub(after.BrokeAt)), feed.Break{BrokeAt: after.BrokeAt, ResumedAt: first}
+		}
 		err := r.Record.Write(func(tx *store.Tx) error {
 			added := tx.AddRecording(file)
-			tx.AddActivity(access.Oriel.SessionRow(file.Session, kind.Recording, wording.RecordingPlay))
+			tx.AddActivity(access.Oriel.SessionRow(session, kind.Recording, detail))
 			tx.OnCommit(func() { id = added })
 			return nil
 		})
 		if err != nil {
 			return wording.StoreFault(err)
 		}
+		r.Feed.NoteRecording(session, resumed)
 		return nil
 	})
 	if id != 0 {
-		reason, at := "closed", store.Now()
+		reason, at := stoprules.Closed, store.Now()
 		if err != nil {
 			reason = wording.Explain(err, wording.Reader{}).Code
+		} else if r.Feed.Recording(session).Stopped {
+			reason = stoprules.StopPressed
 		}
 		r.Record.Queue(func(tx *store.Tx) { tx.EndRecording(id, at, reason, length.Seconds()) })
 	}
-	return err
+	return id != 0, err
 }

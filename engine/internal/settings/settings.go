@@ -114,7 +114,7 @@ var All = []Spec{
 	},
 	{
 		Key: "record_play", Help: "Record each session, for its report and for replays. At 720p that is up to 4.5 GB an hour.",
-		Default: "off", Range: "on or off", Choices: []string{"off", "on"},
+		Default: "off", Range: "on or off", Choices: []string{"off", "on"}, DadOnly: true,
 		Set:     func(v *Values, typed string) (err error) { v.RecordPlay, err = Switch(typed); return err },
 		Get:     func(v Values) any { return v.RecordPlay },
 		Loosens: func(from, to Values) bool { return !from.RecordPlay && to.RecordPlay },

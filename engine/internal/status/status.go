@@ -51,8 +51,11 @@ func (r *Reader) State() info.State {
 	}
 	st.CaptionsHidden = g.Stands(gate.CaptionsHidden)
 	st.Cards, st.Answered = g.Cards()
-	recording := r.Feed.Recording()
-	st.Feed = info.Feed{Viewers: r.Feed.Count(), Ever: r.Marks.Has(checkup.FeedWatched), Recording: recording.Recorder != nil, NotRecording: recording.Trouble}
+	recording := r.Feed.Recording(r.Play.OpenID())
+	st.Feed = info.Feed{
+		Viewers: r.Feed.Count(), Ever: r.Marks.Has(checkup.FeedWatched), Recording: recording.Recorder != nil,
+		NotRecording: recording.Trouble, RecordingStopped: recording.Stopped, BrokeAt: recording.BrokeAt, ResumedAt: recording.ResumedAt,
+	}
 	st.Runner = r.Agents.Runner.Load()
 	if g.Stands(gate.Manual) {
 		st.Mode = info.ModeManual
@@ -191,5 +194,5 @@ func Alerts(st info.State, values settings.Values) (list []alerts.Alert) {
 	if st.StoreDown {
 		add(alerts.StoreFailed, 0, "/", wording.StoreAlert())
 	}
-	return list
+	return append(list, recordingAlerts(st)...)
 }

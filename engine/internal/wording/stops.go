@@ -104,6 +104,7 @@ type Stop struct {
 	EndedPlay   bool
 	ClosedEyes  bool
 	EndedWatch  bool
+	Recording   PlayRecording
 	GaveUp      string // the console or eye that was still opening
 	Unconfirmed bool
 	NotKept     bool // the disk took neither its row nor the note beside the database
@@ -174,6 +175,8 @@ func (s Stop) deed() string {
 		return "Stopped recording, and closed that eye."
 	case s.Kind == StopOneEye && s.ClosedEyes:
 		return "Closed that eye."
+	case s.Recording != "":
+		return string(s.Recording)
 	case s.Kind == StopWatch && s.EndedWatch:
 		return "Stopped recording."
 	case ended != "":

@@ -1,0 +1,67 @@
+package wording
+
+import (
+	"fmt"
+	"time"
+
+	"oriel/engine/code"
+)
+
+const RecordingPlay = "Began to record the session."
+
+// A PlayRecording is what Stop recording did about the recording of play.
+type PlayRecording string
+
+const (
+	StoppedRecordingPlay PlayRecording = "Stopped recording play, for the rest of this session. Play goes on."
+	LeftRecordingPlay    PlayRecording = "No watch was recording. The recording of play stays on, and only " + owner + " stops that."
+)
+
+const triesAgain = "Recording begins again by itself as soon as it can."
+
+func NotRecordingPlay(why string) string {
+	return sentences("Play goes on, but it is not being recorded.", why, triesAgain)
+}
+
+func RecordingPlayAgain(missed time.Duration) string {
+	return fmt.Sprintf("Play is being recorded again. %s went unrecorded.", missed.Round(time.Second))
+}
+
+// PlayNotRecorded says why there is nothing to cut in an open session.
+func PlayNotRecorded(on, stopped bool, trouble string) *Refusal {
+	switch {
+	case !on:
+		return say("Play is not being recorded, since the setting record_play is off.").refusal(code.NoWatch)
+	case stopped:
+		return say("Play is not being recorded, since Stop recording was pressed in this session.").refusal(code.NoWatch)
+	case trouble != "":
+		return say("Play is not being recorded. %s", trouble).refusal(code.NoWatch)
+	}
+	return say("The recording has not begun yet. Try again in a moment.").refusal(code.NoWatch)
+}
+
+// NoRoom passes on the figures of a disk that is at its floor.
+func NoRoom(err error) *Refusal { return say("There is no room: %s.", err).refusal(code.NoSpace) }
+
+func PictureNotCoded() *Refusal {
+	return say("ffmpeg could not code the picture. It needs libx264; `oriel doctor` and Oriel's log say more.").refusal(code.FFmpegMissing)
+}
+
+// Why a watch is lost, where its camera and its disk are not the cause.
+const (
+	WatchEndedByAgent = "The agent stopped it. What was recorded until then is kept."
+	WatchEndedByCrash = "Oriel stopped unexpectedly while it recorded. What was recorded until then is kept."
+)
+
+func RecordingStoppedAlert(title, why string) Alert {
+	return Alert{"Oriel: a recording stopped", sentences(quote(title)+" goes on, but is not being recorded.", why, triesAgain)}
+}
+
+// WatchLostAlert gives no cause, since that may name a camera's address.
+func WatchLostAlert(eye string) Alert {
+	return Alert{"Oriel: a recording stopped", eye + " is no longer being recorded. What was recorded is kept, and the page says why it stopped."}
+}
+
+func RecordingResumedAlert(title string, at time.Time) Alert {
+	return Alert{"Oriel: recording again", fmt.Sprintf("%s is being recorded again, since %s.", quote(title), clockTime(at))}
+}
