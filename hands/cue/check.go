@@ -31,13 +31,17 @@ const (
 const (
 	MaxCues    = 32
 	MaxLeaves  = 96
-	MaxPatches = 24
-	MaxSearch  = 12_000 // the sum, over the patches, of the box's area in patches
+	MaxPatches = 24     // different ones
+	MaxUses    = 96     // of patches, each of which travels to the hands
+	MaxSearch  = 12_000 // the sum, over the different searches, of the box's area in patches
 	MaxArea    = 16     // frames that the different boxes of like, changed and still_ms come to
 )
 
 // Check says what is wrong with a cue, which may still hold names and uncut patches.
-func (c Cue) Check() error { return c.check(new(0), 1) }
+func (c Cue) Check() error { return c.check(new(0), 1, map[patchKey]bool{}) }
+
+// checkForm is Check without the pixels, which cost far more than the rest.
+func (c Cue) checkForm() error { return c.check(new(0), 1, nil) }
 
 func checkSize(parts, depth int) error {
 	if depth > MaxDepth {
@@ -49,18 +53,19 @@ func checkSize(parts, depth int) error {
 	return nil
 }
 
-func (c Cue) check(parts *int, depth int) error {
+// check looks at the pixels that are not yet in decoded, and at none if that is nil.
+func (c Cue) check(parts *int, depth int, decoded map[patchKey]bool) error {
 	*parts++
 	if err := checkSize(*parts, depth); err != nil {
 		return err
 	}
-	for _, check := range []func() error{c.checkKind, c.checkRanges, c.checkPatches} {
+	for _, check := range []func() error{c.checkKind, c.checkRanges, func() error { return c.checkPatches(decoded) }} {
 		if err := check(); err != nil {
 			return err
 		}
 	}
 	for i, part := range c.parts() {
-		if err := part.check(parts, depth+1); err != nil {
+		if err := part.check(parts, depth+1, decoded); err != nil {
 			return Within(err, c.place(i))
 		}
 	}
@@ -121,31 +126,34 @@ func (b Box) Check(field string) error {
 	return mistake(field, "[%g, %g, %g, %g] is not [x, y, width, height] in fractions from 0 to 1 that stay inside the picture", x, y, w, h)
 }
 
-func (c Cue) checkPatches() error {
+func (c Cue) checkPatches(decoded map[patchKey]bool) error {
 	if len(c.Like) > MaxLike {
 		return mistake("like", "it takes at most %d patches", MaxLike)
 	}
 	for i, patch := range c.Like {
-		if err := patch.check(); err != nil {
+		if err := patch.check(decoded); err != nil {
 			return Within(err, fmt.Sprintf("like %d", i+1))
 		}
 	}
 	return nil
 }
 
-func (p Patch) check() error {
+func (p Patch) check(decoded map[patchKey]bool) error {
 	const longestID = 20
 	if err := p.Crop.Check("crop"); err != nil {
 		return err
 	}
-	if p.Cut() {
+	if p.Cut() && decoded != nil && !decoded[p.key()] {
+		decoded[p.key()] = true
 		return p.checkPixels()
 	}
-	if p.Picture == "" || len(p.Picture) > longestID {
-		return mistake("picture", "it takes the image.id of a recent answer; to use a saved patch, give its cue's name")
+	if len(p.Picture) > longestID {
+		return errNoPicture
 	}
 	return nil
 }
+
+var errNoPicture = mistake("picture", "it takes the image.id of a recent answer; to use a saved patch, give its cue's name")
 
 func (p Patch) checkSize() error {
 	if min(p.Crop[2], p.Crop[3]) < MinPatchSide {
@@ -176,19 +184,22 @@ func (p Patch) Cut() bool { return len(p.PNG) > 0 }
 
 // CheckSet passes cues that are resolved, cut and, taken together, within the limits.
 func CheckSet(cues []Cue) error {
+	decoded := map[patchKey]bool{}
 	for i, c := range cues[:min(len(cues), MaxCues)] {
-		if err := c.Check(); err != nil {
+		if err := c.check(new(0), 1, decoded); err != nil {
 			return Within(err, fmt.Sprintf("cue %d", i+1))
 		}
 	}
-	return checkTogether(cues)
+	return CheckTogether(cues)
 }
 
-func checkTogether(cues []Cue) error {
+// CheckTogether is the part of CheckSet that holds cues to the limits of a set.
+func CheckTogether(cues []Cue) error {
 	if len(cues) > MaxCues {
 		return mistake("", "%d different cues are too many; use at most %d at a time", len(cues), MaxCues)
 	}
-	var leaves, patches int
+	var leaves, uses int
+	patches, searches := map[patchKey]bool{}, map[searchKey]bool{}
 	var search, area float64
 	scaled := map[Box]bool{} // each takes memory of its own
 	for _, c := range cues {
@@ -196,16 +207,21 @@ func checkTogether(cues []Cue) error {
 			if leaf.Kind() == KindName {
 				return unknownName(leaf.Name, nil)
 			}
-			for _, patch := range leaf.Like {
+			key := leaf.searchKey()
+			for i, patch := range leaf.Like {
 				if !patch.Cut() {
 					return mistake("like", "the patch of picture %s has not been cut", quote(patch.Picture))
 				}
-				search += leaf.Area()[2] * leaf.Area()[3] / (patch.Crop[2] * patch.Crop[3])
+				patches[key.patches[i]] = true
+				if !searches[key] {
+					search += leaf.Area()[2] * leaf.Area()[3] / (patch.Crop[2] * patch.Crop[3])
+				}
 			}
+			searches[key] = true
 			if box := leaf.Area(); leaf.Color == "" && !leaf.Rumble && !scaled[box] {
 				scaled[box], area = true, area+box[2]*box[3]
 			}
-			leaves, patches = leaves+1, patches+len(leaf.Like)
+			leaves, uses = leaves+1, uses+len(leaf.Like)
 		}
 	}
 	switch {
@@ -213,8 +229,10 @@ func checkTogether(cues []Cue) error {
 		return mistake("", "the cues ask %d things in all; ask at most %d at a time", leaves, MaxLeaves)
 	case area > MaxArea:
 		return mistake("box", "the different boxes come to %.0f frames, and the limit is %d; give smaller boxes, or the same one", area, MaxArea)
-	case patches > MaxPatches:
-		return mistake("like", "%d patches are too many; use at most %d at a time", patches, MaxPatches)
+	case len(patches) > MaxPatches:
+		return mistake("like", "%d different patches are too many; use at most %d at a time", len(patches), MaxPatches)
+	case uses > MaxUses:
+		return mistake("like", "the cues look for a patch %d times in all; look at most %d times", uses, MaxUses)
 	case search > MaxSearch:
 		return mistake("like", "the boxes to search come to %.0f times their patches' area, and the limit is %d; give smaller boxes or larger patches", search, MaxSearch)
 	}
@@ -226,6 +244,9 @@ const defaultTolerance = 0.1
 
 // parseColor reads #rrggbb, #rgb or a CSS name.
 func parseColor(s string) (color.RGBA, bool) {
+	if len(s) > MaxName { // a cue is checked at each use of its name
+		return color.RGBA{}, false
+	}
 	s = Fold(s)
 	if named, ok := colornames.Map[s]; ok {
 		return named, true

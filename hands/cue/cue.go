@@ -50,7 +50,8 @@ var Whole = Box{0, 0, 1, 1}
 type Patch struct {
 	Picture string `json:"picture,omitempty" jsonschema:"A recent image id."`
 	Crop    Box    `json:"crop" jsonschema:"Around the thing, in fractions of that picture."`
-	PNG     []byte `json:"png,omitempty" schema:"-"` // the figure is opaque, and its background is not
+	PNG     []byte `json:"png,omitempty" schema:"-"`  // the figure is opaque, and its background is not
+	From    string `json:"from,omitempty" schema:"-"` // of a saved one: the picture and crop as they were written, by which it is known again
 }
 
 // A Reading is a cue's answer.

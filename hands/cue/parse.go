@@ -14,13 +14,13 @@ import (
 )
 
 // maxText is room for the most patches, with their pixels.
-const maxText = 1 << 20
+const maxText = 3 << 20
 
 // Parse reads and checks a cue as a player writes it, taking any form whose
 // meaning is clear: fields in any case, numbers in quotes, an object inside a string.
 func Parse(raw []byte) (Cue, error) {
 	if len(raw) > maxText {
-		return Cue{}, mistake("", "a cue may take 1 MB, and this takes %d bytes", len(raw))
+		return Cue{}, mistake("", "a cue may take %d MB, and this takes %d bytes", maxText>>20, len(raw))
 	}
 	if !json.Valid(raw) {
 		return Cue{}, mistake("", "%s is not JSON", shown(string(raw)))
@@ -140,6 +140,8 @@ func (p *Patch) field(name string, raw []byte) (err error) {
 		p.Picture, err = word("picture", raw)
 	case "crop":
 		p.Crop, err = box("crop", raw)
+	case "from":
+		p.From, err = word("from", raw)
 	case "png":
 		p.PNG, err = base64.StdEncoding.DecodeString(text(raw))
 		if err != nil {

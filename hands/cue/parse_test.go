@@ -33,7 +33,7 @@ var mistakes = map[string]string{
 	`{"rumble":true,"box":[0,0,1,1]}`: "rumble: it takes no box",
 	`{"rumble":true,"above":5}`:       "above: 5 is outside 0 to 1",
 	`{"all":["a",{"not":{"changed":true,"box":[10,10,64,64]}}]}`:      "all 2, not, box: [10, 10, 64, 64] is not",
-	`{"like":[{"picture":"1"},{"crop":[0,0,1,1]}]}`:                   "like 2, picture: it takes the image.id",
+	`{"like":[{"picture":"1"},{"picture":"the one with the enemy"}]}`: "like 2, picture: it takes the image.id",
 	`{"like":{"png":"AAAA"}}`:                                         "like 1, png: it is not a whole PNG",
 	strings.Repeat(`{"not":`, 6) + `"a"` + strings.Repeat("}", 6):     "not, not, not, not, not, not: cues nest at most 6 deep",
 	`{"any":[` + strings.Repeat(`"a",`, 100_000) + `"a"]}`:            "any 32: a cue combines at most 32",
@@ -92,18 +92,27 @@ func TestNamesAreResolved(t *testing.T) {
 func TestASetHasLimits(t *testing.T) {
 	frame := render(360, scenery(0))
 	small, large := like(t, frame, Box{0, 0, 0.01, 0.012}), like(t, frame, Box{0, 0, 0.3, 0.3})
-	var broad []Cue
+	var broad, different []Cue
+	for i := range MaxPatches + 1 {
+		different = append(different, like(t, frame, Box{float64(i) / 100, 0, 0.1, 0.1}))
+	}
+	elsewhere := small
+	elsewhere.Box = &Box{0, 0, 1, 0.9}
+	if err := CheckSet(slices.Repeat([]Cue{small}, MaxCues)); err != nil {
+		t.Errorf("one patch counts more than once: %v", err)
+	}
 	for i := range MaxArea + 1 {
 		broad = append(broad, Cue{Changed: true, Box: &Box{0, 0, 1, 1 - float64(i)/1000}})
 	}
 	for want, cues := range map[string][]Cue{
-		"come to 17 frames":   broad,
-		"33 different cues":   slices.Repeat([]Cue{{Rumble: true}}, MaxCues+1),
-		"ask 100 things":      slices.Repeat([]Cue{{Any: slices.Repeat([]Cue{{Rumble: true}}, 25)}}, 4),
-		"25 patches":          slices.Repeat([]Cue{large}, MaxPatches+1),
-		"give smaller boxes":  {small, small},
-		"has not been cut":    {parse(t, `{"like":{"picture":"1"}}`)},
-		"playbook has no cue": {{Name: "enemy"}},
+		"come to 17 frames":    broad,
+		"33 different cues":    slices.Repeat([]Cue{{Rumble: true}}, MaxCues+1),
+		"ask 100 things":       slices.Repeat([]Cue{{Any: slices.Repeat([]Cue{{Rumble: true}}, 25)}}, 4),
+		"25 different patches": different,
+		"a patch 104 times":    slices.Repeat([]Cue{{Like: slices.Repeat(large.Like, MaxLike)}}, 13),
+		"give smaller boxes":   {small, elsewhere},
+		"has not been cut":     {parse(t, `{"like":{"picture":"1"}}`)},
+		"playbook has no cue":  {{Name: "enemy"}},
 	} {
 		if err := CheckSet(cues); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v, want %s", err, want)

@@ -26,9 +26,9 @@ type Reader struct {
 
 // NewReader takes cues that have passed CheckSet. None is armed.
 func NewReader(cues []Cue) *Reader {
-	r := new(Reader)
+	r, searches := new(Reader), map[searchKey]*measured{}
 	for _, c := range cues {
-		r.nodes = append(r.nodes, newNode(c))
+		r.nodes = append(r.nodes, newNode(c, searches))
 	}
 	return r
 }
@@ -90,26 +90,30 @@ type meter interface {
 	measure(*scene) (value float64, at *[2]float64)
 }
 
-// A node is a cue and what it remembers.
-type node struct {
-	Cue
-	kind     Kind
-	parts    []*node
-	meter    meter
-	baseline *baseline // the meter of changed and still_ms
-
+// measured is a meter with its last result. Cues that make the same search share one.
+type measured struct {
+	meter  meter
 	serial uint64 // of the frame that was last measured
 	value  float64
 	at     *[2]float64
+}
+
+// A node is a cue and what it remembers.
+type node struct {
+	Cue
+	kind  Kind
+	parts []*node
+	*measured
+	baseline *baseline // the meter of changed and still_ms
 
 	moved, held time.Time // when the box last moved, and since when the cue's test has passed
 	last        Reading
 }
 
-func newNode(c Cue) *node {
-	n := &node{Cue: c, kind: c.Kind()}
+func newNode(c Cue, searches map[searchKey]*measured) *node {
+	n := &node{Cue: c, kind: c.Kind(), measured: new(measured)}
 	for _, part := range c.parts() {
-		n.parts = append(n.parts, newNode(*part))
+		n.parts = append(n.parts, newNode(*part, searches))
 	}
 	switch n.kind {
 	case KindColor:
@@ -117,6 +121,8 @@ func newNode(c Cue) *node {
 		n.meter = newColorMeter(c.Area(), shadeOf(rgb.R, rgb.G, rgb.B), *cmp.Or(c.Tolerance, new(defaultTolerance)))
 	case KindLike:
 		n.meter = &finder{box: c.Area(), patches: c.Like}
+		n.measured = cmp.Or(searches[c.searchKey()], n.measured)
+		searches[c.searchKey()] = n.measured
 	case KindChanged, KindStill:
 		n.baseline = &baseline{box: c.Area()}
 		n.meter = n.baseline

@@ -13,7 +13,7 @@ import (
 // each, big-endian), the JSON, the picture.
 const (
 	headerSize = 8
-	maxJSON    = 4 << 20  // the largest program, with its patches, takes half of this
+	maxJSON    = 8 << 20  // the largest program, with its patches, takes two thirds of this
 	maxPicture = 16 << 20 // 1080p noise at quality 100 takes a quarter of this
 )
 

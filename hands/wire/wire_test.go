@@ -70,7 +70,7 @@ func TestTheLongestSequenceFitsAndIsStamped(t *testing.T) {
 var badRequests = map[string]error{
 	"\x00\x00":                                                io.ErrUnexpectedEOF,
 	"\x00\x00\x00\x05\x00\x00\x00\x00":                        io.ErrUnexpectedEOF,
-	"\x00\x40\x00\x01\x00\x00\x00\x00":                        wire.ErrGarbled,
+	"\x00\x80\x00\x01\x00\x00\x00\x00":                        wire.ErrGarbled,
 	"typed by hand\n":                                         wire.ErrGarbled,
 	framed(`{"Beat":true}`, "picture"):                        wire.ErrGarbled,
 	framed(`{"Passcode":1234}`, ""):                           wire.ErrGarbled,
