@@ -110,6 +110,9 @@ func (d *door) serve(w http.ResponseWriter, r *http.Request, name string) engine
 	if q.named {
 		unheard = d.engine.Unheard(q.by)
 	}
+	if q.bothZero {
+		addNote(&answer, ` "above": 0 with "below": 0 counts as neither; for none of a colour, give "below": 0.001.`)
+	}
 	noteIgnored(&answer, q.ignored)
 	if q.named && action.Effect != Stop { // whose answer waits for no read of the store
 		answer.Data = d.withBrief(q, answer.Data, unheard)

@@ -45,8 +45,9 @@ type envelope struct {
 	Heard       []ID            `json:"heard,omitempty"`
 	Args        json.RawMessage `json:"args,omitempty"`
 
-	size    int      // of the body
-	ignored []string // fields that are none of Oriel's
+	size     int      // of the body
+	ignored  []string // fields that are none of Oriel's
+	bothZero bool     // a colour cue's above and below were taken for fillers
 }
 
 // SurfaceMCP is the surface of `oriel mcp`, whose model never sees the argument session.
@@ -118,7 +119,7 @@ func (e *envelope) readArgs(ctx context.Context, action *Action, memory *share) 
 	if wrong != nil {
 		return nil, wrong.refusal("args", example)
 	}
-	e.ignored = append(e.ignored, ignored...)
+	e.ignored, e.bothZero = append(e.ignored, ignored...), bothZero(raw)
 	return args.Interface(), nil
 }
 

@@ -16,14 +16,15 @@ import (
 //	json        its name, and with omitempty or omitzero that it is optional
 //	jsonschema  its description
 //	schema      "-" keeps it out of the schema, and "full" spells out the cue in it
-//	zero        "counts" on a whole number for which 0 is not the same as leaving it out
+//	zero        "counts" on a whole number for which 0 is not the same as leaving it out,
+//	            and "alone" on a number whose 0 counts unless the other fields are filled in too
 type field struct {
 	name, folded string
 	index        []int
 	typ          reflect.Type // behind any pointer
 	tag          reflect.StructTag
 	optional     bool
-	zeroCounts   bool
+	zero         string
 }
 
 var knownFields sync.Map // reflect.Type to []field
@@ -37,7 +38,7 @@ func fieldsOf(t reflect.Type) []field {
 		if name, options, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
 			fields = append(fields, field{
 				name: name, folded: Fold(name), index: f.Index, typ: pointee(f.Type), tag: f.Tag,
-				optional: strings.Contains(options, "omit"), zeroCounts: f.Tag.Get("zero") == "counts",
+				optional: strings.Contains(options, "omit"), zero: f.Tag.Get("zero"),
 			})
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"oriel/hands/cue"
 )
 
 // Some models fill in every field that a schema offers. This file says which values only stand in for none.
@@ -31,11 +33,14 @@ func (f field) isFiller(raw json.RawMessage) bool {
 	if !f.optional {
 		return raw[0] == 'n'
 	}
+	if (f.typ == reflect.TypeFor[cue.Cue]() || f.typ == reflect.TypeFor[[]cue.Cue]()) && isLone(raw) {
+		return false
+	}
 	switch f.typ.Kind() {
 	case reflect.String: // "None" may be a title
 		return raw[0] == 'n' || slices.Contains(fixedWords, f.name) && Blank(raw) || strings.EqualFold(scalar(raw), "null") || raw[0] != '"' && raw[0] != '0' && zero(raw)
 	case reflect.Int, reflect.Int64:
-		return Blank(raw) || !f.zeroCounts && zero(raw)
+		return Blank(raw) || f.zero != "counts" && zero(raw)
 	case reflect.Struct:
 		return zero(raw)
 	case reflect.Slice, reflect.Array:
@@ -45,6 +50,66 @@ func (f field) isFiller(raw json.RawMessage) bool {
 		return zero(raw) && !hasPoint(unwrap(raw))
 	}
 	return Blank(raw)
+}
+
+// unclearZeros are the fields in which 0 may mean none, which is far from what leaving them out does.
+var unclearZeros = map[string]string{
+	"times":   "0 could mean never or the default; for never leave out all that it belongs to, and for the default leave out times",
+	"gain":    "0 could mean no steering or the default; for none leave out steer, and for the default leave out gain",
+	"keep_ms": "0 could mean no keep or the default; for none end with release, and for the default leave out keep_ms",
+}
+
+// isUnclear reports such a 0, unless the rest of its object shows a writer who fills in every field.
+func (f field) isUnclear(value, object json.RawMessage, fields []field) bool {
+	if unclearZeros[f.name] == "" || !isZeroNumber(value) || fillsIn(object, fields, f.name) {
+		return false
+	}
+	_, end := Without(object, "end")
+	return f.name != "keep_ms" || end != nil && Fold(scalar(end)) == "keep"
+}
+
+// fillsIn reports whether an object has a value in every field, or a filler other than null in one besides that named.
+func fillsIn(object json.RawMessage, fields []field, besides string) bool {
+	var given int
+	for name, value := range members(object) {
+		i := findField(fields, name)
+		if i < 0 || value[0] == 'n' {
+			continue
+		}
+		if fields[i].name != besides && (fields[i].isFiller(value) || value[0] == 'f' && fields[i].typ.Kind() == reflect.Bool) {
+			return true
+		}
+		given++
+	}
+	return given == len(fields)
+}
+
+// hasZeros reports whether an object has 0, false or an empty list or object, in a field other than those named.
+func hasZeros(object json.RawMessage, besides ...string) bool {
+	for name, value := range members(object) {
+		if !Blank(value) && zero(value) && !slices.ContainsFunc(besides, func(b string) bool { return Fold(b) == Fold(name) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// isLone reports whether a value holds just one 0 or false, as {"rumble": false} does. Nobody fills in so little.
+func isLone(raw json.RawMessage) bool {
+	raw = unwrap(raw)
+	return (raw[0] == '{' || raw[0] == '[') && countZeros(raw) == 1
+}
+
+func countZeros(raw json.RawMessage) (n int) {
+	if raw[0] == 'f' || isZeroNumber(raw) {
+		return 1
+	}
+	for part := range parts(unwrap(raw)) {
+		if zero(part) { // a box that starts at 0 has no fillers
+			n += countZeros(part)
+		}
+	}
+	return n
 }
 
 // zero reports whether a value holds nothing but blanks, 0 and false.

@@ -86,10 +86,21 @@ func TestAZeroIsLeftOutUnlessItMeansSomething(t *testing.T) {
 		{`"steps": [{"ms": 9, "steer": {"toward": "null", "aim": [0, 0], "gain": 0}, "repeat": "[]"}]`, `"steps": [{"ms": 9}]`, true},
 		{`"abort_if": {` + red + `, "box": [0, 0, 0, 0], "tolerance": 0, "like": [{"picture": "", "crop": []}], "changed": false,
 			"still_ms": 0, "any": [], "not": {}, "above": 0, "below": 0, "for_ms": 0}`, `"abort_if": {` + red + `}`, true},
-		{`"abort_if": {` + red + `, "above": 0, "below": 0.2}`, `"abort_if": {` + red + `, "below": 0.2}`, true},
+		{`"abort_if": {` + red + `, "still_ms": 0, "above": 0, "below": 0.2}`, `"abort_if": {` + red + `, "below": 0.2}`, true},
+		{`"abort_if": {` + red + `, "tolerance": 0, "above": 0.2, "below": 0}`, `"abort_if": {` + red + `, "above": 0.2}`, true},
+		{`"abort_if": {"name": "a", "above": 0, "below": 0, "for_ms": 0}`, `"abort_if": "a"`, true},
+		{`"abort_if": {"not": "a", "below": 0, "tolerance": 0}`, `"abort_if": {"not": "a"}`, true},
+		{`"reflexes": [{"when": "a", "do": {"ms": 9}, "cooldown_ms": 9, "times": 0}]`, `"reflexes": [{"when": "a", "do": {"ms": 9}, "cooldown_ms": 9}]`, true},
+		{`"keep_ms": 0`, ``, true},
 		{`"abort_if": "{\"Colour\": \"#f00\"}"`, `"abort_if": {` + red + `}`, true},
 
 		{`"abort_if": {` + red + `, "above": 0}`, `"abort_if": {` + red + `}`, false},
+		{`"abort_if": {` + red + `, "below": 0}`, `"abort_if": {` + red + `}`, false},
+		{`"abort_if": {` + red + `, "above": null, "changed": false, "for_ms": 0, "Below": "0"}`, `"abort_if": {` + red + `}`, false},
+		{`"abort_if": {"any": [{"name": "a", "below": 0}]}`, `"abort_if": {"any": ["a"]}`, false},
+		{`"abort_if": {` + red + `, "above": 0, "below": 0.2}`, `"abort_if": {` + red + `, "below": 0.2}`, false},
+		{`"abort_if": {` + red + `, "tolerance": 0}`, `"abort_if": {` + red + `}`, false},
+		{`"abort_if": {"name": "a", "for_ms": 0}`, `"abort_if": "a"`, false},
 		{`"wait": false`, ``, false},
 		{`"steps": [{"ms": 9, "touch": [[0, 0]]}]`, `"steps": [{"ms": 9}]`, false},
 		{`"steps": [{"ms": 9, "steer": {"toward": "a", "aim": [0, 0]}}]`, `"steps": [{"ms": 9, "steer": {"toward": "a"}}]`, false},
@@ -102,6 +113,51 @@ func TestAZeroIsLeftOutUnlessItMeansSomething(t *testing.T) {
 		if errSent != nil || errPlain != nil || (sent == plain) != c.same {
 			t.Errorf("%s\nwas read as %s (%v)\n and beside %s (%v); the same should be %t", c.sent, sent, errSent, plain, errPlain, c.same)
 		}
+	}
+}
+
+func TestAZeroWithTwoMeaningsIsRefusedByName(t *testing.T) {
+	for args, want := range map[string]string{
+		`"abort_if": {"color": "red", "above": 0, "below": 0}`:                "above and below are both 0",
+		`"abort_if": {"rumble": false}`:                                       "rumble: it takes only true",
+		`"until": {"box": [0, 0, 1, 1], "changed": false}`:                    "changed: it takes only true",
+		`"steps": [{"ms": 9, "until": {"still_ms": 0}}]`:                      "still_ms: 0 is outside",
+		`"abort_if": {"any": [{"not": {"rumble": false}}]}`:                   "rumble: it takes only true",
+		`"abort_if": {"below": 0}`:                                            "a cue needs one of",
+		`"steps": [{"tap": "down", "times": 0, "ms": null}]`:                  "step 1, times: 0 could mean never",
+		`"reflexes": [{"when": "a", "do": {"ms": 9}, "times": 0}]`:            "times: 0 could mean never",
+		`"steps": [{"ms": 9, "steer": {"toward": "a", "gain": 0}}]`:           "gain: 0 could mean no steering",
+		`"steps": [{"ms": 9, "buttons": ["x"]}], "end": "Keep", "keep_ms": 0`: "keep_ms: 0 could mean no keep",
+	} {
+		if _, err := door.Meaning("play", "{"+args+"}"); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: %v, want %s", args, err, want)
+		}
+	}
+}
+
+func TestAZeroThatIsMeantReachesThePicture(t *testing.T) {
+	t.Parallel()
+	h := newHouse(t)
+	h.solo()
+	type tried struct {
+		Cues []struct {
+			True   bool
+			Colors []struct{ Color string }
+		}
+	}
+	there := dataOf[tried](t, h.do("look", `{"cues": [{"color": "#f0f"}]}`)).Cues[0].Colors[0].Color
+	h.do("set_playbook", `{"cues": {"gone": {"color": "`+there+`", "below": 0}}}`)
+	got := dataOf[tried](t, h.do("look", `{"cues": [{"color": "`+there+`", "below": 0}, "gone", {"color": "#f0f", "below": 0}]}`)).Cues
+	if got[0].True || got[1].True || !got[2].True {
+		t.Errorf("below 0 of a colour that is there, saved too, and of one that is not: %+v", got)
+	}
+	filled := h.do("look", `{"cues": [{"color": "`+there+`", "still_ms": 0, "above": 0, "below": 0}]}`)
+	if !dataOf[tried](t, filled).Cues[0].True || !strings.Contains(filled.Summary, "counts as neither") {
+		t.Errorf("filled with zeros: %s %s", filled.Summary, filled.Data)
+	}
+	now, _ := door.Meaning("wait", `{"seconds": 0, "look": true}`)
+	if plain, _ := door.Meaning("wait", `{"look": true}`); now == plain {
+		t.Error("a wait of 0 seconds was read as the longest")
 	}
 }
 

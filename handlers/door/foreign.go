@@ -58,7 +58,7 @@ func placesOf(args reflect.Type) (fromBody, fromArgs map[string]string) {
 
 // noteIgnored names the ignored fields in an answer's summary and data.
 func noteIgnored(a *engine.Answer, ignored []string) {
-	const mostNamed, longestName, longestSummary = 8, 40, 300
+	const mostNamed, longestName = 8, 40
 	if len(ignored) == 0 {
 		return
 	}
@@ -66,9 +66,14 @@ func noteIgnored(a *engine.Answer, ignored []string) {
 	for _, name := range ignored[:min(len(ignored), mostNamed)] {
 		names, quoted = append(names, clip(name, longestName)), append(quoted, quote(name))
 	}
-	note := " Ignored, since there is no such field: " + clip(strings.Join(quoted, ", "), 80) + "."
-	a.Summary = clip(a.Summary, longestSummary-utf8.RuneCountInString(note)) + note
+	addNote(a, " Ignored, since there is no such field: "+clip(strings.Join(quoted, ", "), 80)+".")
 	a.Data = withField(a.Data, "ignored", encode(names))
+}
+
+// addNote ends the summary with a note, and makes room for it.
+func addNote(a *engine.Answer, note string) {
+	const longestSummary = 300
+	a.Summary = clip(a.Summary, longestSummary-utf8.RuneCountInString(note)) + note
 }
 
 func clip(s string, most int) string {

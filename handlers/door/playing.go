@@ -97,11 +97,11 @@ func play(c call, a *playArgs) (engine.Result, error) {
 }
 
 type waitArgs struct {
-	Seconds wait     `json:"seconds,omitempty" jsonschema:"At most, up to 25 (25)."`
+	Seconds *wait    `json:"seconds,omitempty" zero:"alone" jsonschema:"At most, up to 25 (25)."`
 	Until   *cue.Cue `json:"until,omitempty" jsonschema:"A cue to wake for."`
 	Look    bool     `json:"look,omitempty" jsonschema:"Return a picture."`
 }
 
 func waitFor(c call, a *waitArgs) (engine.Result, error) {
-	return c.Wait(c.ctx, c.by, engine.Wait{For: cmp.Or(a.Seconds.duration(), engine.MaxWait), Until: a.Until, Look: a.Look})
+	return c.Wait(c.ctx, c.by, engine.Wait{For: cmp.Or(a.Seconds, new(wait(engine.MaxWait.Seconds()))).duration(), Until: a.Until, Look: a.Look})
 }

@@ -159,7 +159,10 @@ func readMembers(raw json.RawMessage, v reflect.Value, unknown func(name string)
 		case string(value) == "null":
 		case i < 0 && first == nil:
 			first = unknown(name)
-		case i < 0, fields[i].isFiller(value):
+		case i < 0:
+		case first == nil && fields[i].isUnclear(value, raw, fields):
+			first = mistaken("%s", unclearZeros[fields[i].name]).within(fields[i].name)
+		case fields[i].isFiller(value), fields[i].zero == "alone" && isZeroNumber(value) && fillsIn(raw, fields, fields[i].name):
 		case given[i] == nil:
 			given[i] = value
 			first = cmp.Or(first, read(value, v.FieldByIndex(fields[i].index)).within(fields[i].name))

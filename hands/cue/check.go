@@ -110,8 +110,8 @@ func (c Cue) checkRanges() error {
 		return mistake("below", "no value is both above %g and below %g", *c.Above, *c.Below)
 	case c.StillMS < 0 || c.StillMS > MaxMS:
 		return mistake("still_ms", "%d is outside 1 to %d", c.StillMS, MaxMS)
-	case c.ForMS < 0 || c.ForMS > MaxMS:
-		return mistake("for_ms", "%d is outside 0 to %d", c.ForMS, MaxMS)
+	case c.ForMS != nil && (*c.ForMS < 0 || *c.ForMS > MaxMS):
+		return mistake("for_ms", "%d is outside 0 to %d", *c.ForMS, MaxMS)
 	}
 	return c.Area().Check("box")
 }

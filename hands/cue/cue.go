@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A Cue is a question about the newest frame. It is of one kind, or else only names a cue of the playbook.
@@ -35,7 +36,7 @@ type Cue struct {
 
 	Above *float64 `json:"above,omitempty" jsonschema:"True above this, 0 to 1 (color .01, or 1/2000 of the frame if less; like .7)."`
 	Below *float64 `json:"below,omitempty" jsonschema:"True below this."`
-	ForMS int      `json:"for_ms,omitempty" jsonschema:"It must stay true so long."`
+	ForMS *int     `json:"for_ms,omitempty" zero:"counts" jsonschema:"It must stay true so long."`
 }
 
 // A Box is x, y, width and height, as fractions of the frame.
@@ -111,6 +112,14 @@ func (c Cue) Area() Box {
 		return Whole
 	}
 	return *c.Box
+}
+
+// hold is how long the cue's test must go on passing.
+func (c Cue) hold() time.Duration {
+	if c.ForMS == nil {
+		return 0
+	}
+	return time.Duration(*c.ForMS) * time.Millisecond
 }
 
 // parts are the cues that it combines. They share its memory.
@@ -211,7 +220,7 @@ func (c Cue) String() string {
 
 // MarshalJSON writes a bare name as a string, unless that would be read as JSON inside a string.
 func (c Cue) MarshalJSON() ([]byte, error) {
-	if c.Kind() == KindName && c.Box == nil && c.Above == nil && c.Below == nil && c.ForMS == 0 && !json.Valid([]byte(c.Name)) {
+	if c.Kind() == KindName && c.Box == nil && c.Above == nil && c.Below == nil && c.ForMS == nil && !json.Valid([]byte(c.Name)) {
 		return json.Marshal(c.Name)
 	}
 	type fields Cue

@@ -99,7 +99,8 @@ func (p *parser) field(c *Cue, name string, raw []byte, depth int) (err error) {
 	case "below":
 		c.Below, err = number("below", raw)
 	case "forms":
-		c.ForMS, err = millis("for_ms", raw)
+		c.ForMS = new(int)
+		*c.ForMS, err = millis("for_ms", raw)
 	default:
 		err = mistake("", "a cue has no field %s; it takes box, one of color like changed still_ms rumble any all not, and above below for_ms tolerance", quote(name))
 	}

@@ -154,7 +154,7 @@ func (n *node) read(s *scene, m Moment) Reading {
 	} else if n.held.IsZero() {
 		n.held = m.Time
 	}
-	r.True = r.True && m.Time.Sub(n.held) >= time.Duration(n.ForMS)*time.Millisecond
+	r.True = r.True && m.Time.Sub(n.held) >= n.hold()
 	n.last = r
 	return r
 }
@@ -247,5 +247,5 @@ func (c Cue) Delay() (delay time.Duration) {
 	for _, part := range c.parts() {
 		delay = max(delay, part.Delay())
 	}
-	return delay + time.Duration(c.StillMS+c.ForMS)*time.Millisecond
+	return delay + time.Duration(c.StillMS)*time.Millisecond + c.hold()
 }

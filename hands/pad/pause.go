@@ -36,7 +36,7 @@ func (b Playbook) CompilePause() (Program, error) {
 }
 
 func (c *compiler) resume() ([]Move, error) {
-	return c.confirmed(ResumeMacro, cue.Cue{Not: &cue.Cue{Name: PausedCue}, ForMS: goneForMS})
+	return c.confirmed(ResumeMacro, cue.Cue{Not: &cue.Cue{Name: PausedCue}, ForMS: new(goneForMS)})
 }
 
 // confirmed runs a macro, whole each time, until the goal follows it, and times out after the last try.
