@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"sync"
 	"syscall"
 	"testing/synctest"
@@ -147,7 +146,10 @@ func (c *console) finish(ending string, events ...pad.Event) {
 			h.say(wire.Event{Fired: &wire.Fired{ID: h.last, Event: event}})
 		}
 		h.say(wire.Event{Status: new(h.status)})
-		ran := &wire.Ran{ID: h.last, Ending: ending, Cues: slices.Repeat([]pad.Sense{{Read: true, Lowest: 0.1, Highest: 0.4}}, len(h.program.Cues))}
+		ran := &wire.Ran{ID: h.last, Ending: ending}
+		for i := range h.program.Cues {
+			ran.Cues = append(ran.Cues, pad.Sense{Cue: pad.CueNumber(i + 1), Read: true, Lowest: 0.1, Highest: 0.4})
+		}
 		if h.running != 0 {
 			h.say(wire.Event{Ran: ran})
 		} else {

@@ -261,7 +261,7 @@ func (c *compiler) group(s Step, at place) (move Move, err error) {
 	if inner.depth > MaxNesting {
 		return Move{}, at.blame(mistake("repeat", exampleRepeat, "repeats and macros go at most %d deep", MaxNesting))
 	}
-	move.Times = max(s.Times, 1)
+	move.State, move.Steer, move.Times = at.held, at.steer, max(s.Times, 1)
 	move.Repeat, err = c.list(steps, inner, false)
 	return move, err
 }

@@ -67,7 +67,7 @@ func TestTheCuePausedBoundsTheTries(t *testing.T) {
 func TestAFirstUntilWaitsOutTheMenusFade(t *testing.T) {
 	steps := []pad.Step{{MS: new(900), Buttons: []string{"cross"}, Until: &cue.Cue{Changed: true}}}
 	program, err := pad.Playbook{}.Compile(pad.Sequence{Steps: steps}, true)
-	if _, cross, _ := optionsPresses(program.Delayed(100*ms), pad.Never); err != nil || cross != 350*ms {
+	if _, cross, _ := optionsPresses(program.Delayed(100*ms), pad.Never); err != nil || cross != 350*ms+frame {
 		t.Errorf("the step began at %s (%v)", cross, err)
 	}
 }

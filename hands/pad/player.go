@@ -13,6 +13,9 @@ const Tick = 8 * time.Millisecond
 // Never is the time of a change that does not come.
 const Never = time.Duration(math.MaxInt64)
 
+// longestRun ends steps that the waits for their cues' first readings have drawn out far beyond MaxDuration.
+const longestRun = 150 * time.Second
+
 // A Phase is how far a program has got.
 type Phase int
 
@@ -53,7 +56,10 @@ type Event struct {
 	Kind   EventKind
 	Cue    CueNumber `json:",omitzero"`
 	Value  float64   `json:",omitzero"` // of Cue
+	Where  string    `json:",omitzero"` // with Cue, it names a Sense
 	Reflex int       `json:",omitzero"` // from 1
+
+	Already bool `json:",omitzero"` // the cue was met before its step had pressed anything
 }
 
 // A Player walks through a program. Its times count from the program's start,
@@ -76,13 +82,13 @@ type Player struct {
 
 // Play starts a valid program on a controller that is in the given state.
 func (p Program) Play(from State) *Player {
-	player := &Player{program: p, senses: senses{cues: make([]Sense, len(p.Cues))}, state: from, keptTill: Never, blindAt: Never, resuming: p.Resume != nil}
+	player := &Player{program: p, state: from, keptTill: Never, blindAt: Never, resuming: p.Resume != nil}
 	player.reflexes = reflexes{list: p.Reflexes, senses: &player.senses, note: player.note}
 	if !player.resuming {
 		player.startSteps(0)
 		return player
 	}
-	player.steps = &track{senses: &player.senses, note: player.note}
+	player.steps = &track{senses: &player.senses, note: player.note, in: inResume}
 	player.steps.start(p.Resume, from, 0, 0)
 	player.steps.liftFirst(0)
 	return player
@@ -92,7 +98,7 @@ func (p *Player) startSteps(at time.Duration) {
 	p.resuming = false
 	p.steps = &track{senses: &p.senses, note: p.note}
 	p.steps.start(p.program.Moves, p.state, at, p.now)
-	p.senses.arm(p.program.AbortIf)
+	p.senses.arm(p.program.AbortIf, inAbortIf, "")
 	p.reflexes.arm()
 }
 
@@ -138,6 +144,8 @@ func (p *Player) Advance(now time.Duration) (state State, next time.Duration, ph
 		p.end(Done)
 	case now >= p.blindAt:
 		p.end(Blind)
+	case p.phase == Running && now >= longestRun:
+		p.end(TimedOut)
 	}
 	if p.phase == Over {
 		return State{}, Never, Over
@@ -185,11 +193,23 @@ func (p *Player) Progress() (finished, step int) {
 	}
 }
 
+// Round is which of how many rounds or presses that step is in. It is 0 of 0 for a step that has one.
+func (p *Player) Round() (round, rounds int) {
+	if _, step := p.Progress(); step == 0 {
+		return 0, 0
+	}
+	return p.steps.round()
+}
+
+// Waits reports that the step is not on the controller yet, because its cue has not been read.
+func (p *Player) Waits() bool { return p.phase == Running && p.steps.waits() }
+
 func (p *Player) note(event Event) {
 	event.At = p.now
 	_, event.Step = p.Progress()
 	if event.Cue != 0 {
-		event.Value = p.senses.cues[event.Cue-1].Value
+		sense := p.senses.cues[event.Cue-1]
+		event.Value, event.Where = sense.Value, sense.Where
 	}
 	p.events = append(p.events, event)
 }
@@ -204,5 +224,5 @@ func (p *Player) TakeEvents() []Event {
 // Arming says which cues are to be read now.
 func (p *Player) Arming() cue.Arming { return p.senses.arming }
 
-// Cues is how each of Program.Cues stands. It is the player's own, and changes with it.
-func (p *Player) Cues() []Sense { return p.senses.cues }
+// Cues is what has been read so far: for the steps in order, then the reflexes, abort_if and the resume.
+func (p *Player) Cues() []Sense { return p.senses.list() }

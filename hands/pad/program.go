@@ -27,7 +27,8 @@ type Program struct {
 type CueNumber int
 
 // A Move is one resolved step. With Tap, that button goes down for For and up
-// for Gap, Times over, on top of State. With Repeat, those moves run Times over.
+// for Gap, Times over, on top of State. With Repeat, those moves run Times over,
+// and State and Steer are what they have inherited.
 type Move struct {
 	State State
 	For   time.Duration
@@ -111,5 +112,5 @@ func (p Program) Steady() bool {
 		return false
 	}
 	only := p.Moves[0]
-	return only.Tap == 0 && only.Repeat == nil && only.Steer == Steering{}
+	return only.Tap == 0 && only.Repeat == nil && (only.Until == 0 || only.State == State{}) && only.Steer == Steering{}
 }

@@ -3,6 +3,7 @@ package pad_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -85,19 +86,36 @@ func TestPrograms(t *testing.T) {
 		want       string
 	}{
 		{name: "until ends a step, and the next counts from there", text: `{"steps":[{"ms":500,` + run + `,"until":"a"},{"ms":25,"buttons":["x"]}]}`, scene: scene{"a": {95}},
-			want: "0 left stick right; 100 until@1; 100 cross; 125 nothing; 125 done 2/0"},
+			want: "10 left stick right; 100 until@1; 100 cross; 125 nothing; 125 done 2/0"},
 		{name: "a time limit lets go, hold or not", text: `{"steps":[{"ms":5},{"ms":50,` + run + `,"until":"a"},{"buttons":["x"]}],"end":"hold"}`,
-			want: "5 left stick right; 55 timed_out@2; 55 nothing; 55 timed_out 1/2"},
+			want: "10 left stick right; 60 timed_out@2; 60 nothing; 60 timed_out 1/2"},
 		{name: "or goes on", text: `{"steps":[{"ms":50,"until":"a","or_go_on":true,"snap":true},{"ms":5,"buttons":["x"]}]}`,
 			want: "50 timed_out@1; 50 snap@1; 50 cross; 55 nothing; 55 done 2/0"},
 		{name: "one frame ends one step", text: `{"steps":[{"ms":50,"until":"a"},{"ms":50,"until":"a"}]}`, scene: scene{"a": {0}},
 			want: "10 until@1; 20 until@2; 20 done 2/0"},
 		{name: "a tap after a cut press is a press", text: `{"steps":[{"tap":"x","times":9,"until":"a"},{"tap":"x"}]}`, scene: scene{"a": {20}},
-			want: "0 cross; 20 until@1; 20 nothing; 54 cross; 100 nothing; 220 done 2/0"},
+			want: "10 cross; 20 until@1; 20 nothing; 54 cross; 100 nothing; 220 done 2/0"},
 		{name: "repeat and macro inherit what is held", text: `{"steps":[{"repeat":[{"macro":"high_jump"}],"times":2,"r2":1,"snap":true}]}`,
 			want: "0 cross + r2; 30 r2; 40 cross + r2; 70 r2; 80 snap@1; 80 nothing; 80 done 1/0"},
 		{name: "a repeat ends in mid-round", text: `{"steps":[{"macro":"high_jump","times":9,"until":"a"},{"ms":5,"l2":1}]}`, scene: scene{"a": {60}},
-			want: "0 cross; 30 nothing; 40 cross; 60 until@1; 60 l2; 65 nothing; 65 done 2/0"},
+			want: "10 cross; 40 nothing; 50 cross; 60 until@1; 60 l2; 65 nothing; 65 done 2/0"},
+		{name: "a first step whose cue is true presses nothing", text: `{"steps":[{"tap":"x",` + run + `,"until":"a"},{"ms":5,"l2":1}]}`, scene: scene{"a": {0}},
+			want: "10 until@1; 10 l2; 15 nothing; 15 done 2/0"},
+		{name: "nor does a macro", text: `{"steps":[{"macro":"high_jump","r2":1,"until":"a"}]}`, scene: scene{"a": {0}}, want: "10 until@1; 10 done 1/0"},
+		{name: "nor a reflex, which leaves the steps their stick", scene: scene{"a": {20, 30}, "b": {0}},
+			text: `{"steps":[{"ms":99,` + run + `}],"reflexes":[{"when":"a","do":[{"ms":30,"left_stick":[-1,0],"until":"b"}]}]}`,
+			want: "0 left stick right; 20 reflex@1; 30 until@1; 99 nothing; 99 done 1/0"},
+		{name: "nor a later round, until the cue is false again", scene: scene{"a": {30, 85}},
+			text: `{"steps":[{"repeat":[{"ms":50,` + run + `,"until":"a","or_go_on":true}],"times":5}]}`,
+			want: "10 left stick right; 30 until@1; 40 nothing; 46 until@1; 63 until@1; 79 until@1; 90 left stick right; 140 timed_out@1; 140 nothing; 140 done 1/0"},
+		{name: "what a repeat holds stays through such rounds", scene: scene{"a": {0}},
+			text: `{"steps":[{"ms":5,"r2":1},{"repeat":[{"ms":50,` + run + `,"until":"a"}],"times":3,"r2":1}]}`,
+			want: "0 r2; 10 until@2; 26 until@2; 43 until@2; 43 nothing; 43 done 2/0"},
+		{name: "what two steps hold does not come up while the second asks",
+			text: `{"steps":[{"ms":5,"r2":1,"buttons":["x"],` + run + `},{"ms":20,"r2":1,"buttons":["o"],"left_stick":[0,-1],"until":"a"}]}`,
+			want: "0 cross + r2 + left stick right; 5 r2 + left stick right; 10 circle + r2 + left stick up; 30 timed_out@2; 30 nothing; 30 timed_out 1/2"},
+		{name: "a step that cannot ask presses nothing", text: `{"steps":[{"ms":5,` + run + `},{"ms":20,"left_stick":[-1,0],"until":"a"}]}`, scene: scene{"dark": {0}},
+			want: "0 left stick right; 5 nothing; 1005 blind 1/2"},
 		{name: "a repeat runs out", text: `{"steps":[{"repeat":[{"ms":20}],"times":3,"until":"a"},{"tap":"x"}]}`, want: "60 timed_out@1; 60 timed_out 0/1"},
 		{name: "steer takes its axes while the cue is true", text: `{"steps":[{"ms":90,"left_stick":[-1,0],"steer":{"toward":"a","axes":"x"}}]}`, scene: scene{"a": {20, 50}},
 			want: "0 left stick left; 20 left stick right 50%; 50 left stick left; 90 nothing; 90 done 1/0"},
@@ -105,7 +123,7 @@ func TestPrograms(t *testing.T) {
 			text: `{"steps":[{"repeat":[{"ms":15}],"times":3,"steer":{"toward":"a","stick":"right","aim":[0.75,0.5],"gain":9}}],"end":"keep","keep_ms":50}`,
 			want: "10 right stick up; 95 nothing; 95 done 1/0"},
 		{name: "abort_if beats until and reflexes", text: `{"steps":[{"ms":500,` + run + `,"until":"a"},{"tap":"o"}],"abort_if":"a","reflexes":[` + jump + `}]}`, scene: scene{"a": {40}},
-			want: "0 left stick right; 40 abort_if@1; 40 nothing; 40 aborted 0/1"},
+			want: "10 left stick right; 40 abort_if@1; 40 nothing; 40 aborted 0/1"},
 		{name: "abort_if ends a hold", text: `{"steps":[{` + run + `}],"abort_if":"a","end":"hold"}`, scene: scene{"a": {2000}},
 			want: "0 left stick right; 2000 abort_if@0; 2000 nothing; 2000 aborted 1/0"},
 		{name: "a reflex lies over the steps, cools down and is counted", text: `{"steps":[{"ms":400,"r2":1}],"reflexes":[` + jump + `,"times":2}]}`, scene: scene{"a": {20}},
@@ -118,13 +136,13 @@ func TestPrograms(t *testing.T) {
 			want: "10 reflex@1; 10 circle; 30 reflex@1; 30 cross; 60 reflex@1; 60 circle; 95 nothing; 95 done 1/0"},
 		{name: "a reflex's time limit ends only the reflex", scene: scene{"a": {10, 20}},
 			text: `{"steps":[{"ms":95}],"reflexes":[{"when":"a","do":[{"ms":25,"buttons":["o"],"until":"b"},{"tap":"x"}]}]}`,
-			want: "10 reflex@1; 10 circle; 35 timed_out@1; 35 nothing; 95 done 1/0"},
+			want: "10 reflex@1; 20 circle; 45 timed_out@1; 45 nothing; 95 done 1/0"},
 		{name: "reflexes live through a hold, until it is blind", text: `{"steps":[{"r2":1}],"end":"hold","reflexes":[` + jump + `}]}`, scene: scene{"a": {500, 510}, "dark": {601}},
 			want: "0 r2; 500 reflex@0; 500 cross + r2; 530 r2; 1600 nothing; 1600 blind 1/0"},
 		{name: "just under a second of dark is borne", text: `{"steps":[{"ms":1500,"r2":1}],"abort_if":"a"}`, scene: scene{"dark": {101, 1090}},
 			want: "0 r2; 1500 nothing; 1500 done 1/0"},
 		{name: "a step that needs a cue ends when it is told of blindness", text: `{"steps":[{"ms":1500},{"ms":500,"r2":1,"until":"a"}]}`, scene: scene{"blind": {0}},
-			want: "1500 r2; 1510 nothing; 1510 blind 1/2"},
+			want: "1510 blind 1/2"},
 		{name: "steps that need no more cues go on in the dark", text: `{"steps":[{"ms":50,"until":"a"},{"ms":2000,"r2":1}]}`, scene: scene{"a": {0}, "dark": {11}},
 			want: "10 until@1; 10 r2; 2010 nothing; 2010 done 2/0"},
 		{name: "no cue is asked of the pause menu", text: `{"steps":[{"ms":50,"r2":1}],"abort_if":"a","reflexes":[` + jump + `}]}`, resume: true, scene: scene{"a": {0, 195}},
@@ -152,15 +170,79 @@ func TestAReadingForAnEarlierStepDoesNotCount(t *testing.T) {
 	}
 }
 
-func TestEachCueKeepsItsRange(t *testing.T) {
-	program, _ := book(t).Compile(sequence(t, `{"steps":[{"ms":500,"until":"a"},{"ms":5,"until":"b"}],"abort_if":"c"}`), false)
-	_, player := watch(program, scene{"a": {50}})
-	var got []string
-	for i, sense := range player.Cues() {
-		got = append(got, fmt.Sprint(program.Places[i], " ", sense.Read, sense.Lowest, sense.Highest))
+func ranges(program pad.Program, player *pad.Player) (got []string) {
+	for _, sense := range player.Cues() {
+		where := sense.Where
+		if where == "" {
+			where = program.Places[sense.Cue-1]
+		}
+		got = append(got, fmt.Sprint(where, " ", sense.Lowest, sense.Highest))
 	}
-	if diff := cmp.Diff([]string{"step 1, until true 0.25 0.75", "step 2, until false 0 0", "abort_if true 0.25 0.25"}, got); diff != "" {
+	return got
+}
+
+func TestEachStepKeepsItsOwnRange(t *testing.T) {
+	b := book(t)
+	b.Macros["ask"] = []pad.Step{{MS: new(20), Until: &cue.Cue{Name: "a"}, OrGoOn: true}}
+	program, _ := b.Compile(sequence(t, `{"steps":[{"ms":500,"until":"a"},{"ms":50,"until":"a"},{"macro":"ask"},{"macro":"ask"},
+		{"repeat":[{"ms":20},{"ms":20}],"times":2,"steer":{"toward":"b"}},{"ms":40,"steer":{"toward":"b"}}],
+		"abort_if":"c","reflexes":[{"when":"b","do":[{"ms":20,"until":"a"}],"times":1}]}`), false)
+	_, player := watch(program, scene{"a": {50, 75}, "b": {0, 150}})
+	want := []string{
+		"step 1, until 0.25 0.75", "step 2, until 0.75 0.75", `step 3.1 (in macro "ask"), until 0.75 0.75`, `step 4.1 (in macro "ask"), until 0.25 0.25`,
+		"step 5, steer 0.25 0.75", "step 6, steer 0.25 0.25", "reflex 1 0.75 0.75", "reflex 1, step 1, until 0.25 0.25", "abort_if 0.25 0.25",
+	}
+	if diff := cmp.Diff(want, ranges(program, player)); diff != "" {
 		t.Error(diff)
+	}
+
+	program, _ = b.Compile(sequence(t, repeated(`{"ms":50,"until":"a"}`, 200)), false)
+	_, player = watch(program, scene{"a": {0}})
+	if got := ranges(program, player); len(got) != 65 || got[63] != "step 64, until 0.75 0.75" || got[64] != "later steps 0.75 0.75" {
+		t.Errorf("200 steps have %d ranges, the last %q", len(got), got[len(got)-1])
+	}
+}
+
+// readAtOnce answers every cue as soon as it is asked, with a frame 60 times a second, and counts the readings.
+func readAtOnce(program pad.Program, truth bool, delay time.Duration) (readings int, pressed bool, took time.Duration, ending pad.Ending) {
+	player := program.Play(pad.State{})
+	var read cue.Arming
+	for now, frameAt := time.Duration(0), time.Duration(0); ; {
+		if player.Arming() != read || now >= frameAt {
+			now += delay
+			read, frameAt, readings = player.Arming(), now+time.Second/60, readings+1
+			player.See(now, cue.Readings{Turns: read, Cues: slices.Repeat([]cue.Reading{{True: truth}}, len(program.Cues))})
+		}
+		state, next, phase := player.Advance(now)
+		if phase == pad.Over {
+			return readings, pressed, now, player.Ending()
+		}
+		pressed = pressed || state != pad.State{}
+		if player.Arming() == read {
+			now = min(next, frameAt)
+		}
+	}
+}
+
+func TestALoopWhoseCuesAreTrueGoesRoundOnceAFrame(t *testing.T) {
+	for _, text := range []string{
+		`{"steps":[{"repeat":[{"ms":100,"left_stick":[1,0],"until":"a"},{"tap":"x","until":"b"}],"times":60}]}`,
+		`{"steps":[{"repeat":[{"macro":"high_jump","until":"a"}],"times":60}]}`,
+		`{"steps":[{"repeat":[{"ms":100,"until":"a"}],"times":60}]}`,
+		`{"steps":[{"ms":1000}],"reflexes":[{"when":"a","do":[{"tap":"x","until":"b"}],"cooldown_ms":0}]}`,
+	} {
+		program, _ := book(t).Compile(sequence(t, text), false)
+		readings, pressed, took, ending := readAtOnce(program, true, ms/10)
+		if pressed || ending != pad.Done || took < 980*ms || took > 1020*ms || readings > 4*60 {
+			t.Errorf("%s: pressed %t, and ended as %s after %v and %d readings", text, pressed, ending, took, readings)
+		}
+	}
+}
+
+func TestSlowReadingsDoNotDrawStepsOutForEver(t *testing.T) {
+	program, _ := book(t).Compile(sequence(t, `{"steps":[{"repeat":[{"ms":100,"r2":1,"until":"a","or_go_on":true}],"times":1000}]}`), false)
+	if _, _, took, ending := readAtOnce(program, false, 500*ms); ending != pad.TimedOut || took.Truncate(time.Second) != 150*time.Second {
+		t.Errorf("it ended as %s after %v", ending, took)
 	}
 }
 

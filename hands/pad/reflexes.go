@@ -15,8 +15,8 @@ type reflexes struct {
 }
 
 func (r *reflexes) arm() {
-	for _, reflex := range r.list {
-		r.senses.arm(reflex.When)
+	for i, reflex := range r.list {
+		r.senses.arm(reflex.When, part(i+1), "")
 	}
 }
 
@@ -36,7 +36,7 @@ func (r *reflexes) see(from State, now time.Duration) {
 		r.end(now)
 		r.note(Event{Kind: ReflexFired, Cue: reflex.When, Reflex: i + 1})
 		r.fired[i]++
-		r.running, r.track = i, &track{senses: r.senses, note: r.note}
+		r.running, r.ready[i], r.track = i, now+oneFrame, &track{senses: r.senses, note: r.note, in: part(i + 1)}
 		r.track.start(reflex.Moves, from, now, now)
 		r.track.liftFirst(now)
 	}
@@ -59,10 +59,10 @@ func (r *reflexes) end(now time.Duration) {
 	}
 	reflex := r.list[r.running]
 	r.track.stop()
-	r.track, r.ready[r.running] = nil, now+reflex.Cooldown
+	r.track, r.ready[r.running] = nil, max(r.ready[r.running], now+reflex.Cooldown)
 	r.senses.disarm(reflex.When)
 	if reflex.Times == 0 || r.fired[r.running] < reflex.Times {
-		r.senses.arm(reflex.When)
+		r.senses.arm(reflex.When, part(r.running+1), "")
 	}
 }
 
@@ -72,5 +72,8 @@ func (r *reflexes) over(state State, next, now time.Duration) (State, time.Durat
 		return state, next
 	}
 	top, change := r.track.state(now)
-	return state.under(top, r.list[r.running].Controls), min(next, change)
+	if r.track.started { // before that it may yet turn out to have nothing to do
+		state = state.under(top, r.list[r.running].Controls)
+	}
+	return state, min(next, change)
 }

@@ -1,36 +1,91 @@
 package pad
 
-import "oriel/hands/cue"
+import (
+	"slices"
 
-// A Sense is how one cue of a running program stands.
+	"oriel/hands/cue"
+)
+
+// So many places keep a Sense of their own. The steps after them share one for each cue.
+const (
+	maxSenses  = 64
+	laterSteps = "later steps"
+)
+
+// A Sense is what one cue has read at one place in a program, over all the rounds of that place.
 type Sense struct {
-	cue.Reading          // the latest
-	Asked           bool `json:",omitzero"` // now
-	Read            bool `json:",omitzero"` // ever
+	Cue             CueNumber
+	Where           string `json:",omitzero"` // such as "step 2.1, until"; empty for the cue's entry in Program.Places
+	cue.Reading            // the latest
+	Read            bool   `json:",omitzero"` // ever
 	Lowest, Highest float64
 	Steered         Steered `json:",omitzero"`
 
-	fresh bool // read in its present turn
+	part part
 }
+
+func (s *Sense) take(reading cue.Reading) {
+	if !s.Read {
+		s.Lowest, s.Highest = reading.Value, reading.Value
+	}
+	s.Reading, s.Read = reading, true
+	s.Lowest, s.Highest = min(s.Lowest, reading.Value), max(s.Highest, reading.Value)
+}
+
+// A part of a program is its steps, a reflex by its number, or one of the last two. Senses are listed in this order.
+type part int
+
+const (
+	inSteps   part = 0
+	inAbortIf part = MaxReflexes + 1
+	inResume  part = MaxReflexes + 2
+)
 
 // senses gives a cue a new turn for each step that asks it, so that a reading
 // that was on its way from the step before does not count.
 type senses struct {
-	cues   []Sense
+	all    []*Sense
+	cues   [cue.MaxCues]asked
 	arming cue.Arming
 	turns  uint32
 }
 
-func (s *senses) arm(n CueNumber) {
+// asked is a cue in its latest turn.
+type asked struct {
+	*Sense
+	fresh bool // it has been read in that turn, and the turn is not over
+}
+
+func (s *senses) arm(n CueNumber, in part, where string) {
 	if n != 0 {
 		s.turns++
-		s.arming[n-1], s.cues[n-1].Asked, s.cues[n-1].fresh = s.turns, true, false
+		s.arming[n-1], s.cues[n-1] = s.turns, asked{Sense: s.at(n, in, where)}
 	}
+}
+
+// handOn gives a cue's turn, and its reading, to another place.
+func (s *senses) handOn(n CueNumber, in part, where string) {
+	asked, next := &s.cues[n-1], s.at(n, in, where)
+	if asked.fresh {
+		next.take(asked.Reading)
+	}
+	asked.Sense = next
+}
+
+func (s *senses) at(n CueNumber, in part, where string) *Sense {
+	switch i := slices.IndexFunc(s.all, func(sense *Sense) bool { return sense.Cue == n && sense.Where == where }); {
+	case i >= 0:
+		return s.all[i]
+	case len(s.all) >= maxSenses && where != laterSteps && where != "":
+		return s.at(n, in, laterSteps)
+	}
+	s.all = append(s.all, &Sense{Cue: n, Where: where, part: in})
+	return s.all[len(s.all)-1]
 }
 
 func (s *senses) disarm(n CueNumber) {
 	if n != 0 {
-		s.arming[n-1], s.cues[n-1].Asked, s.cues[n-1].fresh = 0, false, false
+		s.arming[n-1], s.cues[n-1].fresh = 0, false
 	}
 }
 
@@ -44,17 +99,14 @@ func (s *senses) needed() bool { return s.arming != cue.Arming{} }
 
 func (s *senses) take(readings cue.Readings) {
 	for i, reading := range readings.Cues {
-		sense := &s.cues[i]
-		if !sense.Asked || readings.Turns[i] != s.arming[i] {
-			continue
+		if s.arming[i] != 0 && readings.Turns[i] == s.arming[i] {
+			s.cues[i].take(reading)
+			s.cues[i].fresh = true
 		}
-		if !sense.Read {
-			sense.Lowest, sense.Highest = reading.Value, reading.Value
-		}
-		sense.Reading, sense.Read, sense.fresh = reading, true, true
-		sense.Lowest, sense.Highest = min(sense.Lowest, reading.Value), max(sense.Highest, reading.Value)
 	}
 }
+
+func (s *senses) unread(n CueNumber) bool { return n != 0 && !s.cues[n-1].fresh }
 
 func (s *senses) holds(n CueNumber) bool { return n != 0 && s.cues[n-1].fresh && s.cues[n-1].True }
 
@@ -63,4 +115,12 @@ func (s *senses) place(n CueNumber) (at [2]float64, seen bool) {
 		return at, false
 	}
 	return *s.cues[n-1].At, true
+}
+
+func (s *senses) list() (list []Sense) {
+	for _, sense := range s.all {
+		list = append(list, *sense)
+	}
+	slices.SortStableFunc(list, func(a, b Sense) int { return int(a.part - b.part) })
+	return list
 }

@@ -1,7 +1,9 @@
 package pad
 
 import (
+	"fmt"
 	"math"
+	"strconv"
 	"time"
 )
 
@@ -16,6 +18,7 @@ const (
 type track struct {
 	senses *senses
 	note   func(Event)
+	in     part
 
 	levels   []level // from the list itself down to the move that is playing
 	over     bool    // the last move that played stays in levels
@@ -28,11 +31,13 @@ type track struct {
 	partEnd   time.Duration // by the schedule
 	due       time.Duration // partEnd, or later if the part began late
 	steering  CueNumber
+	asking
 }
 
 type level struct {
 	moves        []Move
 	index, round int
+	wasFalse     bool // the until of its present move
 }
 
 func (l level) move() *Move { return &l.moves[l.index] }
@@ -41,27 +46,85 @@ func (t *track) move() *Move { return t.levels[len(t.levels)-1].move() }
 
 // start begins the moves as of a time in the schedule.
 func (t *track) start(moves []Move, from State, at, now time.Duration) {
-	t.levels, t.partEnd = []level{{moves: moves}}, at
+	t.levels, t.partEnd, t.met = []level{{moves: moves}}, at, map[*Move]time.Duration{}
 	t.enter(from, now)
 }
 
-// enter begins the move that the last level points to, and those that it begins with.
+// enter goes into the move that the last level points to, and those that it begins with.
 func (t *track) enter(from State, now time.Duration) {
-	for t.senses.arm(t.move().Until); t.move().Repeat != nil; t.senses.arm(t.move().Until) {
+	for t.armUntil(); t.move().Repeat != nil; t.armUntil() {
 		t.levels = append(t.levels, level{moves: t.move().Repeat})
 	}
-	t.steerBy(t.move().Steer.Toward)
-	t.from, t.moveStart, t.part, t.lifting = from, t.partEnd, 0, false
+	t.steer()
+	t.from, t.part, t.lifting = from, 0, false
+	t.asks, t.due, t.again = t.unread(), Never, Never
+	if !t.waits() {
+		t.begin(now)
+	}
+}
+
+// begin starts the move's time.
+func (t *track) begin(now time.Duration) {
+	t.moveStart, t.started = t.partEnd, t.started || !t.asks
 	t.schedule(t.move().For, now)
 }
 
-// steerBy keeps the reading from one move to the next, so that the stick does not twitch between them.
-func (t *track) steerBy(toward CueNumber) {
-	if toward != t.steering {
-		t.senses.disarm(t.steering)
-		t.senses.arm(toward)
-		t.steering = toward
+func (t *track) armUntil() {
+	if until := t.move().Until; until != 0 {
+		t.levels[len(t.levels)-1].wasFalse = false
+		t.senses.arm(until, t.in, t.where(len(t.levels)-1, "until"))
 	}
+}
+
+// steer keeps the reading from one move to the next, so that the stick does not twitch between them.
+func (t *track) steer() {
+	by, depth := t.move().Steer, len(t.levels)-1
+	for depth > 0 && t.levels[depth-1].move().Steer == by { // up to the step that wrote it
+		depth--
+	}
+	switch by.Toward {
+	case 0:
+		t.senses.disarm(t.steering)
+	case t.steering:
+		t.senses.handOn(by.Toward, t.in, t.where(depth, "steer"))
+	default:
+		t.senses.disarm(t.steering)
+		t.senses.arm(by.Toward, t.in, t.where(depth, "steer"))
+	}
+	t.steering = by.Toward
+}
+
+// where names a field of the move at a depth, as a refusal would. The moves of a resume are not those that were written, so they have no name.
+func (t *track) where(depth int, field string) string {
+	var path, macro string
+	for _, l := range t.levels[:depth] {
+		path += strconv.Itoa(l.index+1) + "."
+		if name := l.move().Macro; name != "" {
+			macro = " (in macro " + quote(name) + ")"
+		}
+	}
+	where := fmt.Sprintf("step %s%d%s, %s", path, t.levels[depth].index+1, macro, field)
+	switch t.in {
+	case inSteps:
+		return where
+	case inResume:
+		return ""
+	}
+	return fmt.Sprintf("reflex %d, %s", t.in, where)
+}
+
+// round counts, from 1, the rounds of the outermost move that has several, or else a tap's presses. Without either it is 0 of 0.
+func (t *track) round() (round, rounds int) {
+	for depth, l := range t.levels {
+		switch times := l.move().Times; {
+		case times <= 1:
+		case depth+1 < len(t.levels):
+			return t.levels[depth+1].round + 1, times
+		default:
+			return t.part/2 + 1, times
+		}
+	}
+	return 0, 0
 }
 
 // schedule gives a late part at most half its length, so that a run of short steps catches up.
@@ -72,13 +135,17 @@ func (t *track) schedule(length, now time.Duration) {
 
 // liftFirst makes a press of a tap whose button is already down. The time comes out of the press.
 func (t *track) liftFirst(now time.Duration) {
-	if move := t.move(); !t.over && move.Tap&t.from.Held() != 0 {
+	if move := t.move(); !t.over && !t.asks && move.Tap&t.from.Held() != 0 {
 		t.lifting, t.due = true, now+min(lift, move.For/2)
 	}
 }
 
 // pass crosses the edge that is due, and never more than one.
 func (t *track) pass(now time.Duration) {
+	if now >= t.again {
+		t.see(now)
+		return
+	}
 	if t.over || now < t.due {
 		return
 	}
@@ -92,19 +159,6 @@ func (t *track) pass(now time.Duration) {
 		t.schedule([2]time.Duration{move.For, move.Gap}[t.part%2], now)
 	default:
 		t.leave(len(t.levels)-1, false, now)
-	}
-}
-
-// see ends the outermost move whose cue has come true.
-func (t *track) see(now time.Duration) {
-	for depth, l := range t.levels {
-		if until := l.move().Until; t.senses.holds(until) {
-			t.note(Event{Kind: CueMet, Cue: until})
-			t.partEnd = now
-			t.leave(depth, true, now)
-			t.liftFirst(now)
-			return
-		}
 	}
 }
 
@@ -133,7 +187,7 @@ func (t *track) leave(depth int, met bool, now time.Duration) {
 		return
 	}
 	t.disarm(0)
-	t.over, t.due = true, Never
+	t.over, t.asks, t.due, t.again = true, false, Never, Never
 }
 
 // finish says whether the track goes on after a move.
@@ -160,15 +214,18 @@ func (t *track) disarm(depth int) {
 // stop asks no more of any cue.
 func (t *track) stop() {
 	t.disarm(0)
-	t.steerBy(0)
+	t.senses.disarm(t.steering)
 }
 
 // state is the controller at a time, and when that next changes without a new frame.
 func (t *track) state(now time.Duration) (state State, next time.Duration) {
 	move := t.move()
-	state, next = move.State, t.due
+	state, next = move.State, min(t.due, t.again)
 	if !t.over && !t.lifting && t.part%2 == 0 {
 		state = state.with(move.Tap)
+	}
+	if t.waits() {
+		return t.bridge(t.steered(move, state)), next
 	}
 	if into := max(now-t.moveStart, 0); !t.over && into < move.Ramp {
 		share := float64(into) / float64(move.Ramp)

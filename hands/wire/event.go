@@ -18,6 +18,7 @@ type Event struct {
 	Status   *Status   `json:",omitempty"`
 	Beat     bool      `json:",omitempty"` // answers one; nothing else shows that the controller's goroutine lives
 	Fired    *Fired    `json:",omitempty"`
+	SoFar    *Ran      `json:",omitempty"` // for the input in force, once it has started and as it goes on; it has no Ending
 	Ran      *Ran      `json:",omitempty"`
 	Lingered *Ran      `json:",omitempty"` // for an input with cues, when its keep or hold is over
 	Latency  *Latency  `json:",omitempty"`
@@ -98,9 +99,11 @@ type Ran struct {
 	Pad     pad.State // what is still held
 	Screen  string    // since the input began, as far as has been seen
 
-	Finished int         // how many steps ran to their end
-	Step     int         // the one that was cut short, from 1; 0 when all finished, or none began
-	Cues     []pad.Sense `json:",omitempty"` // one for each of the program's
+	Finished      int         // how many steps ran to their end
+	Step          int         // the one that is running or was cut short, from 1; 0 when all finished, or none began
+	Round, Rounds int         `json:",omitzero"` // of that step, if it has several
+	HeldBack      pad.Buttons `json:",omitzero"` // what the guards have kept up
+	Cues          []pad.Sense `json:",omitempty"`
 }
 
 // Fired is sent as each cue or reflex of an input fires, also in its keep or hold.

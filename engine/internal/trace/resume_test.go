@@ -18,7 +18,7 @@ func TestTheResumeIsInAnAnswerOnlyIfItTimedOut(t *testing.T) {
 		run := trace.New(program)
 		run.Fired(pad.Event{Kind: kind, Cue: program.Resume[0].Until})
 		run.Fired(pad.Event{Kind: pad.CueMet, Cue: program.Moves[0].Until})
-		run.Sensed([]pad.Sense{{Read: true}, {Read: true}})
+		run.Sensed([]pad.Sense{{Cue: 1, Read: true}, {Cue: 2, Read: true}})
 		whole := run.Whole()
 		if short := whole.Short(); len(short.Events) != want || len(short.Cues) != want || len(whole.Events) != 2 {
 			t.Errorf("%s: the answer has %+v, and the log %+v", kind, short, whole)

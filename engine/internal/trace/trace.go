@@ -3,6 +3,7 @@
 package trace
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -20,17 +21,28 @@ const (
 
 const longestLabel = 40
 
-// An Event is a cue or a reflex that fired.
+// An Event is a cue or a reflex that fired in one step, however often. MS and Value are those of the first time.
 type Event struct {
 	MS    int64   `json:"ms"`
 	Step  int     `json:"step"` // 0 in the resume, a keep or a hold
 	What  string  `json:"what"`
 	Value float64 `json:"value"` // of the cue
 
+	Count   int   `json:"count,omitempty"` // left out for once
+	LastMS  int64 `json:"last_ms,omitempty"`
+	Already bool  `json:"already_true,omitempty"` // so its step pressed nothing
+
 	Routine bool `json:"-"` // the resume went as it should
 }
 
-// A Range is the values that one cue took.
+func firings(events []Event) (n int) {
+	for _, event := range events {
+		n += max(event.Count, 1)
+	}
+	return n
+}
+
+// A Range is the values that one cue took at one place.
 type Range struct {
 	Cue     string  `json:"cue"`
 	Where   string  `json:"where"`
@@ -67,12 +79,14 @@ func NewRange(cue, where string, lowest, highest float64) Range {
 
 // A Report is a trace at one moment.
 type Report struct {
-	Events  []Event `json:"events,omitempty"`
-	LeftOut int     `json:"events_left_out,omitempty"` // from the middle of Events
-	Cues    []Range `json:"cues,omitempty"`
+	Events   []Event  `json:"events,omitempty"`
+	LeftOut  int      `json:"events_left_out,omitempty"` // firings, from the middle of Events
+	Cues     []Range  `json:"cues,omitempty"`
+	HeldBack []string `json:"held_back,omitempty"` // the buttons that a guard kept up
 
 	Reflexes    int    `json:"-"` // how many fired
 	HasReflexes bool   `json:"-"`
+	Skipped     int    `json:"-"` // how often a step's cue was already true
 	Decisive    *Range `json:"-"` // the cue that last timed out or aborted
 }
 
@@ -83,11 +97,26 @@ type Trace struct {
 	hasReflexes    bool
 
 	mu       sync.Mutex
-	events   []Event
+	events   []folded
 	leftOut  int
 	reflexes int
-	decisive pad.CueNumber
+	skipped  int
+	decisive pad.Event
 	senses   []pad.Sense
+	heldBack pad.Buttons
+}
+
+// A folded event takes in the later firings that are alike.
+type folded struct {
+	Event
+	alike
+}
+
+type alike struct {
+	kind    pad.EventKind
+	cue     pad.CueNumber
+	step    int
+	already bool
 }
 
 // New returns the empty trace of a program.
@@ -99,65 +128,94 @@ func New(program pad.Program) *Trace {
 	return t
 }
 
-// Fired adds an event, and returns it in words.
+// Fired adds a firing, and returns it in words.
 func (t *Trace) Fired(fired pad.Event) Event {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	label := t.labels[fired.Cue-1]
-	event := Event{MS: fired.At.Milliseconds(), Step: fired.Step, Value: rounded(fired.Value)}
+	event := Event{MS: fired.At.Milliseconds(), Step: fired.Step, Value: rounded(fired.Value), Already: fired.Already}
 	switch fired.Kind {
 	case pad.ReflexFired:
 		event.What = fmt.Sprintf("reflex %d: %s", fired.Reflex, label)
 		t.reflexes++
 	case pad.CueMissed:
-		event.What, t.decisive = "timed out: "+label, fired.Cue
+		event.What, t.decisive = "timed out: "+label, fired
 	case pad.AbortFired:
-		event.What, t.decisive = "abort_if: "+label, fired.Cue
+		event.What, t.decisive = "abort_if: "+label, fired
 	default:
 		event.What, event.Routine = "until: "+label, int(fired.Cue) > t.own
 	}
+	if event.Already && !event.Routine {
+		t.skipped++
+	}
+	t.fold(folded{event, alike{fired.Kind, fired.Cue, fired.Step, fired.Already}})
+	return event
+}
+
+func (t *Trace) fold(event folded) {
+	if i := slices.IndexFunc(t.events, func(earlier folded) bool { return earlier.alike == event.alike }); i >= 0 {
+		first := &t.events[i]
+		first.Count, first.LastMS = max(first.Count, 1)+1, event.MS
+		return
+	}
 	if len(t.events) == 2*kept {
-		t.events, t.leftOut = slices.Delete(t.events, kept, kept+1), t.leftOut+1
+		t.leftOut += max(t.events[kept].Count, 1)
+		t.events = slices.Delete(t.events, kept, kept+1)
 	}
 	t.events = append(t.events, event)
-	return event
 }
 
 // Sensed takes the latest state of the program's cues.
 func (t *Trace) Sensed(senses []pad.Sense) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.senses = senses
+	if senses != nil {
+		t.senses = senses
+	}
+}
+
+// HoldBack adds buttons that a guard kept up, and reports whether any of them is new.
+func (t *Trace) HoldBack(buttons pad.Buttons) (news bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	news = buttons&^t.heldBack != 0
+	t.heldBack |= buttons
+	return news
 }
 
 // Whole is all that has been kept.
 func (t *Trace) Whole() Report {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	report := Report{Events: slices.Clone(t.events), LeftOut: t.leftOut, Reflexes: t.reflexes, HasReflexes: t.hasReflexes}
-	for i, sense := range t.senses {
+	report := Report{LeftOut: t.leftOut, HeldBack: t.heldBack.Names(), Reflexes: t.reflexes, HasReflexes: t.hasReflexes, Skipped: t.skipped}
+	for _, event := range t.events {
+		report.Events = append(report.Events, event.Event)
+	}
+	for _, sense := range t.senses {
 		if !sense.Read {
 			continue
 		}
-		seen := NewRange(t.labels[i], t.places[i], sense.Lowest, sense.Highest)
-		seen.Steer, seen.Routine = newSteer(sense.Steered), i >= t.own && pad.CueNumber(i+1) != t.decisive
+		decisive := sense.Cue == t.decisive.Cue && sense.Where == t.decisive.Where
+		seen := NewRange(t.labels[sense.Cue-1], cmp.Or(sense.Where, t.places[sense.Cue-1]), sense.Lowest, sense.Highest)
+		seen.Steer, seen.Routine = newSteer(sense.Steered), int(sense.Cue) > t.own && !decisive
 		report.Cues = append(report.Cues, seen)
-		if pad.CueNumber(i+1) == t.decisive {
+		if decisive {
 			report.Decisive = &seen
 		}
 	}
 	return report
 }
 
-// Count is how many events there have been.
-func (r Report) Count() int { return len(r.Events) + r.LeftOut }
+// Count is how many firings there have been.
+func (r Report) Count() int { return firings(r.Events) + r.LeftOut }
 
 // Short is the part of the report that fits an answer, and is news.
 func (r Report) Short() Report {
 	r.Events = slices.DeleteFunc(slices.Clone(r.Events), func(e Event) bool { return e.Routine })
 	r.Cues = slices.DeleteFunc(slices.Clone(r.Cues), func(c Range) bool { return c.Routine })
 	if extra := len(r.Events) - 2*shown; extra > 0 {
-		r.Events, r.LeftOut = slices.Concat(r.Events[:shown], r.Events[shown+extra:]), r.LeftOut+extra
+		r.LeftOut += firings(r.Events[shown : shown+extra])
+		r.Events = slices.Delete(r.Events, shown, shown+extra)
 	}
 	return r
 }

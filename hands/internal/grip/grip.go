@@ -145,6 +145,7 @@ func (g *Grip) turn(planned time.Duration, call func()) {
 	if g.status != g.reported {
 		g.report()
 	}
+	g.tellSoFar()
 }
 
 func (g *Grip) nextWake() time.Duration {
@@ -214,6 +215,7 @@ func (g *Grip) Guard(guards pad.Guards) {
 		if g.driving != nil {
 			return
 		}
+		g.playing.holdBack(g.status.Pad.Held() & g.guards.Blocked)
 		changed := g.set(g.guards.Mask(g.status.Pad))
 		g.holds.Note(g.status.Pad, g.now)
 		if changed && (g.playing == nil || g.playing.answered) {

@@ -1,7 +1,6 @@
 package grip
 
 import (
-	"slices"
 	"strconv"
 	"time"
 
@@ -9,6 +8,9 @@ import (
 	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
+
+// soFarEvery is the least time between two reports of how far an input has got.
+const soFarEvery = 50 * time.Millisecond
 
 // playing is the agent's input that is in force: its steps, its keep or hold, and its reflexes.
 type playing struct {
@@ -22,6 +24,10 @@ type playing struct {
 	resumed           bool
 	movedIn           int  // the step
 	answered          bool // its Ran is out
+
+	heldBack pad.Buttons
+	untold   bool          // it has advanced since its last SoFar
+	tellAt   time.Duration // zero when the next is not to wait
 }
 
 // play starts an input on the controller as it is.
@@ -55,6 +61,8 @@ func (g *Grip) advance() {
 	state, next, phase := p.player.Advance(g.now - p.start)
 	previous, held := g.changed, g.status.Pad.Held()
 	changed := g.set(g.guards.Mask(state))
+	p.holdBack(state.Held() & g.guards.Blocked)
+	p.untold = true
 	_, step := p.player.Progress()
 	switch {
 	case !changed || p.answered:
@@ -82,6 +90,21 @@ func (g *Grip) advance() {
 		g.finish(p, string(p.player.Ending()))
 	} else {
 		g.answer(p, wire.RanDone)
+	}
+}
+
+// holdBack notes buttons that the input would have down, and a guard keeps up.
+func (p *playing) holdBack(buttons pad.Buttons) {
+	if p != nil && buttons&^p.heldBack != 0 {
+		p.heldBack, p.untold, p.tellAt = p.heldBack|buttons, true, 0
+	}
+}
+
+// tellSoFar sends the first report only once the first step is on the controller, since an answer waits for that.
+func (g *Grip) tellSoFar() {
+	if p := g.playing; p != nil && p.untold && g.now >= p.tellAt && (p.tellAt != 0 || p.heldBack != 0 || !p.player.Waits()) {
+		p.untold, p.tellAt = false, g.now+soFarEvery
+		g.Report(wire.Event{SoFar: new(g.ranOf(p, ""))})
 	}
 }
 
@@ -134,8 +157,9 @@ func (g *Grip) answer(p *playing, ending string) {
 }
 
 func (g *Grip) ranOf(p *playing, ending string) wire.Ran {
-	ran := wire.Ran{ID: p.ID, Ending: ending, Elapsed: g.now - p.start, Cues: slices.Clone(p.player.Cues())}
+	ran := wire.Ran{ID: p.ID, Ending: ending, Elapsed: g.now - p.start, HeldBack: p.heldBack, Cues: p.player.Cues()}
 	ran.Finished, ran.Step = p.player.Progress()
+	ran.Round, ran.Rounds = p.player.Round()
 	return ran
 }
 
