@@ -61,7 +61,7 @@ func TestUndoOfAnOldSettingRowKeepsTheLaterChange(t *testing.T) {
 	if page := dad.get("/activity"); !strings.Contains(page.body, `name="value" value="10"><input type="hidden" name="seen" value="5"`) {
 		t.Fatal("Undo does not say what it replaces")
 	}
-	dad.post("/settings/word_minutes", "value", "10", "seen", "5").want(http.StatusConflict, "to “3”", "back to “10”")
+	dad.post("/settings/word_minutes", "value", "10", "seen", "5").want(http.StatusConflict, "to “3”", "to “10”")
 	dad.press("/settings/word_minutes", "value", "5", "seen", "3")
 	dad.press("/settings/word_minutes", "value", "10", "seen", "5")
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"net/http"
 
-	"github.com/go-chi/chi/v5"
-
 	"oriel/engine"
 	"oriel/engine/info"
 )
@@ -97,11 +95,4 @@ func (h forms) saveReplay(by engine.Actor, f form) (engine.Result, error) {
 		return engine.Result{}, err
 	}
 	return h.engine.SaveReplay(f.Context(), by, engine.Replay{Seconds: seconds, Publish: f.get("draft") == ""})
-}
-
-func (h forms) setSetting(by engine.Actor, f form) (engine.Result, error) {
-	if !f.PostForm.Has("value") { // an empty one would clear blocked_buttons
-		return engine.Result{}, badArgs("value is missing.")
-	}
-	return h.engine.ReplaceSetting(by, chi.URLParam(f.Request, "key"), f.get("value"), f.get("seen"))
 }

@@ -86,7 +86,7 @@ func (p *Page) routes() *chi.Mux {
 	dad.Post("/consoles/test", p.press(consolesScreen, p.forms.testConsole))
 	dad.Post("/consoles/rename", p.press(consolesScreen, p.forms.rename))
 	dad.Post("/consoles/forget", p.press(consolesScreen, p.forms.forget))
-	dad.Post("/settings/{key}", p.press(settingsScreen, p.forms.setSetting))
+	dad.Post("/settings/{key}", p.saveSetting)
 	p.wiringRoutes(dad)
 	dad.Post("/faces", p.addFace)
 	dad.Post("/faces/{id}/revoke", p.press(accessScreen, byID(e.RevokeFace)))

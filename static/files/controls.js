@@ -71,7 +71,11 @@ const controls = (() => {
 
   addEventListener("keydown", (event) => {
     const { code, target } = event;
-    if (code === "Escape" && isField(target)) target.blur();
+    if (isField(target) && ime.used(event)) { // he is still typing, so it must not take him out of the field
+      if (/Enter|Tab/.test(code)) event.preventDefault();
+      return;
+    }
+    if (code === "Escape" && isField(target) && !event.repeat) target.blur();
     if (event.metaKey) letGoOfKeys(event); // macOS reports no key coming up while Command is down
     const pressesTarget = /Enter|Space/.test(code) && target.matches("button, a, summary");
     if (!active || !bindings.has(code) || isField(target) || pressesTarget || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -179,7 +183,7 @@ const controls = (() => {
   }
 
   return {
-    state, draw, letGo, readGamepads, gamepadNews,
+    state, draw, letGo, isField, readGamepads, gamepadNews,
     onChange: (listener) => (changed = listener),
     setActive(now) {
       if (active === now) return;

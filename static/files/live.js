@@ -75,12 +75,12 @@
     disconnect();
     if (event.data === "crowded") showNotLive("Newer tabs of Oriel took this one's place. Its stops still work.", true);
     else if (leaving) watch(); // going elsewhere now would cancel the form's own answer
-    else location.replace("/");
+    else drafts.signedOut();
   }
 
   async function checkSignIn() {
     const response = await fetch(address, { method: "HEAD" }).catch(() => null);
-    if (response?.status === 401 && !leaving) location.replace("/");
+    if (response?.status === 401 && !leaving) drafts.signedOut();
   }
 
   function forward(event) {
@@ -129,7 +129,7 @@
 
   // A list that was asked for before a press, or by it, waits as the events do.
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    if (detail.xhr?.status === 401 && !leaving) location.replace("/");
+    if (detail.xhr?.status === 401 && !leaving) drafts.signedOut();
     if (!detail.shouldSwap || detail.requestConfig?.verb !== "get" || aim.isCalm()) return;
     detail.shouldSwap = false;
     aim.whenCalm(() => htmx.trigger(detail.target, "refetch"));

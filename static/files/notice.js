@@ -33,7 +33,7 @@ const notices = (() => {
   for (const notice of shelf.children) offerDismissal(notice);
   shelf.addEventListener("animationend", (event) => event.target.remove());
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") clear();
+    if (event.key === "Escape" && !ime.used(event)) clear();
   });
   document.addEventListener("oriel:beat", () => {
     const over = document.querySelector("[data-over]").dataset.over.split(" ");

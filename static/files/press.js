@@ -23,7 +23,6 @@
       htmx.process(part);
       if (part.matches("[data-reveal]")) part.scrollIntoView({ block: "nearest" });
     }
-    document.dispatchEvent(new Event("oriel:placed"));
   }
 
   async function press(form, body, sameness) {
@@ -43,16 +42,19 @@
     }
     unanswered.delete(sameness);
     notices.rewrite(notice, said.textContent, said.matches(".refused") ? "refused" : "", said.dataset.code);
+    if (response.ok) document.dispatchEvent(new CustomEvent("oriel:done", { detail: { form, body } }));
     if (response.status === 401) {
       notices.carry("You were signed out, so that was not done.");
-      location.replace("/");
+      drafts.signedOut();
     } else if (response.ok && then) {
       notices.carry(said.textContent);
       sessionStorage.setItem("led-by", form.getAttribute("action"));
       location.assign(then);
     } else {
-      if (response.ok) document.dispatchEvent(new CustomEvent("oriel:done", { detail: { form, body } }));
-      aim.whenCalm(() => place(parts));
+      aim.whenCalm(() => {
+        place(parts);
+        document.dispatchEvent(new CustomEvent("oriel:placed", { detail: { form, ok: response.ok } }));
+      });
     }
   }
 

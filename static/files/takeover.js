@@ -100,8 +100,12 @@
   document.addEventListener("submit", ({ target }) => {
     if (target.matches("[data-stop], .hand-back")) controls.letGo();
   });
-  // Otherwise Space and Enter would press the button again, or type.
-  document.addEventListener("oriel:done", () => socket && document.activeElement?.blur());
+  // Otherwise Space and Enter would press the button again, or type. A field in which he has gone on typing keeps the keys.
+  document.addEventListener("oriel:done", ({ detail: { form } }) => {
+    const focused = document.activeElement;
+    const typing = controls.isField(focused) && (focused.form !== form || drafts.edited.has(focused));
+    if (socket && !typing) focused.blur();
+  });
 
   const showGamepad = () => write(document.getElementById("gamepad-state"), controls.gamepadNews());
   for (const name of ["gamepadconnected", "gamepaddisconnected"]) addEventListener(name, showGamepad);

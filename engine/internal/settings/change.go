@@ -12,7 +12,7 @@ import (
 // A Request asks for one setting to change.
 type Request struct {
 	Key, Value string
-	Seen       string // if given, the Text that the setting must still have
+	Seen       string // if given, the value that the setting must still have
 	ByOwner    bool
 }
 
@@ -25,10 +25,16 @@ type Change struct {
 // Of says what the request would make of the values, or why it is refused.
 func (r Request) Of(was Values) (Change, error) {
 	spec, now, err := Propose(was, r.Key, r.Value, r.ByOwner)
-	if err == nil && now != was && r.Seen != "" && r.Seen != spec.Text(was) {
+	if err == nil && now != was && r.Seen != "" && !spec.reads(r.Seen, was) {
 		err = wording.SettingChanged(spec.Key, spec.Text(was), spec.Text(now))
 	}
 	return Change{spec, was, now}, err
+}
+
+// reads reports whether the setting's value among v is what was typed.
+func (s Spec) reads(typed string, v Values) bool {
+	read := v
+	return s.Set(&read, typed) == nil && read == v
 }
 
 // Summary words the change.

@@ -27,9 +27,12 @@ func GuardLoosened(key, now string) *Refusal {
 	return say("%s is a guard, now %s. Only "+owner+" loosens it.", key, now).toAgent("You may tighten it.").refusal(code.DadOnly)
 }
 
+// SettingNow is the value that a refused change would have replaced unseen.
+type SettingNow string
+
 func SettingChanged(key, now, wanted string) *Refusal {
-	return say("%s has been changed since, to %s, so it was not set back to %s.", key, quote(now), quote(wanted)).
-		toOwner("Undo the later change first, or set it under Settings.").refusal(code.SettingChanged)
+	return say("%s has been changed since, to %s, so it was not set to %s.", key, quote(now), quote(wanted)).
+		toOwner("To replace that, save it now under Settings.").refusal(code.SettingChanged).With(SettingNow(now))
 }
 
 func ChangedSetting(key, from, to string) string {

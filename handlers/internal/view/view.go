@@ -28,12 +28,13 @@ func Parse() (*template.Template, error) {
 }
 
 // press makes a form that works as it is, and with script stays on the page and shows its answer as a notice.
+// A browser must not refill it on Back, which would put old text beside a new version.
 func press(path ...any) template.HTMLAttr {
 	var action string
 	for _, part := range path {
 		action += html.EscapeString(fmt.Sprint(part))
 	}
-	return template.HTMLAttr(`method="post" action="` + action + `" data-press`)
+	return template.HTMLAttr(`method="post" action="` + action + `" data-press autocomplete="off"`)
 }
 
 // morph changes only what differs, which keeps focus, a half-made click and an open fold.
