@@ -16,7 +16,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"oriel/engine/datadir"
-	"oriel/engine/info"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/alerts"
 	"oriel/engine/internal/answers"
@@ -162,15 +161,14 @@ func (e *Engine) start(ctx context.Context) error {
 	e.life.folder = folder
 	e.useStore(db)
 	unwired := e.wiring.Connect(db)
-	crashed, err := restart.Recover(restart.Parts{
+	err = restart.Recover(restart.Parts{
 		Clock: e.clock, Record: e.record, Files: e.files, Gate: e.gate, Play: e.play, Eyes: e.eyes, Coaching: e.coaching, Proofs: e.proofs, Marks: e.marks,
+		Alerts: e.wiring.Alerts,
 	})
 	if err := errors.Join(unwired, err, e.relay.Load()); err != nil {
 		return errors.Join(err, db.Close(), folder.Close())
 	}
-	if !crashed { // the last end is no news
-		e.wiring.Alerts.Skip(status.Alerts(info.State{LastEnd: e.play.LastEnd()}, e.Values()))
-	}
+	e.life.loops.Go(func() { restart.Mend(e.life, e.record, e.files) })
 	recorder := sessionlog.Recorder{Changes: e.changes, Gate: e.gate, Record: e.record, Play: e.play, Feed: e.feed, Files: e.files}
 	e.life.loops.Go(func() { recorder.Run(e.life) })
 	e.life.every(enforceEvery, e.enforceNow)

@@ -7,6 +7,7 @@ import (
 	"oriel/engine/info"
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/playbook"
+	"oriel/engine/internal/recordings"
 	"oriel/engine/internal/status"
 )
 
@@ -17,7 +18,9 @@ func (r *reads) Changed() <-chan struct{} { return r.from.changes.Next() }
 func (r *reads) Dir() string { return r.from.files.Dir }
 
 // Log returns the records, once what has already happened is in them or a moment has passed.
-func (r *reads) Log() info.Log { return r.from.record.Current() }
+func (r *reads) Log() info.Log {
+	return recordings.Records{Reader: r.from.record.Current(), Files: r.from.files}
+}
 
 // Commits counts the changes to the records.
 func (r *reads) Commits() int64 { return r.from.record.Commits() }

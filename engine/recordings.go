@@ -45,13 +45,13 @@ func (e *eyeDeeds) SaveReplay(ctx context.Context, by Actor, r Replay) (result R
 		}
 		defer e.gate.Return(grant)
 	}
-	if err := cut.Make(ctx, by.who, seconds, grant.Grounds); err != nil {
+	if err := cut.Make(ctx, by.who, seconds, publish, grant.Grounds); err != nil {
 		return Result{}, err
 	}
 	if !publish {
 		return e.keepReplay(by, cut, cut.Draft, grant, wording.SavedDraft(cut.Draft.Seconds, cut.Draft.Eye))
 	}
-	err = e.files.IntoClips(cut.Draft, func(clip info.Recording) (err error) {
+	err = e.files.IntoClips(ctx, cut.Draft, func(clip info.Recording) (err error) {
 		result, err = e.keepReplay(by, cut, clip, grant, wording.PublishedReplay(clip.Seconds, clip.Eye, grant.Grounds))
 		return err
 	})
@@ -79,10 +79,11 @@ func (e *eyeDeeds) Publish(by Actor, id int64) (result Result, err error) {
 		if draft.Kind != recordings.Draft {
 			return wording.NotADraft(draft.Kind)
 		}
-		return e.files.IntoClips(draft, func(info.Recording) (err error) {
+		return e.files.IntoClips(e.life, draft, func(clip info.Recording) (err error) {
 			result, err = e.commit(by, func(tx *store.Tx) (Result, error) {
 				row := by.row(kind.Replay, wording.PublishedDraft(draft.Eye, draft.StartedAt.Time))
 				tx.SetRecordingKind(id, recordings.Clip)
+				tx.SetRecordingLength(id, clip.Seconds)
 				tx.AddActivity(row)
 				return Result{ID: record.ID(id), Summary: row.Detail}, nil
 			})

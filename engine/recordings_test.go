@@ -35,7 +35,9 @@ func TestRecordingOfPlayIsDadsToStopAndStaysStopped(t *testing.T) {
 			wantSaid(h, h.StopWatch(her).Summary, "stays on, and only Dad stops that")
 		}
 		h.breakTable("INSERT ON activity")
-		h.want(code.DadOnly, answer(h.SetSetting(h.pippa, "record_play", "off")))
+		if a := answer(h.SetSetting(h.pippa, "record_play", "off")); a.OK {
+			t.Errorf("with the store down she is told: %s", a.Summary)
+		}
 		h.mend()
 		if st := h.State().Feed; st.NotRecording == "" || st.RecordingStopped || !h.Values().RecordPlay {
 			t.Fatalf("after her tries: %+v", st)
@@ -85,4 +87,27 @@ func TestRecordingThatDadBeganDoesNotEndUntold(t *testing.T) {
 			}
 		}, withFakeCamera)
 	}
+}
+
+func TestRecordingCutByACrashIsToldOfAndCanBeDeletedWithTheStoreDown(t *testing.T) {
+	pretendFFmpeg(t)
+	inHouse(t, func(h *house) {
+		h.did(h.StartWatch(Dad(), Open{}))
+		must(h.Close())
+		_, err := h.meddler.Exec(`UPDATE recordings SET ended_at = 0, end_reason = ''`) // as a crash leaves it
+		must(err)
+		h.breakTable("UPDATE ON recordings")
+		h.boot()
+		h.wantAlerts(alerts.StoreFailed, alerts.RecordingStopped)
+		if list, _, err := h.Log().RecordingPage(0, 1); err != nil || list[0].EndedAt.IsZero() || list[0].EndReason != "engine_stopped" {
+			t.Errorf("the list has %+v (%v)", list, err)
+		}
+		h.did(h.DeleteRecording(Dad(), 1))
+		h.mend()
+		h.restart()
+		wantSaid(h, h.State().Eyes[0].WatchLost, "stopped unexpectedly")
+		if n := h.count("recordings"); n != 0 {
+			t.Errorf("%d recordings are left", n)
+		}
+	}, withFakeCamera)
 }

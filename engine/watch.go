@@ -81,7 +81,7 @@ func (e *eyeDeeds) attendWatch(watch *eyes.Watch) {
 			}
 		})
 	}, func(at store.Time, reason string, seconds float64) {
-		e.record.Queue(func(tx *store.Tx) { tx.EndRecording(watch.ID(), at, reason, seconds) })
+		e.record.Queue(e.files.End(watch.ID(), at, reason, seconds))
 	})
 }
 

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -85,11 +86,42 @@ func TestRecordPlay(t *testing.T) {
 			if a := s.Call(rig.Call{Action: "save_replay", Args: "{}", Instruction: "Play Lantern again"}); a.Code != code.WordNotForThis {
 				t.Errorf("a word for play got %s: %s", a.Outcome, a.Summary)
 			}
-			if clip := rig.Data[info.Saved](t, s.Call(rig.Call{Action: "save_replay", Args: "{}", Instruction: "Clip that"})); clip.Kind != "clip" {
-				t.Errorf("his word made a %s", clip.Kind)
+			if clip := rig.Data[info.Saved](t, s.Call(rig.Call{Action: "save_replay", Args: "{}", Instruction: "Clip that"})); clip.Kind != "clip" ||
+				probeMovie(t, clip.Path).codecs != "h264 aac" {
+				t.Errorf("his word made %+v, or its sound is no AAC", clip)
 			}
 			s.Press("/settings/record_play", "value", "off")
 			need.Eventually(t, "nothing is recorded", func() bool { return s.Call(rig.Call{Action: "save_replay", Args: "{}"}).Code == code.NoWatch })
+		},
+		"a clip crosses a change of size, ends on a still screen, and Stop recording ends it": func(t *testing.T) {
+			s := recordingStudio(t, 0)
+			session := s.Solo("den", 5)
+			s.awaitRecordingRows(1)
+			s.console.SwitchResolution()
+			need.Eventually(t, "both sizes are recorded", func() bool {
+				sizes, _ := exec.Command(need.Program(t, "ffprobe"), "-v", "error", "-show_entries", "frame=height", "-of", "csv", s.download("/recordings/1/video")).Output()
+				return strings.Contains(string(sizes), "360") && strings.Count(string(sizes), "540") > 20
+			})
+			s.console.StallVideo(true)
+			s.Do("stop_watch", "")
+			time.Sleep(2 * time.Second)
+			answer := s.Do("save_replay", `{"seconds": 300}`)
+			draft := rig.Data[info.Saved](t, answer)
+			if len(draft.MomentsMS) != 6 || draft.Seconds < float64(draft.MomentsMS[5])/1000+1 {
+				t.Errorf("she got %+v: %s", draft, answer.Summary)
+			}
+			s.Press("/recordings/" + answer.ID + "/publish")
+			if clip := probeMovie(t, filepath.Join(s.Dir, "clips", draft.File)); clip.codecs != "h264 aac" || math.Abs(clip.seconds-draft.Seconds) > 0.1 {
+				t.Errorf("the draft of %g s became %+v", draft.Seconds, clip)
+			}
+
+			wantPhrases(t, s.Get("/").Body, "Recording this session")
+			s.PostSignedOut("/stop/recording")
+			need.Eventually(t, "its file is finished", func() bool { return strings.Contains(s.Get("/recordings/1").Body, "Why it ended") })
+			s.Do("play", `{"session": %q, "steps": [{"ms": 20, "buttons": ["cross"]}]}`, session)
+			if row := s.awaitRecordingRows(2); row.Code != "stop_pressed" || strings.Contains(s.Get("/").Body, "Recording this session") {
+				t.Errorf("the page still shows a recording, or the row is %+v", row)
+			}
 		},
 		"a full disk stops the recording alone": func(t *testing.T) {
 			s := recordingStudio(t, 1<<30)
@@ -100,10 +132,18 @@ func TestRecordPlay(t *testing.T) {
 			s.Do("play", `{"session": %q, "steps": [{"ms": 20, "buttons": ["cross"]}]}`, session)
 			wantPhrases(t, s.Get("/").Body, "Not recording", "the disk is nearly full")
 		},
-		"it leaves room for the log, even with no floor": func(t *testing.T) {
+		"it leaves room for the log, even with no floor, and resumes when there is more": func(t *testing.T) {
 			s, disk, session := recordOnSmallDisk(t)
+			if a := s.Call(rig.Call{Action: "save_replay", Args: "{}"}); a.Code != code.NoSpace {
+				t.Errorf("her draft would take the recording's room, and got %s: %s", a.Outcome, a.Summary)
+			}
+			s.Press("/replay", "draft", "on")
 			disk.resize(24)
 			s.wantOnlyTheRecordingStopped(session)
+			disk.resize(128)
+			wantPhrases(t, s.awaitRecordingRows(3).Detail, "recorded again")
+			need.Eventually(t, "the page says so", func() bool { return strings.Contains(s.Get("/eyes").Body, "Recording again") })
+			probeMovie(t, s.download("/recordings/3/video"))
 		},
 		"something else fills the disk": func(t *testing.T) {
 			s, disk, session := recordOnSmallDisk(t)

@@ -119,7 +119,7 @@ func TestAKilledWatchLosesAtMostASecond(t *testing.T) {
 		o.awaitNoFFmpeg()
 		o.Serve()
 		o.awaitRow("watch_ended", "engine_stopped")
-		if eye := o.Status().Eyes[0]; eye.Open || eye.Recording != nil {
+		if eye := o.Status().Eyes[0]; eye.Open || eye.Recording != nil || eye.WatchLost == "" {
 			t.Fatalf("after the restart the eye is %+v", eye)
 		}
 		movie := o.download(id)

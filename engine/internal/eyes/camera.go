@@ -19,7 +19,7 @@ type Camera interface {
 
 // A Recorder is what a Watch needs of a Recording.
 type Recorder interface {
-	Cut(ctx context.Context, path string, seconds int) (movie.Clip, error)
+	Last(length time.Duration) (movie.Clip, error)
 	Length() time.Duration
 	Stalled() bool
 	Stop()

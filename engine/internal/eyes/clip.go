@@ -1,10 +1,12 @@
 package eyes
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"image"
-	"log/slog"
+	"io"
 	"strings"
 	"time"
 
@@ -12,56 +14,54 @@ import (
 	"oriel/hands/video"
 )
 
-// maxClipSeconds is a day.
-const maxClipSeconds = 24 * 60 * 60
-
 const shownMoments = 6
 
-// Cut writes the last seconds of the recording, or all of a shorter one, to a
-// new MP4 file at path. It works during the recording and after it, keeps the
-// recording's floor of free space, and leaves nothing behind when it fails.
-func (r *Recording) Cut(ctx context.Context, path string, seconds int) (movie.Clip, error) {
-	if seconds < 1 || seconds > maxClipSeconds {
-		return movie.Clip{}, sayf("a clip is 1 to %d seconds long, not %d", maxClipSeconds, seconds)
-	}
-	clip, err := r.file.Cut(ctx, path, time.Duration(seconds)*time.Second)
-	if err != nil {
-		return movie.Clip{}, sayf("the clip was not saved: %w", err)
-	}
-	return clip, nil
-}
+// Last is the end of the recording, or all of a shorter one. It works during the recording and after it.
+func (r *Recording) Last(length time.Duration) (movie.Clip, error) { return r.file.Last(length) }
 
-// Moments tiles frames spread from a clip's first to its last, and says when each is shown.
-func Moments(ctx context.Context, ffmpeg string, clip movie.Clip) (video.Picture, []time.Duration, error) {
-	count := min(shownMoments, len(clip.Frames))
-	var times []time.Duration
-	var args []string
-	var graph, inputs strings.Builder
+// Moments tiles frames spread from a saved clip's first to its last, and says when each is shown.
+func Moments(ctx context.Context, ffmpeg, path string, frames []time.Duration) (video.Picture, []time.Duration, error) {
+	count := min(shownMoments, len(frames))
+	times, tiles := make([]time.Duration, count), make([]video.Tile, count)
 	for i := range count {
-		at := clip.Frames[i*(len(clip.Frames)-1)/max(1, count-1)]
-		times = append(times, at)
-		// Each input seeks by itself, so that a long clip is not decoded whole.
-		args = append(args, "-threads", "1", "-ss", fmt.Sprintf("%dms", max(0, at.Milliseconds()-1)), "-f", "mp4", "-i", "file:"+clip.Path)
-		fmt.Fprintf(&graph, "[%d:V:0]trim=end_frame=1[m%[1]d];", i)
-		fmt.Fprintf(&inputs, "[m%d]", i)
-	}
-	fmt.Fprintf(&graph, "%sconcat=n=%d,setpts=N/TB,%s", &inputs, count, scaleFilter(640))
-	p, err := startFFmpeg(ffmpeg, nil, append(append(args, "-filter_complex", graph.String(), "-an"), plainOutput...)...)
-	if err != nil {
-		return video.Picture{}, nil, sentence{err}
-	}
-	defer context.AfterFunc(ctx, p.interrupt)()
-	frames := readFrames(&matroskaReader{r: p.out})
-	if complaint := p.end(); len(frames) != count {
-		slog.Warn("a clip's moments were not decoded", "frames", len(frames), "ffmpeg", complaint)
-		return video.Picture{}, nil, sentence{because("the cut's pictures could not be decoded", complaint)}
-	}
-	tiles := make([]video.Tile, count)
-	for i, frame := range frames {
-		tiles[i] = video.Tile{Image: frame, Label: fmt.Sprintf("%.1f s", times[i].Seconds())}
+		times[i] = frames[i*(len(frames)-1)/max(1, count-1)]
+		// Each has an ffmpeg of its own, since they may differ in size. It seeks, so that a long clip is not decoded whole.
+		out, err := output(ctx, ffmpeg, append([]string{
+			"-threads", "1", "-ss", fmt.Sprintf("%dms", max(0, times[i].Milliseconds()-1)), "-f", "mp4", "-i", "file:" + path,
+			"-an", "-frames:v", "1", "-vf", scaleFilter(640),
+		}, plainOutput...))
+		images := readFrames(&matroskaReader{r: bytes.NewReader(out)})
+		if len(images) == 0 {
+			return video.Picture{}, nil, errors.Join(err, fmt.Errorf("there is no frame at %v", times[i]))
+		}
+		tiles[i] = video.Tile{Image: images[0], Label: fmt.Sprintf("%.1f s", times[i].Seconds())}
 	}
 	picture, err := video.Tiles(tiles, video.View{}, video.Overlay{})
 	return picture, times, err
+}
+
+// AAC codes a saved clip's sound for movie.Clip.WithAAC.
+func AAC(ctx context.Context, ffmpeg, path string) ([]byte, error) {
+	return output(ctx, ffmpeg, append([]string{"-f", "mp4", "-i", "file:" + path},
+		strings.Fields("-vn -af aresample=async=1:first_pts=0 -ar 48000 -ac 2 -c:a aac -b:a 160k -f adts pipe:1")...))
+}
+
+// output runs ffmpeg to its end. Its error quotes ffmpeg, and so is for the log alone.
+func output(ctx context.Context, ffmpeg string, args []string) ([]byte, error) {
+	p, err := startFFmpeg(ffmpeg, nil, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(ctx, p.interrupt)()
+	out, err := io.ReadAll(p.out)
+	if err == nil {
+		<-p.exited
+		err = p.status
+	}
+	if complaint := p.end(); err != nil {
+		return nil, because(errors.Join(ctx.Err(), err).Error(), complaint)
+	}
+	return out, nil
 }
 
 // readFrames keeps every frame until the stream ends.

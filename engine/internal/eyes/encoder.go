@@ -29,7 +29,7 @@ func (l layout) soundCodec() codecs.Codec {
 	if !l.sound {
 		return nil
 	}
-	return &codecs.MPEG4Audio{Config: mpeg4audio.AudioSpecificConfig{Type: mpeg4audio.ObjectTypeAACLC, SampleRate: aacRate, ChannelConfig: 2}}
+	return movie.AAC
 }
 
 // copyEncoded writes an encoder's output until that ends, and returns only the file's errors.

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"oriel/engine/internal/movie"
 	"oriel/hands/need"
 	"oriel/hands/video"
 )
@@ -172,8 +173,11 @@ func wantAllButASecond(t *testing.T, begin func() (path string, end func())) {
 }
 
 func cut(ctx context.Context, r *Recording, path string, seconds int) error {
-	_, err := r.Cut(ctx, path, seconds)
-	return err
+	clip, err := r.Last(time.Duration(seconds) * time.Second)
+	if err != nil {
+		return err
+	}
+	return clip.Save(ctx, path, movie.Space{})
 }
 
 func wantEmpty(t *testing.T, dir string) {

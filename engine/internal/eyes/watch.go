@@ -2,6 +2,7 @@ package eyes
 
 import (
 	"context"
+	"time"
 
 	"oriel/engine/internal/movie"
 	"oriel/engine/internal/store"
@@ -139,14 +140,8 @@ func (s *Set) BeginCut() (*Watch, error) {
 	return w, nil
 }
 
-// Cut writes the last seconds to a file, while the watch goes on.
-func (w *Watch) Cut(ctx context.Context, file string, seconds int) (movie.Clip, error) {
-	clip, err := w.recording.Cut(ctx, file, seconds)
-	if err != nil {
-		return movie.Clip{}, Refusal(err)
-	}
-	return clip, nil
-}
+// Last is the end of the watch, which goes on.
+func (w *Watch) Last(length time.Duration) (movie.Clip, error) { return w.recording.Last(length) }
 
 func (w *Watch) EndCut() {
 	defer w.set.lock().unlock()

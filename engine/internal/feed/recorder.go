@@ -153,8 +153,5 @@ func (r *Recorder) BeginCut() error {
 
 func (r *Recorder) EndCut() { r.cutting.Store(false) }
 
-// Cut writes the last seconds to a file, while the recording goes on.
-func (r *Recorder) Cut(ctx context.Context, file string, seconds int) (movie.Clip, error) {
-	clip, err := r.file.Cut(ctx, file, time.Duration(seconds)*time.Second)
-	return clip, recordings.Trouble(err)
-}
+// Last is the end of the recording, which goes on.
+func (r *Recorder) Last(length time.Duration) (movie.Clip, error) { return r.file.Last(length) }

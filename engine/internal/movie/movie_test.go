@@ -84,7 +84,7 @@ func played(t *testing.T, path string, size int64) []stream {
 	must(t, os.WriteFile(path, b, 0o600))
 	var report struct{ Streams []stream }
 	must(t, json.Unmarshal(output(t, "ffprobe", "-count_frames -show_streams -of json", path), &report))
-	if picture := report.Streams[0]; picture.Listed != picture.Frames {
+	if picture := report.Streams[0]; picture.Listed < picture.Frames { // those that are only there to be decoded are listed too
 		t.Errorf("the index lists %d of %d frames", picture.Listed, picture.Frames)
 	}
 	output(t, "ffmpeg", "-sseof -1 -i", path, "-f", "null", "-") // a seek that misses a key frame complains
@@ -133,21 +133,31 @@ func TestClipStartsAtTheNearestKeyFrameWithItsSoundInStep(t *testing.T) {
 	for length, want := range map[time.Duration]struct {
 		frames int
 		sound  float64
-	}{2300 * time.Millisecond: {20, 0}, 2600 * time.Millisecond: {30, 0}, time.Hour: {60, 0.5}} {
-		clip, err := w.Cut(t.Context(), filepath.Join(t.TempDir(), "clip.mp4"), length)
-		must(t, err)
-		got := played(t, clip.Path, 0)
-		if got[0].Frames != want.frames || len(clip.Frames) != want.frames || math.Abs(got[1].Start-want.sound) > 0.03 {
+	}{2800 * time.Millisecond: {20, 0}, 3100 * time.Millisecond: {30, 0}, time.Hour: {60, 0.5}} {
+		clip, path := cut(t, w, length)
+		got := played(t, path, 0)
+		if got[0].Frames != want.frames || len(clip.Frames()) != want.frames || math.Abs(got[1].Start-want.sound) > 0.03 {
 			t.Errorf("the last %v: %+v, want %+v", length, got, want)
 		}
 	}
 	dir := t.TempDir()
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err = w.Cut(cancelled, filepath.Join(dir, "clip.mp4"), time.Second)
-	if left, _ := os.ReadDir(dir); err == nil || len(left) > 0 {
-		t.Errorf("a cancelled cut gave %v and left %v", err, left)
+	clip, _ := cut(t, w, time.Second)
+	path := filepath.Join(dir, "clip.mp4")
+	err = errors.Join(clip.Save(cancelled, path, Space{}), clip.Save(t.Context(), path, Space{Floor: math.MaxUint64}))
+	if left, _ := os.ReadDir(dir); !errors.Is(err, context.Canceled) || !errors.Is(err, ErrNoSpace) || len(left) > 0 {
+		t.Errorf("a cancelled cut and one without room gave %v and left %v", err, left)
 	}
+}
+
+func cut(t *testing.T, w *Writer, length time.Duration) (_ Clip, path string) {
+	t.Helper()
+	clip, err := w.Last(length)
+	must(t, err)
+	path = filepath.Join(t.TempDir(), "clip.mp4")
+	must(t, clip.Save(t.Context(), path, Space{}))
+	return clip, path
 }
 
 func TestWritingStopsAtTheFloorAndTheFilePlays(t *testing.T) {

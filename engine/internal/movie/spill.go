@@ -18,6 +18,7 @@ const LongestCut = 6 * time.Minute
 type spill struct {
 	file *os.File
 	size int64
+	done time.Duration // up to when it has been tried
 }
 
 // A spilledRun is followed by a duration and a size for each of its samples.
@@ -25,24 +26,25 @@ type spilledRun struct {
 	Track, Samples uint32
 	Offset, At     int64
 	Key            bool
+	Format         uint8
 }
 
 // trim returns the index without what no cut can reach. If that cannot be put aside, it stays.
 func (s *spill) trim(x index, recording string) index {
 	const batch = 30 * time.Second
-	if x.picture.length() < LongestCut+batch {
+	limit := toDuration(x.picture.end(), x.picture.rate) - LongestCut - keySlack
+	if limit < s.done+batch {
 		return x
 	}
-	limit := x.picture.runs[len(x.picture.runs)-1].at - toTicks(LongestCut, x.picture.rate)
+	s.done = limit
 	pictures := 0
 	for i, r := range x.picture.runs {
-		if r.key && r.at <= limit {
+		if r.key && r.at <= toTicks(limit, x.picture.rate) {
 			pictures = i
 		}
 	}
-	start := toTicks(toDuration(x.picture.runs[pictures].at, x.picture.rate), x.sound.rate)
-	sounds := max(slices.IndexFunc(x.sound.runs, func(r run) bool { return r.end() > start }), 0)
-	if pictures > 0 && s.put(recording, x.sound.appendRuns(x.picture.appendRuns(nil, pictures), sounds)) == nil {
+	sounds := max(slices.IndexFunc(x.sound.runs, func(r run) bool { return r.end() > toTicks(limit, x.sound.rate) }), 0)
+	if s.put(recording, x.sound.appendRuns(x.picture.appendRuns(nil, pictures), sounds)) == nil {
 		x.picture.runs, x.sound.runs = slices.Clone(x.picture.runs[pictures:]), slices.Clone(x.sound.runs[sounds:])
 	}
 	return x
@@ -50,7 +52,7 @@ func (s *spill) trim(x index, recording string) index {
 
 func (t track) appendRuns(b []byte, count int) []byte {
 	for _, r := range t.runs[:count] {
-		b, _ = binary.Append(b, be, spilledRun{t.id, uint32(len(r.samples)), r.offset, r.at, r.key}) // its size is fixed
+		b, _ = binary.Append(b, be, spilledRun{t.id, uint32(len(r.samples)), r.offset, r.at, r.key, r.format}) // its size is fixed
 		for _, s := range r.samples {
 			b = be.AppendUint32(be.AppendUint32(b, s.duration), s.size)
 		}
@@ -87,7 +89,7 @@ func (s *spill) whole(x index) (index, error) {
 		if err := binary.Read(in, be, pairs); err != nil {
 			return index{}, err
 		}
-		r := run{offset: head.Offset, at: head.At, key: head.Key, samples: make([]sample, head.Samples)}
+		r := run{offset: head.Offset, at: head.At, key: head.Key, format: head.Format, samples: make([]sample, head.Samples)}
 		for i := range r.samples {
 			r.samples[i] = sample{pairs[2*i], pairs[2*i+1]}
 		}

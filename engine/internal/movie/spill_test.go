@@ -32,8 +32,8 @@ func TestALongRecordingKeepsOnlyItsEndInMemory(t *testing.T) {
 		}
 	}
 	longest := settings.MaxReplaySeconds * time.Second
-	if clip, err := w.Cut(t.Context(), filepath.Join(t.TempDir(), "clip.mp4"), longest); err != nil || clip.Length != longest {
-		t.Errorf("the longest replay is %v: %v", clip.Length, err)
+	if clip, err := w.Last(longest); err != nil || clip.Length() != longest {
+		t.Errorf("the longest replay is %v: %v", clip.Length(), err)
 	}
 	must(t, w.Close())
 	if left, _ := os.ReadDir(dir); len(left) != 1 || w.Length().Round(time.Second) != length {
@@ -43,9 +43,9 @@ func TestALongRecordingKeepsOnlyItsEndInMemory(t *testing.T) {
 	stored, err := os.ReadFile(w.file.Name())
 	must(t, err)
 	file := io.NewSectionReader(bytes.NewReader(stored), 0, int64(len(stored)))
-	scanned, err := scan(file)
+	scanned, _, err := scan(t.Context(), file)
 	must(t, err)
-	front, err := scanned.front(0)
+	front, err := scanned.front()
 	must(t, err)
 	if !bytes.HasSuffix(stored, trailer(front)) {
 		t.Error("the trailer does not index every fragment")

@@ -7,7 +7,9 @@
 package movie
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"os"
 	"slices"
 	"sync/atomic"
@@ -22,13 +24,17 @@ import (
 const (
 	// fragmentLength is how much is gathered in memory before it is written.
 	fragmentLength = 200 * time.Millisecond
+	// stillAfter is how far the sound may run ahead of the newest frame before that is taken for a still screen.
+	stillAfter = 300 * time.Millisecond
+	// A sample that no other follows is written with the length of a short one.
+	lastFrame, lastPacket = 10 * time.Millisecond, 20 * time.Millisecond
 
 	pictureID, pictureRate = 1, 90000
 	soundID, soundRate     = 2, 48000
 )
 
 // A Writer makes one recording. Its writes and Close wait for the disk and belong to one
-// goroutine. Length and Cut may be called from any, also after Close, and never wait for a write.
+// goroutine. Length and Last may be called from any, also after Close, and never wait for a write.
 type Writer struct {
 	space Space
 	file  *os.File
@@ -39,6 +45,8 @@ type Writer struct {
 	zero              time.Duration // the time of the first frame
 	pictures, packets gathering
 	fragments         uint32
+	entryAt           int64 // where the name of the picture's sample entry is
+	heldAt            int64 // where the last frame's duration is, while no frame waits behind it
 	failed            error
 	written           atomic.Pointer[index] // nil before the first key frame
 	older             spill
@@ -82,6 +90,7 @@ func (w *Writer) WriteFrame(at time.Duration, units [][]byte) error {
 	if err != nil {
 		return err
 	}
+	w.heldAt = 0
 	w.pictures.add(at-w.zero, &fmp4.Sample{Payload: payload, IsNonSyncSample: !key})
 	if key || w.pictures.full() { // a key frame opens a fragment, so that a clip can start there
 		w.failed = w.writeFragment()
@@ -121,26 +130,41 @@ func (w *Writer) WriteSound(at time.Duration, packet []byte) error {
 		return nil
 	}
 	w.packets.add(at-w.zero, &fmp4.Sample{Payload: slices.Clone(packet)})
-	if w.packets.full() {
+	if w.pictures.newest != nil && at-w.zero > toDuration(w.pictures.newestAt, pictureRate)+stillAfter {
+		w.failed = w.holdFrame()
+	} else if w.packets.full() {
 		w.failed = w.writeFragment()
 	}
 	return w.failed
 }
 
-func (w *Writer) writeHeader() error {
-	header := fmp4.Init{Tracks: []*fmp4.InitTrack{{ID: pictureID, TimeScale: pictureRate, Codec: &codecs.H264{SPS: w.sps, PPS: w.pps}}}}
-	if w.sound != nil {
-		header.Tracks = append(header.Tracks, &fmp4.InitTrack{ID: soundID, TimeScale: soundRate, Codec: w.sound})
-	}
-	var b seekablebuffer.Buffer
-	if err := header.Marshal(&b); err != nil {
+// holdFrame writes the newest frame without waiting for the next, which on a still screen may never come.
+func (w *Writer) holdFrame() error {
+	if err := w.writeFragment(); err != nil || w.pictures.newest == nil {
 		return err
 	}
-	x, err := newIndex(b.Bytes())
+	// It is alone in its fragment. Its duration follows the moof's head, the mfhd, the traf's head, the tfhd, the tfdt and the trun's head.
+	durationAt := w.written.Load().size + 8 + 16 + 8 + 16 + 20 + 20
+	w.pictures.end(lastFrame)
+	if err := w.writeFragment(); err != nil {
+		return err
+	}
+	w.heldAt = durationAt
+	return nil
+}
+
+func (w *Writer) writeHeader() error {
+	tracks := index{picture: track{id: pictureID, rate: pictureRate}, sound: track{id: soundID, rate: soundRate}, soundCodec: w.sound}
+	header, err := tracks.header(format{sps: w.sps, pps: w.pps})
 	if err != nil {
 		return err
 	}
-	if err := w.append(b.Bytes(), 0); err != nil {
+	w.entryAt = int64(entryAt(header)) + 4
+	x, err := newIndex(header)
+	if err != nil {
+		return err
+	}
+	if err := appendTo(w.file, w.space, header, 0); err != nil {
 		return err
 	}
 	w.written.Store(&x)
@@ -157,11 +181,14 @@ func (w *Writer) writeFragment() error {
 		return err
 	}
 	before := w.written.Load()
-	after, err := before.with(b.Bytes(), int64(b.Len()))
-	if err != nil {
-		return err
+	fragment, after := b.Bytes(), *before
+	after.add(fragment[:be.Uint32(fragment)], io.NewSectionReader(bytes.NewReader(fragment), 0, int64(len(fragment))))
+	if len(after.formats) > len(before.formats) {
+		if _, err := w.file.WriteAt([]byte(changingEntry), w.entryAt); err != nil {
+			return diskError(err)
+		}
 	}
-	if err := w.append(b.Bytes(), before.size); err != nil {
+	if err := appendTo(w.file, w.space, fragment, before.size); err != nil {
 		return err
 	}
 	w.fragments++
@@ -170,13 +197,13 @@ func (w *Writer) writeFragment() error {
 	return nil
 }
 
-// append writes all of b at the end of the file, or nothing.
-func (w *Writer) append(b []byte, end int64) error {
-	if err := w.space.Check(w.file.Name(), 0); err != nil {
+// appendTo writes all of b at the end of the file, or nothing.
+func appendTo(file *os.File, space Space, b []byte, end int64) error {
+	if err := space.Check(file.Name(), 0); err != nil {
 		return err
 	}
-	if _, err := w.file.WriteAt(b, end); err != nil {
-		_ = w.file.Truncate(end)
+	if _, err := file.WriteAt(b, end); err != nil {
+		_ = file.Truncate(end)
 		return diskError(err)
 	}
 	return nil
@@ -185,7 +212,7 @@ func (w *Writer) append(b []byte, end int64) error {
 // Length is how much has been written so far. Once it is above zero there is something to play.
 func (w *Writer) Length() time.Duration {
 	if x := w.written.Load(); x != nil && len(x.picture.runs) > 0 {
-		return toDuration(x.picture.runs[len(x.picture.runs)-1].end(), x.picture.rate)
+		return toDuration(x.picture.end(), x.picture.rate)
 	}
 	return 0
 }
@@ -194,9 +221,13 @@ func (w *Writer) Length() time.Duration {
 func (w *Writer) Close() error {
 	var err error
 	if w.failed == nil && w.written.Load() != nil {
-		w.pictures.end()
-		w.packets.end()
-		err = w.writeFragment()
+		w.packets.end(lastPacket)
+		err = w.holdFrame()
+	}
+	if w.heldAt > 0 { // so that the file as it lies on the disk has as much picture as sound
+		picture := w.written.Load().picture
+		_, heldErr := w.file.WriteAt(numbers(uint32(picture.end()-picture.runs[len(picture.runs)-1].at)), w.heldAt)
+		err = errors.Join(err, diskError(heldErr))
 	}
 	w.failed = os.ErrClosed
 	if w.Length() > 0 {
@@ -212,8 +243,8 @@ func (w *Writer) appendTrailer() {
 	if err != nil {
 		return
 	}
-	if front, err := x.front(0); err == nil {
-		_ = w.append(trailer(front), x.size)
+	if front, err := x.front(); err == nil {
+		_ = appendTo(w.file, w.space, trailer(front), x.size)
 	}
 }
 
@@ -230,6 +261,7 @@ type gathering struct {
 func (g *gathering) add(at time.Duration, sample *fmp4.Sample) {
 	ticks := toTicks(at, g.rate)
 	if g.newest == nil {
+		ticks = max(ticks, g.newestAt)
 		g.start = ticks
 	} else {
 		ticks = max(ticks, g.newestAt+1)
@@ -239,10 +271,10 @@ func (g *gathering) add(at time.Duration, sample *fmp4.Sample) {
 	g.newest, g.newestAt = sample, ticks
 }
 
-// end gives the last sample the length of a short frame.
-func (g *gathering) end() {
+// end gives the newest sample that length. take must follow.
+func (g *gathering) end(length time.Duration) {
 	if g.newest != nil {
-		g.add(toDuration(g.newestAt, g.rate)+20*time.Millisecond, nil)
+		g.add(toDuration(g.newestAt, g.rate)+length, nil)
 	}
 }
 

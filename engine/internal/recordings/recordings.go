@@ -46,7 +46,9 @@ type Files struct {
 	Store      store.Reader
 	SpaceFloor uint64 // free bytes at which recording stops
 
-	mu sync.Mutex // held while a stored recording is changed
+	free      func(dir string) (uint64, error) // nil but in tests
+	unwritten sync.Map                         // the ends that the store has yet to take, by id
+	mu        sync.Mutex                       // held while a stored recording is changed
 }
 
 // Folder is where one kind is kept.
@@ -61,7 +63,7 @@ func (f *Files) Find(id int64) (store.Recording, error) {
 	if err == nil && !found {
 		err = wording.NoSuchRecording()
 	}
-	return r, err
+	return f.withEnds(r)[0], err
 }
 
 // Change runs change on a stored recording, while no other is changed.
@@ -92,7 +94,9 @@ func (f *Files) makeRoom(kind string) error {
 }
 
 // Space is the room that a recording of play, or a clip, must leave.
-func (f *Files) Space() movie.Space { return movie.Space{Floor: max(f.SpaceFloor, leastFloor)} }
+func (f *Files) Space() movie.Space {
+	return movie.Space{Floor: max(f.SpaceFloor, leastFloor), Free: f.free}
+}
 
 // Trouble words a failure to write a file, unless it is a refusal already.
 func Trouble(err error) error {
@@ -137,29 +141,6 @@ func (f *Files) ClearLeftovers() {
 			}
 		}
 	}
-}
-
-// IntoClips moves a draft's file to the clips folder, and back again unless that gets on the record.
-func (f *Files) IntoClips(draft store.Recording, record func(clip store.Recording) error) error {
-	clip := draft
-	clip.Kind = Clip
-	if err := f.makeRoom(Clip); err != nil {
-		return err
-	}
-	for _, r := range []store.Recording{draft, clip} {
-		if err := f.MarkPending(r); err != nil {
-			return err
-		}
-		defer f.Resolve(r)
-	}
-	// Linked first and unlinked last, so that after a crash the file is wherever the record says.
-	switch err := os.Link(f.Path(draft), f.Path(clip)); {
-	case errors.Is(err, fs.ErrNotExist):
-		return wording.DraftFileGone()
-	case err != nil && !errors.Is(err, fs.ErrExist):
-		return Trouble(err)
-	}
-	return record(clip)
 }
 
 // Remove deletes a recording's file.

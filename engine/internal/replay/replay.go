@@ -4,6 +4,8 @@ package replay
 import (
 	"cmp"
 	"context"
+	"log/slog"
+	"time"
 
 	"oriel/engine/info"
 	"oriel/engine/internal/access"
@@ -43,7 +45,7 @@ type Cutter struct {
 
 // A cuttable is whatever is recording.
 type cuttable interface {
-	Cut(ctx context.Context, file string, seconds int) (movie.Clip, error)
+	Last(length time.Duration) (movie.Clip, error)
 	EndCut()
 }
 
@@ -54,6 +56,7 @@ type Cut struct {
 	files  *recordings.Files
 	source cuttable
 	name   string
+	left   time.Duration // until the recording ends
 	shown  moments
 }
 
@@ -64,13 +67,13 @@ func (c Cutter) Begin(values settings.Values) (*Cut, error) {
 		if play.Recorder == nil {
 			return nil, wording.PlayNotRecorded(values.RecordPlay, play.Stopped, play.Trouble)
 		}
-		return &Cut{files: c.Files, source: play.Recorder, name: s.Title}, play.Recorder.BeginCut()
+		return &Cut{files: c.Files, source: play.Recorder, name: s.Title, left: s.View().Left}, play.Recorder.BeginCut()
 	}
 	watch, err := c.Eyes.BeginCut()
 	if err != nil {
 		return nil, err
 	}
-	return &Cut{files: c.Files, source: watch, name: watch.Eye}, nil
+	return &Cut{files: c.Files, source: watch, name: watch.Eye, left: time.Until(watch.ExpiresAt.Time)}, nil
 }
 
 // Close removes the file unless it got on the record.
@@ -81,22 +84,31 @@ func (c *Cut) Close() {
 	c.source.EndCut()
 }
 
-// Make writes the draft's file. An agent is shown some moments of it.
-func (c *Cut) Make(ctx context.Context, who access.Identity, seconds int, grounds wording.Grounds) error {
-	draft, err := c.files.NewPending(recordings.Draft, c.name, who.Label)
+// Make writes the draft's file, which is to be published at once or kept. An agent is shown some moments of it.
+func (c *Cut) Make(ctx context.Context, who access.Identity, seconds int, publish bool, grounds wording.Grounds) error {
+	clip, err := c.source.Last(time.Duration(seconds) * time.Second)
 	if err != nil {
 		return err
 	}
-	c.Draft = draft
+	c.Draft, err = c.files.NewPending(recordings.Draft, c.name, who.Label)
+	path := c.files.Path(c.Draft)
+	if err == nil && who.IsAgent() && !publish {
+		err = c.files.AdmitDraft(clip.Bytes())
+	}
+	if err == nil && who.IsAgent() {
+		err = c.files.SpareRecording(path, clip.Bytes(), clip.BytesPerSecond, c.left)
+	}
+	if err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, session.MaxWait)
 	defer cancel()
-	clip, err := c.source.Cut(ctx, c.files.Path(draft), seconds)
-	if err != nil {
-		return err
+	if err := clip.Save(ctx, path, c.files.Space()); err != nil {
+		return recordings.Trouble(err)
 	}
-	c.Draft.Grounds, c.Draft.Words, c.Draft.EndedAt, c.Draft.Seconds = grounds.Kind, grounds.Words(), store.Now(), clip.Length.Seconds()
+	c.Draft.Grounds, c.Draft.Words, c.Draft.EndedAt, c.Draft.Seconds = grounds.Kind, grounds.Words(), store.Now(), clip.Length().Seconds()
 	if who.IsAgent() {
-		c.shown = momentsOf(ctx, clip)
+		c.shown = momentsOf(ctx, path, clip)
 	}
 	return nil
 }
@@ -116,12 +128,13 @@ type moments struct {
 	note  string
 }
 
-func momentsOf(ctx context.Context, cut movie.Clip) moments {
-	picture, times, err := eyes.Moments(ctx, checkup.FFmpegPath(), cut)
-	m := moments{note: wording.ShownMoments(len(times), err)}
-	if err == nil {
-		m.image = answers.JPEG(picture)
+func momentsOf(ctx context.Context, path string, cut movie.Clip) moments {
+	picture, times, err := eyes.Moments(ctx, checkup.FFmpegPath(), path, cut.Frames())
+	if err != nil {
+		slog.Warn("a clip's moments were not decoded", "err", err)
+		return moments{note: wording.NoMoments}
 	}
+	m := moments{image: answers.JPEG(picture), note: wording.ShownMoments(len(times))}
 	for _, at := range times {
 		m.ms = append(m.ms, at.Milliseconds())
 	}

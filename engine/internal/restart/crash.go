@@ -1,10 +1,7 @@
 package restart
 
 import (
-	"os"
-
 	"oriel/engine/internal/access"
-	"oriel/engine/internal/movie"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/recordings"
 	"oriel/engine/internal/session"
@@ -18,19 +15,8 @@ var crash = wording.End{Reason: stoprules.EngineStopped, Detail: wording.EndedBy
 
 // closeCrashed closes the record of all that a crash left open. It resumes nothing.
 // Its rows are only queued, so that Oriel also starts on a disk that is still full.
-func closeCrashed(r *record.Record, files *recordings.Files) error {
+func closeCrashed(r *record.Record, files *recordings.Files) {
 	files.ClearLeftovers()
-	watches, err := r.UnendedRecordings()
-	if err != nil {
-		return err
-	}
-	for i, w := range watches {
-		length, _ := movie.Length(files.Path(w)) // one that holds nothing is still closed
-		watches[i].Seconds, watches[i].EndedAt = length.Seconds(), store.Now()
-		if file, err := os.Stat(files.Path(w)); err == nil {
-			watches[i].EndedAt = store.At(file.ModTime())
-		}
-	}
 	r.Queue(func(tx *store.Tx) {
 		sessions, err := tx.UnsealedSessions()
 		tx.Fail(err)
@@ -43,15 +29,8 @@ func closeCrashed(r *record.Record, files *recordings.Files) error {
 			tx.SetEyeOpen(name, false)
 			tx.AddActivity(crashRow(0, kind.EyesClosed, crash.Eye(name)))
 		}
-		for _, w := range watches {
-			tx.EndRecording(w.ID, w.EndedAt, crash.Reason, w.Seconds)
-			if w.Kind == recordings.Watch {
-				tx.AddActivity(crashRow(0, kind.WatchEnded, crash.Watch(w.Eye)))
-			}
-		}
 	})
 	_ = r.Flush() // a failure shows as the store's trouble
-	return nil
 }
 
 func crashRow(session int64, rowKind, detail string) store.Activity {

@@ -10,7 +10,9 @@ import (
 	"slices"
 	"time"
 
+	"oriel/engine/info"
 	"oriel/engine/internal/access"
+	"oriel/engine/internal/alerts"
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/coaching"
 	"oriel/engine/internal/eyes"
@@ -19,6 +21,7 @@ import (
 	"oriel/engine/internal/recordings"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/settings"
+	"oriel/engine/internal/status"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
@@ -36,17 +39,24 @@ type Parts struct {
 	Coaching *coaching.Queue
 	Proofs   *access.Proofs
 	Marks    *checkup.Marks
+	Alerts   *alerts.Sender
 }
 
-// Recover reports whether the last run left a session unsealed.
-func Recover(p Parts) (crashed bool, _ error) {
+// Recover does nothing that takes longer for a long recording, since no door is open until it returns.
+func Recover(p Parts) error {
 	unsealed, err := p.Record.UnsealedSessions()
-	err = errors.Join(err, closeCrashed(p.Record, p.Files))
+	closeCrashed(p.Record, p.Files)
 	lastEnded, endErr := p.loadLastEnd()
-	return len(unsealed) > 0, errors.Join(err, cmp.Or(
+	err = errors.Join(err, cmp.Or(
 		endErr, loadGate(p.Record.DB, p.Gate), p.loadKeptGuards(), p.loadRevoked(), p.Record.Load(), p.loadCoaching(lastEnded),
 		p.Eyes.LoadAlerts(p.Record.Fact), p.Marks.Load(p.Record.DB),
 	))
+	told := info.State{Eyes: p.Eyes.States()} // by the last run, so the owner is not called again
+	if len(unsealed) == 0 {
+		told.LastEnd = p.Play.LastEnd()
+	}
+	p.Alerts.Skip(status.Alerts(told, p.Gate.Settings()))
+	return errors.Join(err, p.closeRecordings())
 }
 
 func (p Parts) loadLastEnd() (time.Time, error) {

@@ -133,7 +133,7 @@ func (r Recorder) recordFile(ctx context.Context, session int64, title string, a
 		} else if r.Feed.Recording(session).Stopped {
 			reason = stoprules.StopPressed
 		}
-		r.Record.Queue(func(tx *store.Tx) { tx.EndRecording(id, at, reason, length.Seconds()) })
+		r.Record.Queue(r.Files.End(id, at, reason, length.Seconds()))
 	}
 	return id != 0, err
 }

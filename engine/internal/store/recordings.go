@@ -32,6 +32,11 @@ func (t *Tx) SetRecordingKind(id int64, kind string) {
 	t.exec(`UPDATE recordings SET kind = ? WHERE id = ?`, kind, id)
 }
 
+// SetRecordingLength corrects how long it plays.
+func (t *Tx) SetRecordingLength(id int64, seconds float64) {
+	t.exec(`UPDATE recordings SET seconds = ? WHERE id = ?`, seconds, id)
+}
+
 // DeleteRecording removes a recording's row.
 func (t *Tx) DeleteRecording(id int64) { t.exec(`DELETE FROM recordings WHERE id = ?`, id) }
 
@@ -60,6 +65,16 @@ func (r Reader) SessionRecordings(session int64) ([]Recording, error) {
 // UnendedRecordings lists those that a crash cut short.
 func (r Reader) UnendedRecordings() ([]Recording, error) {
 	return all[Recording](r, `SELECT * FROM recordings WHERE ended_at = 0`)
+}
+
+// RecordingsEndedBy lists those that ended for a reason, newest first.
+func (r Reader) RecordingsEndedBy(reason string) ([]Recording, error) {
+	return all[Recording](r, `SELECT * FROM recordings WHERE end_reason = ? ORDER BY id DESC`, reason)
+}
+
+// RecordingsOfKind lists one kind.
+func (r Reader) RecordingsOfKind(kind string) ([]Recording, error) {
+	return all[Recording](r, `SELECT * FROM recordings WHERE kind = ?`, kind)
 }
 
 // CountRecordings counts the recordings of one kind.

@@ -80,14 +80,6 @@ func PublishedReplay(seconds float64, eye string, g Grounds) string {
 	return fmt.Sprintf("Published the last %.0f seconds of %s as a clip%s.", seconds, eye, g.because())
 }
 
-// ShownMoments follows what was saved, for an answer with the cut's picture or the trouble with that.
-func ShownMoments(moments int, trouble error) string {
-	if trouble != nil {
-		return " " + trouble.Error()
-	}
-	return " The picture shows " + count(moments, "moment") + " of it."
-}
-
 const NoSuchAlert = "That warning was already gone."
 
 func DismissedAlert(eye string, notParked bool) string {

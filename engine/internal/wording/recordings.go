@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"oriel/engine/code"
+	"oriel/hands/wire"
 )
 
 const RecordingPlay = "Began to record the session."
@@ -64,4 +65,28 @@ func WatchLostAlert(eye string) Alert {
 
 func RecordingResumedAlert(title string, at time.Time) Alert {
 	return Alert{"Oriel: recording again", fmt.Sprintf("%s is being recorded again, since %s.", quote(title), clockTime(at))}
+}
+
+// ShownMoments and NoMoments follow what was saved.
+func ShownMoments(moments int) string {
+	return " The picture shows " + count(moments, "moment") + " of it."
+}
+
+const NoMoments = " No picture of it could be made; Oriel's log says why."
+
+func TooManyDrafts(most, gigabytes int) *Refusal {
+	return say("An agent may have %d drafts waiting, of %d GB together, and this one would pass that.", most, gigabytes).
+		toAgent("There is room again once " + owner + " has published or deleted some.").refusal(code.TooMany)
+}
+
+func RoomIsForRecording(megabytes uint64) *Refusal {
+	return say("The disk has no room for a replay: the last %d MB are kept for the recording.", megabytes).makeRoom().refusal(code.NoSpace)
+}
+
+func PublishingNeedsFFmpeg() *Refusal {
+	return say("Publishing a clip of play needs ffmpeg, for its sound. %s", wire.InstallFFmpeg).refusal(code.FFmpegMissing)
+}
+
+func SoundNotCoded() *Refusal {
+	return say("The clip was not published, since ffmpeg could not code its sound. Oriel's log says why.").refusal(code.FFmpegMissing)
 }

@@ -1,0 +1,54 @@
+package recordings
+
+import (
+	"errors"
+	"os"
+	"time"
+
+	"oriel/engine/internal/access"
+	"oriel/engine/internal/movie"
+	"oriel/engine/internal/wording"
+)
+
+// An agent needs no word to make a draft, so what she can put on the disk is bounded.
+const (
+	maxAgentDrafts     = 100
+	maxAgentDraftBytes = 2 << 30
+	// She leaves the recording that she cuts from what it needs until its end, for up to spareAhead, and spareBytes more.
+	spareAhead = time.Hour
+	spareBytes = 256 << 20
+)
+
+// AdmitDraft refuses an agent's draft of that size if hers would then be too many or too large.
+func (f *Files) AdmitDraft(size int64) error {
+	drafts, err := f.Store.RecordingsOfKind(Draft)
+	if err != nil {
+		return wording.StoreFault(err)
+	}
+	hers := 0
+	for _, draft := range drafts {
+		if access.IsOwners(draft.MadeBy) {
+			continue
+		}
+		hers++
+		if file, err := os.Stat(f.Path(draft)); err == nil {
+			size += file.Size()
+		}
+	}
+	if hers >= maxAgentDrafts || size > maxAgentDraftBytes {
+		return wording.TooManyDrafts(maxAgentDrafts, maxAgentDraftBytes>>30)
+	}
+	return nil
+}
+
+// SpareRecording refuses an agent's file of that size at path if it would take
+// the room of a recording that grows at that rate and has so long to go.
+func (f *Files) SpareRecording(path string, size, bytesPerSecond int64, left time.Duration) error {
+	space := f.Space()
+	space.Floor += spareBytes + uint64(bytesPerSecond)*uint64(min(max(left, 0), spareAhead)/time.Second)
+	err := space.Check(path, uint64(size))
+	if errors.Is(err, movie.ErrNoSpace) {
+		return wording.RoomIsForRecording(space.Floor >> 20)
+	}
+	return Trouble(err)
+}

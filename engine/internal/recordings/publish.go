@@ -1,0 +1,70 @@
+package recordings
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"os"
+	"time"
+
+	"oriel/engine/internal/checkup"
+	"oriel/engine/internal/eyes"
+	"oriel/engine/internal/movie"
+	"oriel/engine/internal/store"
+	"oriel/engine/internal/wording"
+)
+
+// codeLimit is several times what the sound of the longest clip takes.
+const codeLimit = time.Minute
+
+// IntoClips moves a draft's file to the clips folder, and back again unless that gets on the record.
+func (f *Files) IntoClips(ctx context.Context, draft store.Recording, record func(clip store.Recording) error) error {
+	clip := draft
+	clip.Kind = Clip
+	if err := f.makeRoom(Clip); err != nil {
+		return err
+	}
+	for _, r := range []store.Recording{draft, clip} {
+		if err := f.MarkPending(r); err != nil {
+			return err
+		}
+		defer f.Resolve(r)
+	}
+	// The draft goes last, so that after a crash the file is wherever the record says.
+	var err error
+	if opus, is := movie.ReadOpusClip(f.Path(draft)); is {
+		opus, err = withAAC(ctx, opus, f.Path(draft))
+		if err == nil {
+			clip.Seconds, err = opus.Length().Seconds(), opus.Save(ctx, f.Path(clip), f.Space())
+		}
+	} else {
+		err = os.Link(f.Path(draft), f.Path(clip))
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return wording.DraftFileGone()
+	case err != nil && !errors.Is(err, fs.ErrExist):
+		return Trouble(err)
+	}
+	return record(clip)
+}
+
+// withAAC gives a clip of play the sound that editors and phones take. Its picture is not coded again.
+func withAAC(ctx context.Context, clip movie.Clip, path string) (movie.Clip, error) {
+	ffmpeg := checkup.FFmpegPath()
+	if ffmpeg == "" {
+		return movie.Clip{}, wording.PublishingNeedsFFmpeg()
+	}
+	ctx, cancel := context.WithTimeout(ctx, codeLimit)
+	defer cancel()
+	sound, err := eyes.AAC(ctx, ffmpeg, path)
+	if err == nil {
+		clip, err = clip.WithAAC(sound)
+	}
+	if err != nil {
+		slog.Warn("a clip's sound was not coded", "err", err)
+		return movie.Clip{}, wording.SoundNotCoded()
+	}
+	return clip, nil
+}
