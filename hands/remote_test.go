@@ -67,6 +67,9 @@ func wantStory(t *testing.T, console *standin.Console, want ...string) {
 
 const connected, leftClean = "connect nothing", "disconnect nothing"
 
+// stuck is what a console keeps of allHeld for its next session.
+var stuck = pad.State{Buttons: allHeld.Buttons, L2: allHeld.L2}
+
 // lamp lights the picture while cross is down.
 func lamp(img *image.YCbCr, state pad.State) {
 	level := byte(80)
@@ -249,13 +252,26 @@ func TestALostLinkIsRedialledWithNothingReplayed(t *testing.T) {
 	need.Eventually(t, "the link", func() bool { return !c.status().Redialing })
 	back := wire.BootClock()
 	need.Eventually(t, "a new picture", func() bool { return c.sees(wire.SightLive, wire.SightStill).Arrived > back })
+	need.Eventually(t, "the release is confirmed", func() bool { return c.status().Release == wire.ReleaseConfirmed })
 	if console.Pad() != neutral || c.status().Expires != open.Expires {
 		t.Errorf("after the redial the console holds %v, with status %+v", console.Pad(), c.status())
 	}
 	holdOn(c, console)
 	c.stdin.Close()
 	c.ended("")
-	wantStory(t, console, connected, "dropped "+allHeld.String(), connected, leftClean)
+	wantStory(t, console, connected, "dropped "+allHeld.String(), "connect "+stuck.String(), leftClean)
+}
+
+func TestWhatKilledHandsLeftStuckIsReleasedByTheNext(t *testing.T) {
+	t.Parallel()
+	c, console := connect(t, standin.Config{})
+	holdOn(c, console)
+	c.killed = true
+	c.signal(syscall.SIGKILL)
+	c = dial(t, remote(t, console))
+	c.opened()
+	wantStory(t, console, connected, "dropped "+allHeld.String(), "connect "+stuck.String())
+	need.Eventually(t, "the release", func() bool { return console.Pad() == neutral })
 }
 
 func TestAHoldLostWithTheLinkIsNotCalledReleased(t *testing.T) {
@@ -374,4 +390,31 @@ func TestAFrozenDecoderDelaysNoInputAndADeadOneIsReplaced(t *testing.T) {
 		console.IgnoreKeyFrameRequests(false)
 	}
 	c.sees(wire.SightLive, wire.SightStill)
+}
+
+func TestAConsoleThatSendsNoKeyFrameIsRedialled(t *testing.T) {
+	t.Parallel()
+	for name, blind := range map[string]func(*child, *standin.Console){
+		"a new decoder": func(c *child, _ *standin.Console) { _ = decoderOf(c).Kill() }, // or no redial comes
+		"lost video":    func(_ *child, console *standin.Console) { console.LoseFrames(2) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			c, console := connect(t, standin.Config{})
+			c.sees(wire.SightLive, wire.SightStill)
+			holdOn(c, console)
+			console.IgnoreKeyFrameRequests(true)
+			console.SetBusy(time.Hour) // as it can be for 10 s after a goodbye
+			blind(c, console)
+			need.Eventually(t, "the redial", func() bool { return console.Counts().SessionRequests > 1 })
+			console.SetBusy(0)
+			wantStory(t, console, connected, leftClean, connected)
+			back := wire.BootClock()
+			need.Eventually(t, "a new picture", func() bool { return c.sees(wire.SightLive, wire.SightStill).Arrived > back })
+			if status := c.status(); status.LetGo != wire.RanLinkLost || status.Pad != neutral || console.Pad() != neutral {
+				t.Errorf("the status is %+v, and the console holds %v", status, console.Pad())
+			}
+			holdOn(c, console)
+		})
+	}
 }

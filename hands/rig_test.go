@@ -49,6 +49,7 @@ type child struct {
 	exited chan struct{}
 	mute   atomic.Bool // stops the beats
 	deaf   sync.Mutex  // held, it stops the reading
+	killed bool        // by the test
 	lastID uint64
 
 	writing sync.Mutex
@@ -81,7 +82,7 @@ func start(t testing.TB, verb string) *child {
 			<-c.exited
 		}
 		c.stdout.Close()
-		if status := c.cmd.ProcessState.ExitCode(); status != 0 && status != 1 {
+		if status := c.cmd.ProcessState.ExitCode(); status != 0 && status != 1 && !c.killed {
 			t.Errorf("the hands ended with %v", c.cmd.ProcessState)
 		}
 		need.Eventually(t, "an empty process group", func() bool { return syscall.Kill(-c.cmd.Process.Pid, 0) != nil })

@@ -18,6 +18,7 @@ import (
 	"oriel/hands/pad"
 	"oriel/hands/remoteplay/standin"
 	"oriel/hands/remoteplay/standin/chiaki"
+	"oriel/hands/video"
 )
 
 // patience only bounds how long a broken run takes.
@@ -32,8 +33,7 @@ func (q quality) frame() time.Duration { return time.Second / time.Duration(q.fp
 
 var footage = map[quality][]byte{}
 
-// busyFootage is four seconds of grainy motion, coded as a console codes it:
-// Main profile, CABAC, several slices, no reordering, at the bitrate that a client asks for.
+// busyFootage is four seconds of grainy motion, coded as a console codes it.
 func busyFootage(t *testing.T, q quality) []byte {
 	if footage[q] == nil {
 		footage[q] = encodeBusy(t, q, "")
@@ -43,11 +43,9 @@ func busyFootage(t *testing.T, q quality) []byte {
 
 // encodeBusy makes busyFootage, with more filters behind its own.
 func encodeBusy(t *testing.T, q quality, filters string) []byte {
-	kbps := map[int]int{360: 2000, 720: 10000, 1080: 15000}[q.height]
 	stream, err := exec.Command(need.Program(t, "ffmpeg"), strings.Fields(fmt.Sprintf(
-		`-nostdin -loglevel error -f lavfi -i testsrc2=s=%dx%d:r=%d:d=4,noise=alls=8:allf=t%s -c:v libx264 -preset superfast -tune zerolatency
-		-profile:v main -b:v %[5]dk -maxrate %[5]dk -bufsize %dk -x264-params keyint=infinite:scenecut=0:slices=2 -f h264 pipe:1`,
-		q.height*16/9, q.height, q.fps, filters, kbps, kbps/8))...).Output()
+		`-nostdin -loglevel error -f lavfi -i testsrc2=s=%dx%d:r=%d:d=4,noise=alls=8:allf=t%s -preset superfast %s %s -f h264 pipe:1`,
+		q.height*16/9, q.height, q.fps, filters, standin.X264Options(q.height), video.TagColours))...).Output()
 	must(t, err)
 	return stream
 }

@@ -62,7 +62,7 @@ func TestChangedFrame(t *testing.T) {
 
 func changedFrame(t *testing.T, name string, scene func(*image.YCbCr, pad.State)) {
 	q := q720p30
-	c := startConsole(t, standin.Config{Scene: scene})
+	c := startConsole(t, standin.Config{Scene: scene, Lag: -1}) // a console's lag would flatter the ratio
 	h := startHouse(t, c, q, rig.Options{})
 	ffmpeg, looks := c.startBare(q, tell, q.frame()/2), dial(t, h.Door)
 	h.open()

@@ -4,6 +4,8 @@ import (
 	"math"
 	"time"
 
+	"oriel/hands/remoteplay/internal/av"
+	"oriel/hands/remoteplay/internal/message"
 	"oriel/hands/remoteplay/internal/takion"
 )
 
@@ -34,6 +36,9 @@ type accounts struct {
 	tally     tally
 	keyWanted bool // for its own sake; damage asks too, but any repair ends that
 	keyAsked  time.Time
+
+	newest, recent uint16 // the last whole frame, and how many there have been, up to av.Remembered
+	unheededSince  time.Time
 }
 
 // A tally is what the log is told of loss.
@@ -80,21 +85,42 @@ func (a *accounts) deadFor(awaited uint32, waiting bool) time.Duration {
 		a.unheard = 0
 	}
 	a.heard, a.awaited = false, awaited
-	return max(a.silent, a.unheard)
+	dead := max(a.silent, a.unheard)
+	if dead > 0 {
+		a.excuse()
+	}
+	return dead
 }
 
-// wantKey reports whether to ask now.
-func (a *accounts) wantKey(now time.Time) bool {
-	a.keyWanted = true
-	return a.keyDue(now)
-}
-
-func (a *accounts) keyDue(now time.Time) bool {
+// keyRequests gives what is to be sent now. A console may ignore the request itself, so one for a key frame's
+// own sake also reports as bad every frame that a repair could be predicted from, which leaves it no other way.
+func (a *accounts) keyRequests(now time.Time) []message.Message {
 	if !a.keyWanted && !a.Damaged || now.Sub(a.keyAsked) < keyAgainAfter {
-		return false
+		return nil
 	}
 	a.keyAsked = now
-	return true
+	requests := []message.Message{{Type: message.IDRRequest}}
+	if a.keyWanted && a.recent > 0 {
+		requests = append(requests, message.Message{Type: message.CorruptFrame, First: a.newest - a.recent + 1, Last: a.newest})
+	}
+	return requests
 }
 
-func (a *accounts) gotKey() { a.Damaged, a.keyWanted, a.keyAsked = false, false, time.Time{} }
+// frame notes a whole frame.
+func (a *accounts) frame(f av.Frame, good, key bool) {
+	a.newest, a.recent, a.Damaged = f.Index, min(a.recent+1, av.Remembered), !good
+	if key {
+		a.keyWanted, a.keyAsked = false, time.Time{}
+	}
+	switch {
+	case good && !a.keyWanted:
+		a.excuse()
+	case a.unheededSince.IsZero():
+		a.unheededSince = f.Arrived
+	default:
+		a.Unheeded = f.Arrived.Sub(a.unheededSince)
+	}
+}
+
+// excuse starts Unheeded again: the console has answered, or the request or the answer may have been lost.
+func (a *accounts) excuse() { a.Unheeded, a.unheededSince = 0, time.Time{} }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"oriel/hands/remoteplay/internal/feedback"
 	"oriel/hands/remoteplay/internal/message"
 	"oriel/hands/remoteplay/internal/model"
 	"oriel/hands/remoteplay/internal/takion"
@@ -38,6 +39,7 @@ type Conn struct {
 	letGo   bool // the console is known to hold nothing; set before done closes
 
 	controller controller
+	earlier    *feedback.Writer // of the connection that this one replaces
 	rumble     rumble
 	blocked    atomic.Bool
 	dismissed  atomic.Bool // the console said goodbye, and will acknowledge nothing more
@@ -72,10 +74,17 @@ func (c *Conn) Health() Health {
 // RequestKeyFrame asks for a key frame, and again until one comes.
 func (c *Conn) RequestKeyFrame() {
 	c.mu.Lock()
-	due := c.accounts.wantKey(time.Now())
+	c.accounts.keyWanted = true
 	c.mu.Unlock()
-	if due {
-		c.stream.Send(message.Message{Type: message.IDRRequest})
+	c.askForKey()
+}
+
+func (c *Conn) askForKey() {
+	c.mu.Lock()
+	requests := c.accounts.keyRequests(time.Now())
+	c.mu.Unlock()
+	for _, request := range requests {
+		c.stream.Send(request)
 	}
 }
 
@@ -136,7 +145,7 @@ func (c *Conn) keepUp() {
 		awaited, waiting := c.stream.Awaited()
 		c.mu.Lock()
 		received, lost := c.accounts.report()
-		dead, keyDue := c.accounts.deadFor(awaited, waiting), c.accounts.keyDue(time.Now())
+		dead := c.accounts.deadFor(awaited, waiting)
 		c.mu.Unlock()
 		if dead >= hangUpAfter {
 			c.end(errLinkLost)
@@ -150,9 +159,7 @@ func (c *Conn) keepUp() {
 			}
 		}
 		_ = c.stream.SendPacket(takion.CongestionReport(received, lost), takion.CongestionSize) // the next makes good a lost one
-		if keyDue {
-			c.stream.Send(message.Message{Type: message.IDRRequest})
-		}
+		c.askForKey()
 		if n%reportsPerLog == reportsPerLog-1 {
 			c.logLoss()
 		}

@@ -32,6 +32,7 @@ func (c *Conn) Confirm() <-chan struct{} { return c.controller.confirm() }
 type controller struct {
 	mu       sync.Mutex
 	writer   *feedback.Writer // nil before the start and after the end
+	retired  *feedback.Writer // after the end
 	link     *takion.Link
 	timer    *time.Timer
 	released bool
@@ -49,15 +50,18 @@ type delivery struct {
 	answered, due time.Time
 }
 
-func (c *controller) start(m *model.Model, link *takion.Link) {
+func (c *controller) start(m *model.Model, link *takion.Link, earlier *feedback.Writer) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.released {
+		now := time.Now()
 		c.link = link
-		c.writer = feedback.NewWriter(m, time.Now(), func(datagram []byte) {
+		c.writer = feedback.NewWriter(m, now, func(datagram []byte) {
 			_ = link.SendPacket(datagram, feedback.PayloadAt) // a failed write is a lost datagram
 		})
-		c.timer = time.AfterFunc(time.Until(c.writer.Due()), c.tick)
+		c.writer.ReleaseAll(earlier, now)
+		c.beginDelivery(now)
+		c.timer = time.AfterFunc(checkGap, c.tick)
 	}
 }
 
@@ -184,6 +188,6 @@ func (c *controller) release(limit time.Duration) bool {
 func (c *controller) stop() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.writer = nil
+	c.writer, c.retired = nil, c.writer
 	c.timer.Stop()
 }

@@ -94,6 +94,31 @@ func TestLostReleaseIsMadeGood(t *testing.T) {
 	}
 }
 
+func TestANewConnectionReleasesWhatTheLastLeftStuck(t *testing.T) {
+	stuck := pad.State{L2: 255, R2: 1}
+	for _, state := range everyControl() {
+		stuck.Buttons |= state.Buttons
+	}
+	eachModel(t, func(t *testing.T, model string) {
+		r := connected(t, standin.Config{Model: model, Video: standin.NoVideo})
+		for _, redial := range []bool{false, true} {
+			left := stuck
+			if r.options.Replaces = nil; redial {
+				r.options.Replaces, left.Touch = r.conn, [2]pad.Touch{{Down: true}, {Down: true, X: 65535}}
+			}
+			r.hold(left)
+			r.DropSession()
+			r.awaitEnd("link_lost")
+			before := len(r.Events())
+			r.DropController(40)
+			r.wantConfirmed(r.dial().conn.Confirm())
+			if found := r.Events()[before]; found.Kind != standin.EventConnect || found.Pad != left {
+				t.Errorf("the connection began with %+v, want %v stuck", found, left)
+			}
+		}
+	})
+}
+
 func TestALossyLinkConfirmsTruly(t *testing.T) {
 	t.Parallel()
 	r := connected(t, standin.Config{Video: standin.NoVideo, Seed: 5})

@@ -28,8 +28,8 @@ const (
 )
 
 // Dial connects to the console at Console.Address, once that has shown the
-// right host id. It returns as soon as the console takes input, having sent
-// neutral; it waits neither for video nor for a console that is in use.
+// right host id. It returns as soon as the console takes input, having released
+// every control; it waits neither for video nor for a console that is in use.
 // The context bounds only Dial itself. Its errors are *wire.Failure.
 func Dial(ctx context.Context, options Options) (*Conn, error) {
 	if !complete(options.Console) {
@@ -40,6 +40,9 @@ func Dial(ctx context.Context, options Options) (*Conn, error) {
 	}
 	c := &Conn{options: options, model: model.Named(options.Console.Model), done: make(chan struct{}), outages: make(chan struct{}, 1)}
 	c.rumble.report = options.Rumble
+	if options.Replaces != nil {
+		c.earlier, c.options.Replaces = options.Replaces.controller.retired, nil
+	}
 	c.life, c.end = context.WithCancelCause(context.Background())
 	stop := context.AfterFunc(ctx, func() { c.end(errStopped) })
 	if failure := c.connect(); failure != nil {

@@ -194,7 +194,7 @@ func (r *receiver) streamInfo(offered []message.Resolution) {
 	r.stream.Send(message.Message{Type: message.StreamInfoAck})
 	if first {
 		r.stream.Send(message.Message{Type: message.ControllerConnection, DualSense: r.model == model.PS5})
-		r.controller.start(r.model, r.stream.Link)
+		r.controller.start(r.model, r.stream.Link, r.earlier)
 		close(r.ready)
 	}
 }
@@ -210,6 +210,9 @@ func (r *receiver) frame(f av.Frame) {
 		r.references, r.profile = av.References{}, f.Profile
 	}
 	good, key := r.references.Take(f, r.syntaxes[f.Profile])
+	r.mu.Lock()
+	r.accounts.frame(f, good, key)
+	r.mu.Unlock()
 	if !good {
 		r.reportDamage(f.Index, f.Index)
 	}
@@ -223,10 +226,7 @@ func (r *receiver) frame(f av.Frame) {
 	r.damaged = !good
 
 	r.mu.Lock()
-	if key {
-		r.accounts.gotKey()
-	}
-	r.accounts.LastVideo, r.accounts.Damaged = f.Arrived, !good
+	r.accounts.LastVideo = f.Arrived
 	r.mu.Unlock()
 	if r.options.Video != nil {
 		r.options.Video(Unit{Data: f.Data, Key: key, Damaged: !good, Arrived: f.Arrived, Width: size.Width, Height: size.Height})
@@ -235,6 +235,9 @@ func (r *receiver) frame(f av.Frame) {
 
 func (r *receiver) loss(first, last uint16) {
 	r.references.Lose(first, last)
+	r.mu.Lock()
+	r.accounts.excuse()
+	r.mu.Unlock()
 	r.reportDamage(first, last)
 }
 
@@ -249,9 +252,6 @@ func (r *receiver) reportDamage(first, last uint16) {
 	r.mu.Lock()
 	r.accounts.Damaged = true
 	r.accounts.tally.badFrames += int(last-first) + 1
-	due := r.accounts.keyDue(time.Now())
 	r.mu.Unlock()
-	if due {
-		r.stream.Send(message.Message{Type: message.IDRRequest})
-	}
+	r.askForKey()
 }

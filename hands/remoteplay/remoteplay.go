@@ -18,6 +18,8 @@ type Options struct {
 	Console wire.Console
 	Height  int // 360, 540, 720 or 1080; a PS4 that is not a Pro gives at most 720
 	FPS     int // 30 or 60
+	// Replaces is the connection before this one, if any. It must be Done. Fingers that it may have left down are lifted.
+	Replaces *Conn
 
 	// Progress hears each stage as it begins: "session", "ctrl", "passcode"
 	// if the console asks for one, "senkusha", "stream", and "video" as Dial returns.
@@ -64,4 +66,6 @@ type Health struct {
 	LastVideo time.Time // the last Unit; zero before the first
 	Blocked   bool      // the console will not stream what is on screen
 	Damaged   bool      // video was lost, and has not been repaired yet
+	// Unheeded is how long whole frames have come over a clean link since a key frame or a repair was asked for, with neither among them.
+	Unheeded time.Duration
 }

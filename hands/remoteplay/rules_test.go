@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"oriel/hands/remoteplay/internal/av"
 	"oriel/hands/remoteplay/internal/control"
 	"oriel/hands/remoteplay/internal/ctrl"
 	"oriel/hands/remoteplay/internal/head"
@@ -54,12 +55,52 @@ func TestALinkIsDeadForAsLongAsEitherDirectionIs(t *testing.T) {
 func TestKeyFrameRequestsAreHalfASecondApart(t *testing.T) {
 	var w accounts
 	now := time.Now()
-	if w.keyDue(now) || !w.wantKey(now) || w.wantKey(now.Add(499*time.Millisecond)) || !w.keyDue(now.Add(500*time.Millisecond)) {
+	asks := func(after time.Duration) bool { return len(w.keyRequests(now.Add(after))) > 0 }
+	if asks(0) {
+		t.Error("asked for no reason")
+	}
+	if w.keyWanted = true; !asks(0) || asks(499*time.Millisecond) || !asks(500*time.Millisecond) {
 		t.Error("asked at the wrong times")
 	}
-	w.gotKey()
-	if w.keyDue(now.Add(time.Hour)) || !w.wantKey(now.Add(501*time.Millisecond)) {
+	if w.frame(av.Frame{}, true, true); asks(time.Hour) {
+		t.Error("asked after a key frame")
+	}
+	if w.keyWanted = true; !asks(501 * time.Millisecond) {
 		t.Error("a key frame did not clear the wait")
+	}
+}
+
+func TestARequestForAKeyFrameDisownsEveryReference(t *testing.T) {
+	for _, c := range []struct{ from, frames, first, last uint16 }{{1, 3, 1, 3}, {1, 40, 25, 40}, {65500, 40, 65524, 3}} {
+		w := accounts{keyWanted: true}
+		for i := range c.frames {
+			w.frame(av.Frame{Index: c.from + i}, true, false)
+		}
+		if got := w.keyRequests(time.Now()); len(got) != 2 || got[1].First != c.first || got[1].Last != c.last {
+			t.Errorf("%+v: sent %+v", c, got)
+		}
+	}
+}
+
+func TestOnlyAConsoleThatIsHeardAndHearsIsCalledUnheeding(t *testing.T) {
+	now := time.Now()
+	for name, c := range map[string]struct {
+		wanted, good bool
+		between      func(*accounts)
+		want         time.Duration
+	}{
+		"nothing is asked":   {false, true, func(*accounts) {}, 0},
+		"no key frame comes": {true, true, func(*accounts) {}, time.Minute},
+		"no repair comes":    {false, false, func(*accounts) {}, time.Minute},
+		"a key frame came":   {true, true, func(w *accounts) { w.frame(av.Frame{Arrived: now}, true, true) }, 0},
+		"the link was dead":  {true, true, func(w *accounts) { w.deadFor(0, true) }, 0},
+	} {
+		w := accounts{keyWanted: c.wanted}
+		w.frame(av.Frame{Arrived: now}, c.good, false)
+		c.between(&w)
+		if w.frame(av.Frame{Arrived: now.Add(time.Minute)}, c.good, false); w.Unheeded != c.want {
+			t.Errorf("%s: unheeded for %v", name, w.Unheeded)
+		}
 	}
 }
 

@@ -4,13 +4,18 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"math/rand/v2"
 	"os/exec"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"oriel/hands/need"
 	"oriel/hands/pad"
 	"oriel/hands/remoteplay"
+	"oriel/hands/remoteplay/internal/av"
 	"oriel/hands/remoteplay/standin"
 )
 
@@ -18,19 +23,20 @@ func isKey(u remoteplay.Unit) bool     { return u.Key }
 func isDamaged(u remoteplay.Unit) bool { return u.Damaged }
 
 // audit ends the stream and matches each unit with a frame that was sent. A
-// unit must be flagged exactly when a frame has gone missing since the last key frame.
+// unit must be flagged exactly when it is predicted, at some remove, from a frame that went missing.
 func (r *rig) audit() (missing int) {
 	r.t.Helper()
 	r.conn.Close()
 	r.Close()
-	sent, broken := r.sent, true
+	sent, right := r.sent, map[uint16]bool{}
 	for i, u := range r.units {
 		skipped := slices.IndexFunc(sent, func(f standin.SentFrame) bool { return bytes.HasSuffix(u.Data, f.Data) })
 		if skipped < 0 {
 			r.t.Fatalf("unit %d was never sent, or is out of order", i)
 		}
 		f := sent[skipped]
-		sent, missing, broken = sent[skipped+1:], missing+skipped, (broken || skipped > 0) && !f.Key
+		broken := !f.Key && !right[f.Index-1-f.Skips]
+		sent, missing, right[f.Index] = sent[skipped+1:], missing+skipped, !broken
 		if u.Key != f.Key || u.Damaged != broken || len(u.Data) > len(f.Data) != f.Key {
 			r.t.Fatalf("unit %d: key %v, damaged %v, %d bytes; want %v, %v, %d", i, u.Key, u.Damaged, len(u.Data), f.Key, broken, len(f.Data))
 		}
@@ -88,8 +94,10 @@ func TestLiveSceneFollowsThePadAndChangesSize(t *testing.T) {
 	}})
 	r.awaitMore(1)
 	r.conn.Send(pad.State{R2: 150})
-	r.awaitPad(pad.State{R2: 150})
-	r.awaitMore(3)
+	need.Eventually(t, "the press is sent", func() (shown bool) {
+		r.locked(func() { shown = len(r.sent) > 0 && r.sent[len(r.sent)-1].Pad.R2 == 150 })
+		return shown
+	})
 	r.SwitchResolution()
 	at := r.await("the new size", 0, func(u remoteplay.Unit) bool { return u.Height == 540 })
 	r.SetBlocked(true)
@@ -102,8 +110,64 @@ func TestLiveSceneFollowsThePadAndChangesSize(t *testing.T) {
 			t.Errorf("picture %d has brightness %d, and was drawn with %d", i, luma, want)
 		}
 	}
+	if last := r.sent[at-1]; last.Sent.Sub(last.Drawn) < 110*time.Millisecond {
+		t.Errorf("a picture was sent %v after it was drawn, sooner than any console's", last.Sent.Sub(last.Drawn))
+	}
 	if after := decode(t, r.units[at:]); r.sent[at-1].Pad.R2 != 150 || after[len(after)-1] > 24 {
 		t.Errorf("the press never showed, or blocked content is not black: %v", after)
+	}
+}
+
+// The values are those of the captures.
+func TestTheStandInCodesAsAConsoleDoes(t *testing.T) {
+	t.Parallel()
+	luck := rand.NewChaCha8([32]byte{})
+	for name, config := range map[string]standin.Config{
+		"still": {},
+		"live":  {Lag: -1, Scene: func(img *image.YCbCr, _ pad.State) { _, _ = luck.Read(img.Y) }}, // it cannot fail
+	} {
+		t.Run(name, func(t *testing.T) {
+			const frames = 30
+			r := newRig(t, config)
+			r.options.FPS = 30
+			r.dial()
+			r.awaitMore(frames)
+			r.audit()
+			var cuts, size int
+			for _, f := range r.sent[:frames] {
+				for kind, slice := range av.NALs(f.Data) {
+					if cuts, size = cuts+1, size+len(slice); kind > av.NALIDR || len(slice) > 1800 {
+						t.Fatalf("frame %d has a unit of type %d and %d bytes", f.Index, kind, len(slice))
+					}
+				}
+			}
+			if key := bytes.Count(r.sent[0].Data, []byte{0, 0, 1}); key <= 50 || size/cuts < 1100 || size < 2_000_000/8*3/4 {
+				t.Errorf("a second has %d bytes in %d slices, of which the key frame has %d", size, cuts, key)
+			}
+			trace := exec.Command(need.Program(t, "ffmpeg"), strings.Fields("-f h264 -i pipe:0 -c copy -bsf:v trace_headers -f null -")...)
+			trace.Stdin = bytes.NewReader(r.units[0].Data)
+			said, _ := trace.CombinedOutput()
+			for field, want := range map[string]int{
+				"profile_idc": 77, "entropy_coding_mode_flag": 1, "max_num_ref_frames": 9, "max_num_reorder_frames": 0,
+				"video_full_range_flag": 0, "matrix_coefficients": 1, "timing_info_present_flag": 1,
+			} {
+				if !regexp.MustCompile(fmt.Sprintf(` %s +[01]+ = %d\n`, field, want)).Match(said) {
+					t.Errorf("%s is not %d", field, want)
+				}
+			}
+		})
+	}
+}
+
+// Error correction cannot span such a frame, and the socket must hold all of it.
+func TestAFrameOfOver256UnitsArrives(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, standin.Config{})
+	r.options.Height, r.options.FPS = 1080, 30
+	r.dial().awaitMore(1)
+	r.audit()
+	if units, _ := av.Split(r.units[0].Data, 1400); len(units) <= 256 {
+		t.Errorf("the key frame is only %d units", len(units))
 	}
 }
 
@@ -136,7 +200,7 @@ func TestBadNetworkNeverPassesOffADamagedPicture(t *testing.T) {
 	r.awaitMore(1)
 	r.Impair(standin.Impairment{Loss: 0.05, Reorder: 0.05, Duplicate: 0.05})
 	r.awaitMore(240)
-	r.await("a key frame that was asked for", 1, isKey)
+	r.await("a repair", r.await("damage", 1, isDamaged), func(u remoteplay.Unit) bool { return !u.Damaged })
 	// One frame in five loses a source unit, and one in twenty more than its parity covers.
 	if missing := r.audit(); missing == 0 || missing > len(r.units)/7 {
 		t.Errorf("%d frames missing beside %d whole", missing, len(r.units))

@@ -45,11 +45,16 @@ func RunCoder(ctx context.Context, ffmpeg, args string, work func(in io.Writer, 
 	return fmt.Errorf("%w: %s", err, said.last)
 }
 
+// TagColours are the output options that tell ffmpeg, and through it a player, what the colours of raw Frames mean.
+// Without the filter, newer versions take the other options as an order to convert from BT.601.
+const TagColours = "-vf setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709 " +
+	"-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"
+
 // Frames go in as IVF, stamped with their time, so that key frames keep their pace when frames are skipped.
 const codeArgs = `-f ivf -c:v rawvideo -i pipe:0 -fps_mode passthrough -enc_time_base 1:60 -threads 1
 	-c:v libx264 -preset ultrafast -tune zerolatency -crf 21 -maxrate 10M -bufsize 3M -x264-params keyint=infinite:scenecut=0:fps=60
 	-forced-idr 1 -force_key_frames expr:if(isnan(prev_forced_t),1,gte(t,prev_forced_t+0.5))
-	-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709 -flush_packets 1 -f avi pipe:1`
+	-flush_packets 1 -f avi ` + TagColours + ` pipe:1`
 
 // Code turns the newest frame into an H.264 access unit each time that fresh has news, with a key frame
 // every half second. It returns when ffmpeg fails, the frames change size, or ctx is done.

@@ -30,12 +30,12 @@ type Decoder struct {
 	fed     chan struct{} // the queue has a unit
 	keyDue  chan struct{} // onRestart is to be called
 
-	mu          sync.Mutex
-	queue       []unit
-	queuedBytes int
-	synced      bool // the queue follows on from a key frame
-	down        bool
-	asked       time.Time
+	mu           sync.Mutex
+	queue        []unit
+	queuedBytes  int
+	synced       bool // the queue follows on from a key frame
+	down, broken bool
+	asked        time.Time
 }
 
 type unit struct {
@@ -95,6 +95,13 @@ func (d *Decoder) Down() bool {
 	return d.down
 }
 
+// NeedsKey reports whether nothing but a key frame will give a right picture again.
+func (d *Decoder) NeedsKey() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return !d.synced || d.broken
+}
+
 // Close kills ffmpeg and waits for it. No callback runs after it returns.
 func (d *Decoder) Close() {
 	d.stop()
@@ -148,7 +155,7 @@ func (d *Decoder) next(ctx context.Context) (unit, bool) {
 // deliver hands on a frame. broken says that a unit before it gave none, which only a key frame mends.
 func (d *Decoder) deliver(b *buffer, u unit, broken bool) {
 	d.mu.Lock()
-	d.down = false
+	d.down, d.broken = false, broken
 	if broken {
 		d.askForKey()
 	}

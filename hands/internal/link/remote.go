@@ -34,23 +34,24 @@ func (l *Link) holdRemote(ctx context.Context, open wire.Open) (released bool) {
 	}
 	conn, failure := d.connect(ctx)
 	opened := &wire.Opened{Address: d.open.Console.Address}
+	var blind blindness
 	released = true
 	for failure == nil {
 		l.conn.Store(conn)
 		l.trouble.Store(new(func() string { return s.trouble(conn.Health(), s.decoder.Load().Down()) }))
 		l.Grip.Attach(conn, opened)
-		if over := l.follow(conn); over {
+		if over := l.follow(conn, func() bool { return blind.callsForRedial(conn.Health(), s.decoder.Load().NeedsKey()) }); over {
 			return conn.Close() == nil
 		}
 		l.trouble.Store(nil)
 		failure = conn.Err()
-		if failure.Code != codeLinkLost {
+		if failure != nil && failure.Code != codeLinkLost {
 			l.Quit(failure)
 			<-l.Grip.Done()
 			return conn.Close() == nil
 		}
 		l.Grip.Detach()
-		released = false
+		released, d.options.Replaces = conn.Close() == nil && failure == nil, conn
 		conn, failure = d.redial(ctx)
 		opened = nil
 	}
@@ -59,10 +60,12 @@ func (l *Link) holdRemote(ctx context.Context, open wire.Open) (released bool) {
 	return released || failure.Code == "console_crashed" || failure.Code == "console_asleep"
 }
 
-// follow returns when the session is over, or else the connection. Through an
+// follow returns when the session is over, or else when the connection is, or must be for her to see again. Through an
 // outage it lets go and takes no input, but keeps the connection: a console
 // refuses a redial while it still counts on the old one.
-func (l *Link) follow(conn *remoteplay.Conn) (over bool) {
+func (l *Link) follow(conn *remoteplay.Conn, blind func() bool) (over bool) {
+	tick := time.NewTicker(blindCheck)
+	defer tick.Stop()
 	var back <-chan struct{}
 	for {
 		select {
@@ -70,6 +73,11 @@ func (l *Link) follow(conn *remoteplay.Conn) (over bool) {
 			return true
 		case <-conn.Done():
 			return false
+		case <-tick.C:
+			if back == nil && blind() {
+				slog.Warn("link: the console sends no key frame, which a new connection starts with")
+				return false
+			}
 		case <-conn.Outages():
 			l.Grip.Detach()
 			back = conn.Confirm()

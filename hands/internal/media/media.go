@@ -25,8 +25,8 @@ const (
 	maxQueued = 512 // packets: three seconds
 	// staleSound is older silence than is worth sending. After an outage there is up to a minute of it at once.
 	staleSound = time.Second
-	// maxUndecoded pictures in a row, five seconds or more, is longer than a decoder takes to start again from a key frame.
-	maxUndecoded = 300
+	// maxUndecoded pictures in a row, ten seconds or more, is longer than a decoder takes to start again, even with a redial.
+	maxUndecoded = 600
 )
 
 // A Sender takes a console's media from any goroutine, and never blocks. It costs nothing until the engine wants media.

@@ -3,9 +3,7 @@ package standin
 import (
 	"bytes"
 	"errors"
-	"time"
 
-	"oriel/hands/pad"
 	"oriel/hands/remoteplay/internal/av"
 )
 
@@ -41,7 +39,7 @@ type loop struct {
 	sent  int
 }
 
-func (l *loop) next(pad.State, time.Time) ([]byte, error) {
+func (l *loop) next() ([]byte, error) {
 	l.sent++
 	return l.units[(l.sent-1)%len(l.units)], nil
 }

@@ -17,12 +17,21 @@ const (
 	Account = "1234567890123456789"
 )
 
+// SliceSize is about how many bytes a console puts in a slice.
+const SliceSize = 1400
+
+const (
+	usualLag = 150 * time.Millisecond // consoles are reported at 110 to 265 ms
+	// briefBusy stands for a console's 30 to 40 s, which every test that kills a client would have to wait out.
+	briefBusy = 2 * time.Second
+)
+
 // Video chooses what a stand-in streams.
 type Video int
 
 const (
-	// Still is valid H.264 of a plain grey picture, padded to several packets
-	// a frame. It needs no ffmpeg and next to no CPU.
+	// Still is valid H.264 of a plain grey picture, with a console's header, slices
+	// and bitrate. It needs no ffmpeg and little CPU.
 	Still Video = iota
 	// Lantern is the practice game, encoded live by ffmpeg.
 	Lantern
@@ -45,6 +54,8 @@ type Config struct {
 	// Scene, if set, replaces Video: it draws each frame, and ffmpeg encodes it.
 	// It is given the same image each time.
 	Scene func(*image.YCbCr, pad.State)
+	// Lag is how long what Scene or Lantern draws takes to be sent. 0 is a console's, and a negative one is none.
+	Lag time.Duration
 	// Clip, if set, replaces Video and is played in a loop, whatever size the client asked for. It costs no encoding.
 	Clip *Clip
 	// Tone replaces silence with a beep each second, and puts a mark in step with it into any picture but a Clip.
@@ -59,7 +70,7 @@ type Config struct {
 	SessionID         string        // if set, a malformed one to give, such as InvalidSessionId; the client must make up its own
 	StrayLoginResults bool          // it says "accepted" and "wrong" though no passcode was sent
 	StreamOpensAfter  time.Duration // from its first session until then, the stream's port is closed, and refuses
-	BusyFor           time.Duration // how long it stays in use after a client left with no disconnect
+	BusyFor           time.Duration // how long it stays in use after a client left with no disconnect; 0 is 2 s
 	NoSenkusha        bool          // the network test's port stays silent
 	LoseBang          bool          // BANG is lost once, so STREAMINFO overtakes it
 	ForgeBang         bool          // BANG has a wrong signature, as from a console that was never paired
@@ -87,6 +98,7 @@ type Taps struct {
 type SentFrame struct {
 	Index  uint16
 	Key    bool
+	Skips  uint16    // how many frames lie between it and the one that it is predicted from
 	Marked bool      // Config.Tone's mark is lit
 	Data   []byte    // the access unit, without parameter sets
 	Header []byte    // the parameter sets
@@ -97,7 +109,7 @@ type SentFrame struct {
 
 // The kinds of Event.
 const (
-	EventConnect    = "connect"    // the stream is up
+	EventConnect    = "connect"    // the stream is up; Pad is what the last one left stuck
 	EventPad        = "pad"        // the controller changed
 	EventDisconnect = "disconnect" // the client said goodbye; Pad is what it left held
 	EventDropped    = "dropped"    // the stream ended any other way; Pad likewise
@@ -126,11 +138,13 @@ type Counts struct {
 // A Repair is how a stand-in mends its stream when a client reports loss.
 type Repair int
 
-// The last two are for Still alone, and never send an IDR frame.
+// Any video but Still can be mended only with an IDR frame.
 const (
-	RepairWithIDR       Repair = iota
-	RepairWithIntra            // an I-frame that is no IDR
-	RepairFromReference        // predict from the last good frame; if that is too far back, an I-frame. Requests for a key frame are ignored
+	// RepairFromReference predicts from the last good frame, or sends an IDR frame if that is too far back.
+	// It alone ignores requests for a key frame.
+	RepairFromReference Repair = iota
+	RepairWithIDR
+	RepairWithIntra // an I-frame that is no IDR
 )
 
 // An Impairment is a bad network. Each field is a share from 0 to 1.

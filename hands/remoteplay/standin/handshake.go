@@ -19,6 +19,12 @@ import (
 // beforeStreamInfo is for Debian's chiaki, which can drop a STREAMINFO that comes right behind BANG.
 const beforeStreamInfo = 20 * time.Millisecond
 
+// A client has no use for these, and must acknowledge them all the same.
+const (
+	connectionQuality message.Type    = 16
+	triggerEffects    takion.DataType = 11
+)
+
 // run takes a session through its handshake and streams until it ends.
 func (s *session) run() {
 	if !wait(s.life, s.knobsNow().slow) {
@@ -42,6 +48,7 @@ func (s *session) beat() {
 			s.say(ctrl.Heartbeat, "")
 			if link != nil && s.Connected() {
 				link.Send(message.Message{Type: message.Heartbeat})
+				link.Send(message.Message{Type: connectionQuality})
 			}
 		}
 	}
@@ -80,7 +87,7 @@ func (s *session) stream() error {
 	link := s.link.Load()
 	link.Skip(s.config.KeyPosition)
 	link.SendBang(bang, keys.Derive(secret, launch.HandshakeKey, keys.FromConsole), keys.Derive(secret, launch.HandshakeKey, keys.FromClient))
-	if !s.config.LoseBang {
+	if s.oldChiaki.Load() {
 		if _, err := receive(s.life, link.AllAcknowledged()); err != nil {
 			return err
 		}
@@ -93,6 +100,10 @@ func (s *session) stream() error {
 	}
 	if _, err := receive(s.life, s.streamInfoAcked); err != nil {
 		return err
+	}
+	link.SendData(takion.PadSettings, make([]byte, 8+takion.PadSettingsSize)) // in its longer form
+	if s.model == model.PS5 {
+		link.SendData(triggerEffects, make([]byte, 25))
 	}
 	return out.run()
 }

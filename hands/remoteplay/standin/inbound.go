@@ -111,7 +111,8 @@ func (s *session) message(channel uint16, encoded []byte) {
 		s.heardInfoAck.Store(true)
 		s.locked(func() {
 			if !s.connected && s.session == s {
-				s.connected, s.events = true, append(s.events, Event{At: time.Now(), Kind: EventConnect})
+				s.setPad(time.Now(), s.reader.State)
+				s.connected, s.events = true, append(s.events, Event{time.Now(), EventConnect, s.pad})
 				close(s.streamInfoAcked)
 			}
 		})

@@ -4,7 +4,6 @@ import (
 	"image"
 	"time"
 
-	"oriel/hands/pad"
 	"oriel/hands/remoteplay/internal/av"
 	"oriel/hands/remoteplay/internal/message"
 	"oriel/hands/remoteplay/internal/takion"
@@ -15,6 +14,8 @@ const (
 	unitMargin = 54
 	// maxSkip keeps a client able to follow the key position through a few lost frames.
 	maxSkip = 1 << 28
+	// maxCrossing is how many frames may be sent while a report of loss is on its way.
+	maxCrossing = 600
 )
 
 // A format is one entry of STREAMINFO.
@@ -23,7 +24,7 @@ type format struct{ width, height, fps int }
 // An encoder makes one stream, which starts with a key frame.
 type encoder interface {
 	// next returns an access unit without parameter sets.
-	next(state pad.State, at time.Time) ([]byte, error)
+	next() ([]byte, error)
 	close()
 }
 
@@ -36,6 +37,8 @@ type outbound struct {
 	began   time.Time
 
 	encoder       encoder
+	screen        *screen // nil unless it is live
+	sending       SentFrame
 	profile       int
 	frame, packet uint16
 	repaired      uint16 // the last frame that mended the stream
@@ -76,7 +79,7 @@ func (o *outbound) run() error {
 	defer o.closeEncoder()
 	o.began = time.Now()
 	o.workers.Go(o.runAudio)
-	tick := time.NewTicker(time.Second / time.Duration(o.launch.FPS))
+	tick := time.NewTicker(1001 * time.Millisecond / time.Duration(o.launch.FPS))
 	defer tick.Stop()
 	for {
 		if err := o.sendVideo(); err != nil {
@@ -98,7 +101,9 @@ func (o *outbound) closeEncoder() {
 // restart is the only way to a key frame that ffmpeg's command line offers.
 func (o *outbound) restart(profile int) error {
 	o.closeEncoder()
-	o.profile = profile
+	if profile != o.profile {
+		o.profile, o.screen = profile, nil
+	}
 	f := format{o.offered[profile].Width, o.offered[profile].Height, o.launch.FPS}
 	if o.config.Clip != nil {
 		o.encoder = &loop{units: o.config.Clip.units}
@@ -107,34 +112,33 @@ func (o *outbound) restart(profile int) error {
 	if !o.config.live() {
 		grey := &still{format: f, salt: o.frame}
 		if o.config.Tone {
-			grey.marked = o.marked
+			grey.marked = func() bool { return o.sending.Marked }
 		}
 		o.encoder = grey
 		return nil
 	}
-	live, err := startX264(o.life, o.config.FFmpeg, f, func(img *image.YCbCr, state pad.State, at time.Time) {
-		o.draw(img, state, at)
-		if o.config.Tone {
-			drawMark(img, o.marked(at))
-		}
-	})
+	if o.screen == nil {
+		o.screen = newScreen(f)
+	}
+	live, err := startX264(o.life, o.config.FFmpeg, f, o.picture)
 	if err == nil {
 		o.encoder = live
 	}
 	return err
 }
 
-func (c *Console) draw(img *image.YCbCr, state pad.State, at time.Time) {
-	switch {
-	case c.knobsNow().blocked:
-		blacken(img)
-	case c.config.Scene != nil:
-		c.config.Scene(img, state)
-	default:
-		c.gameMu.Lock()
-		defer c.gameMu.Unlock()
-		c.game.Advance(at).Draw(img)
+// picture is that of the frame being sent. Its mark has no lag, since the sound has none.
+func (o *outbound) picture() *image.YCbCr {
+	o.draw(o.screen.canvas, o.sending.Pad, o.sending.Drawn)
+	shown := o.screen.show(o.sending.Pad, o.sending.Drawn, o.config.Lag)
+	o.sending.Pad, o.sending.Drawn = shown.pad, shown.drawn
+	if o.knobsNow().blocked {
+		blacken(shown.img)
 	}
+	if o.config.Tone {
+		drawMark(shown.img, o.sending.Marked)
+	}
+	return shown.img
 }
 
 func (o *outbound) sendVideo() error {
@@ -155,38 +159,39 @@ func (o *outbound) sendVideo() error {
 	if err != nil {
 		return err
 	}
-	sent := SentFrame{Drawn: time.Now(), Pad: o.Pad()}
-	sent.Data, err = o.encoder.next(sent.Pad, sent.Drawn)
+	now := time.Now()
+	o.sending = SentFrame{Key: key, Marked: o.marked(now), Pad: o.Pad(), Drawn: now}
+	if grey, ok := o.encoder.(*still); ok {
+		o.sending.Skips = uint16(max(grey.back, 1) - 1)
+	}
+	o.sending.Data, err = o.encoder.next()
 	if err != nil {
 		return err
 	}
-	sent.Key, sent.Marked = key, o.marked(sent.Drawn)
 	if key {
-		o.repaired, o.lastKey = o.frame+1, sent.Drawn
+		o.repaired, o.lastKey = o.frame+1, now
 		o.locked(func() { o.asked = asked{} }) // it also answers those who asked while it was being made
 	}
-	o.sendFrame(sent)
-	return o.save(sent)
+	o.sendFrame(o.sending)
+	return o.save(o.sending)
 }
 
 // prepare has the next frame answer what the client has asked, and says whether it will need no other frame.
 func (o *outbound) prepare(k knobs, profile int) (key bool, err error) {
 	var a asked
 	o.locked(func() { a, o.asked = o.asked, asked{} })
-	if a.report != nil && int16(a.report.Last-o.repaired) < 0 { // it crossed with the repair
+	if a.report != nil && o.repaired-a.report.Last-1 < maxCrossing { // it crossed with the repair
 		a.report = nil
 	}
 	grey, mendable := o.encoder.(*still)
 	switch {
 	case o.encoder == nil, profile != o.profile, k.keyEvery > 0 && time.Since(o.lastKey) >= k.keyEvery:
-	case !a.key && a.report == nil:
-		return false, nil
-	case mendable && k.repair == RepairFromReference && a.report == nil:
+	case a.report == nil && (!a.key || k.repair == RepairFromReference):
 		return false, nil
 	case mendable && k.repair == RepairFromReference && grey.referBack(uint(o.frame-a.report.First)+2):
 		o.repaired = o.frame + 1
 		return false, nil
-	case mendable && k.repair != RepairWithIDR:
+	case mendable && k.repair == RepairWithIntra:
 		grey.intra = true
 		return true, nil
 	}
@@ -201,7 +206,7 @@ func (o *outbound) sendFrame(sent SentFrame) {
 	for i, unit := range units {
 		p := av.Packet{
 			Index: o.packet, Frame: o.frame, Unit: i, Total: len(units), Parity: parity,
-			Profile: o.profile, Long: o.frame%2 == 0, Payload: unit,
+			Profile: o.profile, Long: o.packet%8 >= 2, Payload: unit,
 		}
 		if i == len(units)-parity-1 {
 			sent.Index, sent.Sent = o.frame, time.Now()

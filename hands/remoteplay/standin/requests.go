@@ -35,17 +35,21 @@ func (c *Console) answerDiscovery(datagram []byte, from peer) {
 	if k.standby {
 		status = "620 Server Standby"
 	}
+	var running string
+	if c.model == model.PS4 && !k.standby {
+		running = "running-app-name:Lantern: The Coast\r\nrunning-app-titleid:CUSA00000\r\n"
+	}
 	_ = from.write(fmt.Appendf(nil, "HTTP/1.1 %s\nhost-id:%s\nhost-type:%s\nhost-name:%s\nhost-request-port:997\n"+
-		"device-discovery-protocol-version:%s\nsystem-version:%s\n",
-		status, c.config.HostID, c.model.Name, c.credentials.Nickname, c.model.DiscoveryVersion, c.config.SystemVersion))
+		"%sdevice-discovery-protocol-version:%s\nsystem-version:%s\n",
+		status, c.config.HostID, c.model.Name, c.credentials.Nickname, running, c.model.DiscoveryVersion, c.config.SystemVersion))
 }
 
 func (c *Console) answerProbe(datagram []byte, from peer) {
 	if string(datagram) != c.model.Probe+"\x00" {
 		c.fault("the pairing probe was %.12q", datagram)
 	} else if k := c.knobsNow(); !k.linkDown() && !k.standby {
-		c.locked(func() { c.counts.Searches++ })
-		_ = from.write([]byte(c.model.ProbeAnswer))
+		c.locked(func() { c.counts.Searches, c.probed = c.counts.Searches+1, time.Now() })
+		_ = from.write([]byte(c.model.ProbeAnswer + "\x00\x00\x00\x00")) // more may follow the word
 	}
 }
 
@@ -92,7 +96,11 @@ func (c *Console) refusal(reason uint32) []byte {
 }
 
 func (c *Console) answerPairing(request head.Head, rest *bufio.Reader) []byte {
-	c.locked(func() { c.counts.Pairings++ })
+	var probed time.Time
+	c.locked(func() { c.counts.Pairings, probed = c.counts.Pairings+1, c.probed })
+	if probed.IsZero() || time.Since(probed) < readyForPairing {
+		c.fault("pairing: asked for before a console is ready")
+	}
 	pin, _ := strconv.ParseUint(PIN, 10, 32)
 	account, _ := strconv.ParseUint(Account, 10, 64)
 	body, _ := request.ReadBody(rest) // a missing body is a short one
@@ -135,6 +143,6 @@ func (c *Console) answerSession(request head.Head) []byte {
 	}
 	var nonce [16]byte
 	rand.Read(nonce[:])
-	c.locked(func() { c.nonces[nonce] = true })
+	c.locked(func() { c.nonces[nonce] = time.Now() })
 	return head.Format("HTTP/1.1 200 OK", "Content-Length: 0", "RP-Version: "+c.model.Version, "RP-Nonce: "+base64.StdEncoding.EncodeToString(nonce[:]))
 }

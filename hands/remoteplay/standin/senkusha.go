@@ -45,6 +45,7 @@ func (t *networkTest) message(channel uint16, encoded []byte) {
 	case m.Type == message.ProtocolRequest:
 		t.link.Send(message.Message{Type: message.ProtocolRequestAck, Version: m.Version})
 	case m.Type == message.Big:
+		t.oldChiaki.Store(m.Version == chiakiSenkusha)
 		if m.Version != senkusha.Version && m.Version != chiakiSenkusha {
 			t.fault("senkusha: BIG has version %d", m.Version)
 		}
@@ -55,6 +56,7 @@ func (t *networkTest) message(channel uint16, encoded []byte) {
 			probe[0] = byte(takion.Video)
 			binary.BigEndian.PutUint16(probe[3:], uint16(m.Test.ID))
 			_ = t.client.write(probe)
+			t.link.Send(m) // a console may, and a client must ignore it
 		}
 	case m.Type == message.Senkusha:
 		t.echoing = m.Test.On

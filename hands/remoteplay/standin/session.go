@@ -27,6 +27,8 @@ const (
 	goodbyeWait     = 300 * time.Millisecond // for its own DISCONNECT to be acknowledged
 	// lateGoodbye lets a client's DISCONNECT be read after the closing of ctrl, also on a starved machine.
 	lateGoodbye = time.Second
+	// A console is not ready at once after its nonce, or after its answer to the pairing probe.
+	readyForCtrl, readyForPairing = 10 * time.Millisecond, 100 * time.Millisecond
 	// unknownType stands for the messages that a client must count and otherwise ignore.
 	unknownType ctrl.Type = 0x0041
 )
@@ -73,16 +75,15 @@ func (c *Console) serveCtrl(request head.Head, conn *net.TCPConn, rest *bufio.Re
 	}
 	s := &session{
 		Console: c, id: cmp.Or(c.config.SessionID, (rand.Text() + rand.Text() + rand.Text())[:sessionIDLength]), cipher: cipher, conn: conn,
-		ctrl: ctrl.NewChannel(cipher, rest, headers, conn, 1),
+		ctrl: ctrl.NewChannel(cipher, rest, headers, conn, 2), // its greeting takes two counters
 		big:  make(chan message.Message, 1), streamInfoAcked: make(chan struct{}),
 	}
 	s.life, s.end = context.WithCancel(c.life)
 	defer s.end()
-	s.reader.Model = c.model
 	c.locked(func() {
 		ok = c.session == nil
 		if ok {
-			c.session = s
+			c.session, s.reader = s, c.stuck.Resumed(c.model)
 		}
 	})
 	if !ok {
@@ -106,13 +107,15 @@ func (c *Console) admit(request head.Head) (cipher control.Cipher, headers uint6
 		return cipher.Open(uint64(n), sealed)
 	}
 	var device [16]byte
+	var early bool
 	auth := ctrl.Secrets(c.model, c.credentials.RegistKey, device)[0]
 	c.locked(func() {
-		for nonce := range c.nonces {
+		for nonce, given := range c.nonces {
 			cipher = control.ForSession(c.model, nonce, [16]byte(c.credentials.RPKey))
 			ok = bytes.Equal(open(0, auth.Name), auth.Plain)
 			if ok {
 				delete(c.nonces, nonce)
+				early = time.Since(given) < readyForCtrl
 				return
 			}
 		}
@@ -120,6 +123,9 @@ func (c *Console) admit(request head.Head) (cipher control.Cipher, headers uint6
 	if !ok {
 		c.fault("ctrl: RP-Auth fits no nonce")
 		return cipher, 0, false
+	}
+	if early {
+		c.fault("ctrl: asked for before a console is ready")
 	}
 	if did := open(1, "RP-Did"); len(did) == 32 {
 		device = [16]byte(did[10:])
@@ -142,15 +148,22 @@ func (s *session) greet() {
 	} else if s.config.Pro {
 		serverType[0] = 1
 	}
-	_, _ = s.conn.Write(head.Format("HTTP/1.1 200 OK", "Content-Length: 0",
-		"RP-Server-Type: "+base64.StdEncoding.EncodeToString(s.cipher.Seal(0, serverType))))
+	lines := []string{"HTTP/1.1 200 OK", "Content-Length: 0", "RP-Server-Type: " + base64.StdEncoding.EncodeToString(s.cipher.Seal(0, serverType))}
+	prohibited := s.knobsNow().blocked
+	if prohibited {
+		lines = append(lines, "RP-Prohibit: 1")
+	}
+	greeting := bytes.NewBuffer(head.Format(lines...)) // the first message comes in the same read as the head
+	_ = ctrl.NewChannel(s.cipher, nil, 0, greeting, 1).Write(unknownType, make([]byte, 4))
+	_, _ = greeting.WriteTo(s.conn)
 	s.greeted.Store(true)
-	s.say(unknownType, "\x00\x00\x00\x00")
-	if s.knobsNow().blocked {
-		s.announceBlocked(true)
+	if blocked := s.knobsNow().blocked; blocked || prohibited {
+		s.announceBlocked(blocked)
+	}
+	if s.config.StrayLoginResults || s.config.Passcode == "" {
+		s.say(ctrl.LoginResult, "\x00")
 	}
 	if s.config.StrayLoginResults {
-		s.say(ctrl.LoginResult, "\x00")
 		s.say(ctrl.LoginResult, "\x01")
 	}
 	wait(s.life, s.config.SignInAfter)
@@ -248,7 +261,8 @@ func (s *session) finish(kind string) {
 		}
 		if s.connected {
 			s.events = append(s.events, Event{time.Now(), kind, s.pad})
-			if kind == EventDropped && s.abandoned.Load() && !s.dismissed.Load() && s.config.BusyFor > 0 {
+			s.stuck = s.reader
+			if kind == EventDropped && s.abandoned.Load() && !s.dismissed.Load() {
 				s.knobs.busyUntil = time.Now().Add(s.config.BusyFor)
 			}
 		}

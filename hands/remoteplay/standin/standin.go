@@ -22,6 +22,7 @@ import (
 	"oriel/hands/need"
 	"oriel/hands/pad"
 	"oriel/hands/practice"
+	"oriel/hands/remoteplay/internal/feedback"
 	"oriel/hands/remoteplay/internal/model"
 	"oriel/hands/remoteplay/internal/takion"
 	"oriel/hands/wire"
@@ -44,15 +45,18 @@ type Console struct {
 	self       atomic.Pointer[peer] // the stream's own port, once it is open
 	openStream sync.Once
 	caughtUp   chan struct{}
+	oldChiaki  atomic.Bool // the last network test was Debian's chiaki's
 
 	gameMu sync.Mutex
 	game   *practice.Timeline // nil unless it streams Lantern
 
 	mu      sync.Mutex
 	knobs   knobs
-	nonces  map[[16]byte]bool // given out, and not yet used
+	nonces  map[[16]byte]time.Time // given out then, and not yet used
+	probed  time.Time              // for pairing
 	session *session
 	pad     pad.State
+	stuck   feedback.Reader // the controller as the last session left it
 	events  []Event
 	faults  []string
 	counts  Counts
@@ -62,8 +66,9 @@ type Console struct {
 func Start(config Config) (*Console, error) {
 	config.HostID = strings.ToUpper(cmp.Or(config.HostID, fmt.Sprintf("%012x", rand.Uint64()>>16)))
 	config.SystemVersion = cmp.Or(config.SystemVersion, "09000000")
+	config.Lag, config.BusyFor = cmp.Or(config.Lag, usualLag), cmp.Or(config.BusyFor, briefBusy)
 	config.MTU = cmp.Or(config.MTU, model.DefaultMTU)
-	c := &Console{config: config, nonces: map[[16]byte]bool{}, model: model.Named(cmp.Or(config.Model, model.PS5.Name))}
+	c := &Console{config: config, nonces: map[[16]byte]time.Time{}, model: model.Named(cmp.Or(config.Model, model.PS5.Name))}
 	if c.model == nil {
 		return nil, fmt.Errorf("standin: no model is called %q", config.Model)
 	}
@@ -246,8 +251,8 @@ func (c *Console) Events() (events []Event) {
 	return events
 }
 
-// Pad is the controller now. Like a console, it lets go when a session ends;
-// that session's last Event says what the client had left held.
+// Pad is the controller now, which is neutral between sessions. A session's last Event says what the client left held.
+// Of that, buttons, triggers and touches are down again in the next session, until its client releases them.
 func (c *Console) Pad() (state pad.State) {
 	c.locked(func() { state = c.pad })
 	return state

@@ -2,168 +2,195 @@ package standin
 
 import (
 	"bytes"
-	"math/bits"
 	"math/rand/v2"
-	"slices"
-	"time"
 
-	"oriel/hands/pad"
+	"oriel/hands/remoteplay/internal/message"
 )
 
-// A still writes H.264 of a grey picture directly: a key frame predicts every
-// block from nothing, and the frames after it skip every block.
+// A still writes H.264 of a grey picture directly. It reaches the bitrate with blocks of raw samples, in places that no two
+// frames share. A key frame predicts the other blocks from their neighbours, and the frames after it skip them.
 type still struct {
 	format
-	salt   uint16 // makes this stream's padding differ from the last one's
+	salt   uint16 // makes this stream differ from the last one
 	frames uint
 
 	// What the next frame is to be.
 	intra bool
 	back  uint // how far back its reference is, if not the frame before
 
-	marked func(time.Time) bool // nil for no mark
-	shown  byte                 // the mark's luma in the frame before; 0 if it has none
+	marked func() bool // nil for no mark
+	mark   []byte      // the mark's samples in the frame before; nil if it has none
 }
 
 const (
 	references      = 9 // as a console keeps
-	frameNumberBits = 8
+	frameNumberBits = 7
+	rawSize         = 384 // bytes of a block's samples
+
+	// A key frame is as large as keyShare others, and at any quality has more slices than some libraries take.
+	keyShare, leastKeySize = 4, 100_000
 )
+
+var rawGrey, rawLit, rawDark = rawBlock(128), rawBlock(markLuma(true)), rawBlock(markLuma(false))
+
+func rawBlock(luma byte) []byte {
+	return append(bytes.Repeat([]byte{luma}, 256), bytes.Repeat([]byte{128}, rawSize-256)...)
+}
 
 // referBack reports whether the next frame can be predicted from one so far back.
 func (s *still) referBack(frames uint) bool {
 	if frames > min(references, s.frames) {
 		return false
 	}
-	s.back, s.shown = frames, 0
+	s.back, s.mark = frames, nil
 	return true
 }
 
-func (f format) blocks() (across, down uint) { return uint(f.width+15) / 16, uint(f.height+15) / 16 }
+func (f format) blocks() (across, down int) { return (f.width + 15) / 16, (f.height + 15) / 16 }
 
+// stillHeader has the fields of a captured header.
 func stillHeader(f format) []byte {
 	across, down := f.blocks()
 	sps := newNAL(0x67)
-	sps.fixed(24, 66<<16|0xc0<<8|42)                // constrained baseline, level 4.2
+	sps.fixed(24, 77<<16|0x40<<8|50)                // Main, level 5
 	sps.golomb(0, frameNumberBits-4, 2, references) // id; frame numbers; pictures in decoding order
 	sps.fixed(1, 0)
-	sps.golomb(across-1, down-1)
+	sps.golomb(uint(across-1), uint(down-1))
 	sps.fixed(3, 0b111) // frames only, direct 8x8, cropped
-	sps.golomb(0, (16*across-uint(f.width))/2, 0, (16*down-uint(f.height))/2)
-	sps.fixed(1, 0)
+	sps.golomb(0, uint(16*across-f.width)/2, 0, uint(16*down-f.height)/2)
+	sps.fixed(11, 0b1_1_00000001_0) // square pixels
+	sps.fixed(6, 0b1_101_0_1)       // limited range
+	sps.fixed(24, 0x010101)         // BT.709
+	sps.fixed(2, 0b0_1)             // timing
+	sps.fixed(32, 2002)
+	sps.fixed(32, uint(4000*f.fps))
+	sps.fixed(6, 0b1_000_1_0)
+	sps.golomb(2, 1, 14, 14, 0, references) // limits; no reordering
+	sps.fixed(1, 1)
 
 	pps := newNAL(0x68)
 	pps.golomb(0, 0)
-	pps.fixed(2, 0) // CAVLC
+	pps.fixed(2, 0b1_0) // CABAC
 	pps.golomb(0, 0, 0)
 	pps.fixed(3, 0)
 	pps.golomb(0, 0, 0)
-	pps.fixed(3, 0)
-	return append(sps.end(), pps.end()...)
+	pps.fixed(4, 0b100_1) // slices control the deblocking
+	return pps.appendTo(sps.appendTo(nil))
 }
 
-func (s *still) next(_ pad.State, at time.Time) ([]byte, error) {
-	var slice *nal
-	if s.frames == 0 || s.intra {
-		slice = s.intraSlice()
-	} else {
-		slice = s.predictedSlice(at)
+func (s *still) next() (frame []byte, _ error) {
+	s.intra = s.intra || s.frames == 0
+	luck := rand.New(rand.NewPCG(uint64(s.salt), uint64(s.frames)))
+	blocks := s.plan(luck)
+	for at := 0; at < len(blocks); {
+		slice, first := newCABAC(s.sliceHeader(at)), at
+		for limit, last := SliceSize-luck.IntN(rawSize), false; !last; {
+			s.writeBlock(slice, blocks, first, at)
+			at++
+			last = len(slice.bytes) > limit || at == len(blocks)
+			slice.stop(last)
+		}
+		frame = slice.appendTo(frame)
 	}
 	s.frames, s.intra, s.back = s.frames+1, false, 0
-	return append(s.padding(), slice.end()...), nil
+	return frame, nil
 }
 
-func (s *still) intraSlice() *nal {
-	slice := newNAL(0x61)
-	if s.frames == 0 {
-		slice = newNAL(0x65)
+// plan gives the samples of each block that is to be raw.
+func (s *still) plan(luck *rand.Rand) [][]byte {
+	across, down := s.blocks()
+	blocks, mean := make([][]byte, across*down), message.Bitrates[s.height]*1000/8/s.fps
+	size := mean/2 + luck.IntN(mean)
+	if s.intra {
+		size, s.mark = max(keyShare*mean, leastKeySize), nil
 	}
-	slice.golomb(0, 7, 0) // from the first block, intra
-	slice.fixed(frameNumberBits, s.frames)
+	for raw := size / rawSize; raw > 0; {
+		if at := luck.IntN(len(blocks)); blocks[at] == nil {
+			blocks[at], raw = rawGrey, raw-1
+		}
+	}
+	if s.marked == nil || s.intra {
+		return blocks
+	}
+	before, side := s.mark, MarkSide/16
+	s.mark = rawDark
+	if s.marked() {
+		s.mark = rawLit
+	}
+	for i := range side * side {
+		if at := i/side*across + i%side; blocks[at] != nil || !bytes.Equal(s.mark, before) {
+			blocks[at] = s.mark
+		}
+	}
+	return blocks
+}
+
+func (s *still) sliceHeader(first int) *nal {
+	const predicted, intra, toQuantiser0, noDeblocking = 5, 7, 52, 1
+	header, kind := byte(0x41), uint(predicted)
 	if s.frames == 0 {
+		header = 0x65
+	}
+	if s.intra {
+		kind = intra
+	}
+	slice := newNAL(header)
+	slice.golomb(uint(first), kind, 0)
+	slice.fixed(frameNumberBits, s.frames)
+	switch {
+	case s.frames == 0:
 		slice.golomb(uint(s.salt % 2))
 		slice.fixed(1, 0)
-	}
-	slice.fixed(2, 1)
-	across, down := s.blocks()
-	for range across * down {
-		slice.fixed(8, 0b00100_1_1_1) // 16x16 DC prediction, no residue
-	}
-	s.shown = 0
-	return slice
-}
-
-func (s *still) predictedSlice(at time.Time) *nal {
-	slice := newNAL(0x41)
-	slice.golomb(0, 5, 0) // from the first block, predicted
-	slice.fixed(frameNumberBits, s.frames)
-	if s.back > 0 {
+	case s.intra:
+	case s.back > 0:
 		slice.fixed(2, 1)
 		slice.golomb(0, s.back-1, 3) // the list starts so many frames back; no other change to it
-	} else {
+	default:
 		slice.fixed(2, 0)
 	}
-	slice.fixed(2, 1)
-	across, down := s.blocks()
-	var written uint
-	if s.marked != nil && markLuma(s.marked(at)) != s.shown {
-		s.shown = markLuma(s.marked(at))
-		const side, rawBlock = MarkSide / 16, 30
-		for i := range uint(side * side) {
-			block := i/side*across + i%side
-			slice.golomb(block-written, rawBlock)
-			slice.bytes, slice.free = slices.Concat(slice.bytes, bytes.Repeat([]byte{s.shown}, 256), bytes.Repeat([]byte{128}, 128)), 0
-			written = block + 1
-		}
+	slice.fixed(1, 0)
+	if !s.intra {
+		slice.golomb(0) // the first set of contexts
 	}
-	slice.golomb(across*down - written) // skip the rest
+	slice.golomb(toQuantiser0, noDeblocking)
 	return slice
 }
 
-// padding is an SEI of user data that no two frames share, from 2 to 8 KB long.
-func (s *still) padding() []byte {
-	luck := rand.New(rand.NewPCG(uint64(s.salt), uint64(s.frames)))
-	size := 2000 + luck.IntN(6000)
-	sei := append(newNAL(0x06).bytes, 5)
-	for range size / 255 {
-		sei = append(sei, 255)
-	}
-	sei = append(sei, byte(size%255))
-	for ; size > 0; size -= 8 {
-		for word, n := luck.Uint64(), min(size, 8); n > 0; word, n = word>>8, n-1 {
-			sei = append(sei, byte(word)|0x80) // never part of a start code
+// writeBlock chooses contexts by the blocks to the left and above, as far as those are in the slice.
+//
+//go:norace
+func (s *still) writeBlock(slice *cabac, blocks [][]byte, first, at int) {
+	across, _ := s.blocks()
+	var present, raw, residue int
+	for i, neighbour := range [...]int{at - 1, at - across} {
+		switch {
+		case neighbour < first || i == 0 && at%across == 0:
+			residue += 1 << i
+		case blocks[neighbour] != nil:
+			present, raw, residue = present+1, raw+1, residue+1<<i
+		default:
+			present++
 		}
 	}
-	return append(sei, 0x80)
+	samples := blocks[at]
+	if s.intra {
+		slice.code(ctxIntraType+present, true)
+	} else {
+		slice.code(ctxSkip+raw, samples == nil)
+		if samples == nil {
+			return
+		}
+		slice.code(ctxIntraInPredicted, true)
+		slice.code(ctxIntraTypeInPredicted, true)
+	}
+	slice.stop(samples != nil)
+	if samples != nil {
+		slice.bytes = append(slice.bytes, samples...)
+		return
+	}
+	for _, context := range [...]int{ctxLumaCoded, ctxChromaCoded, ctxModeHigh, ctxModeLow, ctxChromaMode, ctxQuantiser, ctxHasResidue + residue} {
+		slice.code(context, context == ctxModeHigh) // 16x16 DC prediction, and nothing to add to it
+	}
 }
 
 func (*still) close() {}
-
-// A nal is written bit by bit. Nothing above makes the run of zeros that would need escaping.
-type nal struct {
-	bytes []byte
-	free  int // bits of the last byte
-}
-
-func newNAL(header byte) *nal { return &nal{bytes: []byte{0, 0, 0, 1, header}} }
-
-func (n *nal) fixed(width int, value uint) {
-	for i := width - 1; i >= 0; i-- {
-		if n.free == 0 {
-			n.bytes, n.free = append(n.bytes, 0), 8
-		}
-		n.free--
-		n.bytes[len(n.bytes)-1] |= byte(value>>i&1) << n.free
-	}
-}
-
-func (n *nal) golomb(values ...uint) {
-	for _, v := range values {
-		n.fixed(2*bits.Len(v+1)-1, v+1)
-	}
-}
-
-func (n *nal) end() []byte {
-	n.fixed(1, 1)
-	return n.bytes
-}

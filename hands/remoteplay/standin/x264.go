@@ -11,36 +11,37 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
-	"time"
 
-	"oriel/hands/pad"
 	"oriel/hands/remoteplay/internal/av"
 	"oriel/hands/remoteplay/internal/message"
+	"oriel/hands/video"
 )
 
 // An x264 is ffmpeg taking one raw frame and giving one access unit, in turn.
 // The output is AVI because that gives each unit's length in front of it.
 type x264 struct {
-	cmd    *exec.Cmd
-	in     io.WriteCloser
-	out    *bufio.Reader
-	log    bytes.Buffer
-	img    *image.YCbCr
-	draw   func(*image.YCbCr, pad.State, time.Time)
-	header []byte // the parameter sets, once there has been a frame
+	cmd     *exec.Cmd
+	in      io.WriteCloser
+	out     *bufio.Reader
+	log     bytes.Buffer
+	picture func() *image.YCbCr
+	header  []byte // the parameter sets, once there has been a frame
 }
 
-func startX264(ctx context.Context, ffmpeg string, f format, draw func(*image.YCbCr, pad.State, time.Time)) (_ *x264, err error) {
+// X264Options make libx264 code as a console does, at the bitrate that a client asks for at a height.
+func X264Options(height int) string {
+	kbps := message.Bitrates[height]
 	// The small buffer keeps a key frame within the 256 units that FEC can span.
-	kbps := message.Bitrates[f.height]
-	x := &x264{draw: draw, img: image.NewYCbCr(image.Rect(0, 0, f.width, f.height), image.YCbCrSubsampleRatio420)}
-	blacken(x.img)
+	return fmt.Sprintf("-c:v libx264 -threads 1 -tune zerolatency -profile:v main -b:v %[1]dk -maxrate %[1]dk -bufsize %dk "+
+		"-x264-params keyint=infinite:scenecut=0:cabac=1:dpb-size=%d:slice-max-size=%d", kbps, min(kbps/2, 2000), references, SliceSize)
+}
+
+func startX264(ctx context.Context, ffmpeg string, f format, picture func() *image.YCbCr) (_ *x264, err error) {
+	x := &x264{picture: picture}
 	x.cmd = exec.CommandContext(ctx, ffmpeg, strings.Fields(fmt.Sprintf(
-		"-nostdin -loglevel error -probesize 32 -analyzeduration 0 -threads 1 -f rawvideo -pix_fmt yuv420p -s %dx%d -r %d -i pipe:0 "+
-			"-filter_threads 1 -fps_mode passthrough -threads 1 -c:v libx264 -preset ultrafast -tune zerolatency -crf 20 -maxrate %dk -bufsize %dk "+
-			"-x264-params keyint=infinite:scenecut=0:slices=2 -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709 "+
-			"-flush_packets 1 -f avi pipe:1",
-		f.width, f.height, f.fps, kbps, min(kbps/4, 2000)))...)
+		"-nostdin -loglevel error -probesize 32 -analyzeduration 0 -threads 1 -f rawvideo -pix_fmt yuv420p -s %dx%d -r %d/1001 -i pipe:0 "+
+			"-filter_threads 1 -fps_mode passthrough -preset ultrafast %s %s -flush_packets 1 -f avi pipe:1",
+		f.width, f.height, 1000*f.fps, X264Options(f.height), video.TagColours))...)
 	x.cmd.Stderr = &x.log
 	x.in, err = x.cmd.StdinPipe()
 	if err != nil {
@@ -54,18 +55,9 @@ func startX264(ctx context.Context, ffmpeg string, f format, draw func(*image.YC
 	return x, x.cmd.Start()
 }
 
-func blacken(img *image.YCbCr) {
-	for i := range img.Y {
-		img.Y[i] = 16
-	}
-	for i := range img.Cb {
-		img.Cb[i], img.Cr[i] = 128, 128
-	}
-}
-
-func (x *x264) next(state pad.State, at time.Time) (unit []byte, err error) {
-	x.draw(x.img, state, at)
-	for _, plane := range [][]byte{x.img.Y, x.img.Cb, x.img.Cr} {
+func (x *x264) next() (unit []byte, err error) {
+	img := x.picture()
+	for _, plane := range [][]byte{img.Y, img.Cb, img.Cr} {
 		_, _ = x.in.Write(plane) // if ffmpeg has gone, the read says so
 	}
 	encoded, err := x.readUnit()
@@ -114,12 +106,12 @@ func x264Header(ctx context.Context, ffmpeg string, f format) ([]byte, error) {
 	if header, ok := x264Headers.Load(f); ok {
 		return header.([]byte), nil
 	}
-	x, err := startX264(ctx, ffmpeg, f, func(*image.YCbCr, pad.State, time.Time) {})
+	x, err := startX264(ctx, ffmpeg, f, func() *image.YCbCr { return newScreen(f).canvas })
 	if err != nil {
 		return nil, err
 	}
 	defer x.close()
-	if _, err := x.next(pad.State{}, time.Time{}); err != nil {
+	if _, err := x.next(); err != nil {
 		return nil, err
 	}
 	x264Headers.Store(f, x.header)

@@ -2,8 +2,8 @@ package av
 
 import "bytes"
 
-// remembered is how many frames back a console may reach to repair a stream.
-const remembered = 16
+// Remembered is how many frames back a console may reach to repair a stream.
+const Remembered = 16
 
 // A slice is what a slice's header says of the frames that it needs.
 type slice struct {
@@ -143,7 +143,7 @@ func (s Syntax) readFrame(frame []byte) slice {
 // References follows which frames decode to the right picture. A console may
 // repair a stream with no key frame, by predicting from one that arrived.
 type References struct {
-	good [remembered]goodFrame // by index
+	good [Remembered]goodFrame // by index
 	lost bool                  // since the last IDR frame
 }
 
@@ -155,8 +155,8 @@ type goodFrame struct {
 // Lose notes frames that will never come.
 func (r *References) Lose(first, last uint16) {
 	r.lost = true
-	for n := range min(int(last-first)+1, remembered) {
-		r.good[(last-uint16(n))%remembered] = goodFrame{}
+	for n := range min(int(last-first)+1, Remembered) {
+		r.good[(last-uint16(n))%Remembered] = goodFrame{}
 	}
 }
 
@@ -168,10 +168,10 @@ func (r *References) Take(f Frame, syntax Syntax) (good, intra bool) {
 	case s.intra:
 		good, r.lost = true, r.lost && !IsKey(f.Data) // only an IDR frame bars what came before
 	case !r.lost:
-		good = r.good[(f.Index-1)%remembered].set
-	case s.back > 0 && s.back <= remembered:
-		good = r.good[reference%remembered] == goodFrame{reference, true}
+		good = r.good[(f.Index-1)%Remembered].set
+	case s.back > 0 && s.back <= Remembered:
+		good = r.good[reference%Remembered] == goodFrame{reference, true}
 	}
-	r.good[f.Index%remembered] = goodFrame{f.Index, good}
+	r.good[f.Index%Remembered] = goodFrame{f.Index, good}
 	return good, s.intra
 }

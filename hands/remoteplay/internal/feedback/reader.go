@@ -21,6 +21,11 @@ type Reader struct {
 	fingers                [2]uint8
 }
 
+// Resumed is a reader for the next session, with the buttons, triggers and fingers of this one still down.
+func (r *Reader) Resumed(m *model.Model) Reader {
+	return Reader{Model: m, State: pad.State{Buttons: r.State.Buttons, L2: r.State.L2, R2: r.State.R2, Touch: r.State.Touch}, fingers: r.fingers}
+}
+
 // Sequence reads the sequence number of a verified datagram.
 func Sequence(datagram []byte) uint16 { return binary.BigEndian.Uint16(datagram[1:]) }
 

@@ -73,6 +73,22 @@ func NewWriter(m *model.Model, now time.Time, send func([]byte)) *Writer {
 	return w
 }
 
+// ReleaseAll comes first on a connection, since a console may still hold what an earlier one left down, whoever made it.
+// A finger can be lifted only by its id, which takes the earlier connection's writer. That may be nil.
+func (w *Writer) ReleaseAll(earlier *Writer, now time.Time) {
+	for i := range controls {
+		e := w.latest[i]
+		if e.Button == 0 {
+			if earlier == nil || earlier.latest[i].Level == 0 && !earlier.inDoubt[i] {
+				continue
+			}
+			e, w.nextFinger = earlier.latest[i], earlier.nextFinger
+		}
+		e.Level, w.pressed[i] = 0, now // it is repeated as a tap's release is
+		w.release(i, e, now)
+	}
+}
+
 // Set sends what differs from the last state, releases first. It reports whether there were any.
 func (w *Writer) Set(state pad.State, now time.Time) (letUp bool) {
 	for i := range controls {
