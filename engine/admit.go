@@ -52,7 +52,7 @@ func (e *writer) admit(by Actor, open Open, o gate.Opening, take func(*gate.Lock
 // spend uses up the grant's word or card, in the transaction that opens id.
 func (e *writer) spend(tx *store.Tx, grant gate.Grant, id string) {
 	if grant.WordID != 0 {
-		tx.SpendWord(grant.WordID, store.Now())
+		tx.SpendWord(grant.WordID, store.Now(), grant.InWord)
 	}
 	tx.OnCommit(func() { e.gate.With(func(g *gate.Locked) { g.Spend(grant, id) }) })
 }

@@ -19,12 +19,13 @@ func (e *eyeDeeds) OpenEyes(by Actor, o Open) (result Result, err error) {
 	defer func() {
 		err = e.logRefusal(by, kind.OpenRefused, wording.OpeningEye(o.Eye).OnWords(o.Instruction), err)
 	}()
-	name, ffmpeg, unusable := e.intake.Eye(o.Eye)
-	grant, err := e.admit(by, o, intake.EyeOpening(intake.UsualEyeMinutes), func(*gate.Locked, gate.Grant) error {
+	eye, ffmpeg, unusable := e.intake.Eye(o.Eye)
+	name := eye.Name
+	grant, err := e.admit(by, o, intake.Looking(eye.Camera), func(*gate.Locked, gate.Grant) error {
 		if unusable != nil {
 			return unusable
 		}
-		return e.eyes.Reserve(name)
+		return e.eyes.Reserve(eye)
 	})
 	if err != nil {
 		return Result{}, err
@@ -100,7 +101,7 @@ func (e *eyeDeeds) CloseEye(by Actor, typed string) Result {
 func (t *tightening) setAlert(eye string, alert eyes.Alert, why string) (flipped bool) {
 	flipped = t.eyes.SetAlert(eye, alert, why)
 	if flipped {
-		t.Write(func(tx *store.Tx) { tx.PutFact(alert.Fact(eye), why) })
+		t.Write(t.eyes.SaveAlerts)
 	}
 	return flipped
 }

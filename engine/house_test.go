@@ -67,6 +67,7 @@ type house struct {
 	air, outside *source // nil: the page's own
 	pippa        Actor
 	camera       *fakeCamera // nil for a house with no eye
+	inFile       []Eye       // the eyes that oriel.toml sets
 	meddler      *sql.DB     // another program with the database open
 }
 
@@ -105,10 +106,7 @@ func (h *house) now() time.Duration {
 }
 
 func (h *house) boot() {
-	config := Config{Dir: h.dir}
-	if h.camera != nil {
-		config.Eyes = []Eye{{Name: "desk", Input: "fake"}}
-	}
+	config := Config{Dir: h.dir, Eyes: h.inFile}
 	h.Engine = newEngine(context.Background(), config, h.now)
 	if h.camera != nil {
 		h.eyes.OpenCamera = h.camera.open

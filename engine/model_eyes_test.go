@@ -3,8 +3,10 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -24,7 +26,9 @@ func pretendFFmpeg(t *testing.T) {
 	t.Setenv("PATH", dir)
 }
 
-func withFakeCamera(h *house) { h.camera = new(fakeCamera) }
+func withFakeCamera(h *house) {
+	h.camera, h.inFile = new(fakeCamera), []Eye{{Name: "desk", Input: "fake"}}
+}
 
 // A fakeCamera counts those who hold it.
 type fakeCamera struct {
@@ -111,8 +115,76 @@ func (m *model) eyeDeadlineIsNear(switchIsNear bool) bool {
 	return near(m.eye) || near(m.watch)
 }
 
+// A modelCamera is an eye. Its view is what it points at, and no two have ever had the same.
+type modelCamera struct {
+	name      string
+	view      int
+	watchLost bool
+}
+
+func (m *model) eyeIsOpen() bool { return m.eye.isOpen || m.watch.isOpen }
+
+func (m *model) eyeWord(t *rapid.T) {
+	s, camera := Saying{Text: "look", Allows: "eyes", Record: rapid.Bool().Draw(t, "record")}, rapid.SampledFrom(m.cameras).Draw(t, "camera")
+	switch rapid.SampledFrom([]string{"field", "text", "neither"}).Draw(t, "bound by") {
+	case "field":
+		s.Text, s.Eye = "look at the desk", camera.name
+	case "text":
+		s.Text += " at the " + camera.name
+	default:
+		if len(m.cameras) > 1 {
+			m.sayWord(t, s, nil)
+			return
+		}
+	}
+	m.sayWord(t, s, []int{camera.view})
+}
+
+// rewireEye adds, renames, re-points or removes an eye. The first is the file's, and stays.
+func (m *model) rewireEye(t *rapid.T) {
+	named := func(name string) *modelCamera {
+		if i := slices.IndexFunc(m.cameras, func(c *modelCamera) bool { return c.name == name }); i >= 0 {
+			return m.cameras[i]
+		}
+		return nil
+	}
+	names := rapid.SampledFrom([]string{"desk two", "porch"})
+	camera := named(names.Draw(t, "eye"))
+	m.views++
+	next, was, typed := modelCamera{name: names.Draw(t, "name"), view: m.views}, "", &Eye{Input: fmt.Sprint("view", m.views)}
+	if other := named(next.name); other != nil && other != camera {
+		t.Skip("the name is taken")
+	}
+	typed.Name = next.name
+	if camera != nil {
+		was, next.watchLost = camera.name, camera.watchLost
+		if rapid.IntRange(0, 3).Draw(t, "remove") == 3 {
+			typed = nil
+		} else if next.name != was && rapid.Bool().Draw(t, "only the name") {
+			typed.Input, next.view = "", camera.view
+		}
+	}
+	switch a := answer(m.WireEye(Dad(), was, typed)); {
+	case m.broken && !a.OK:
+	case m.eyeIsOpen() && camera == m.used:
+		m.want("already_open", a)
+	case m.broken || !a.OK:
+		t.Fatalf("with the store broken=%t, the change gave %+v", m.broken, a)
+	case camera == nil:
+		m.cameras = append(m.cameras, &next)
+	case typed == nil:
+		m.cameras = slices.DeleteFunc(m.cameras, func(c *modelCamera) bool { return c == camera })
+	default:
+		*camera = next
+	}
+}
+
 func (m *model) openEye(t *rapid.T) {
-	open := Open{Minutes: new(rapid.SampledFrom([]int{1, 15, 480}).Draw(t, "minutes"))}
+	camera := rapid.SampledFrom(m.cameras).Draw(t, "camera")
+	if m.eyeIsOpen() { // the model follows one device at a time
+		camera = m.used
+	}
+	open := Open{Eye: camera.name, Minutes: new(rapid.SampledFrom([]int{1, 15, 480}).Draw(t, "minutes"))}
 	var w *modelWord
 	if back := rapid.IntRange(0, 2).Draw(t, "words back"); back > 0 && back <= len(m.said) {
 		w = m.said[len(m.said)-back]
@@ -122,7 +194,7 @@ func (m *model) openEye(t *rapid.T) {
 	if rapid.Bool().Draw(t, "record") {
 		hold, rowKind, begin, inTheWay = &m.watch, kind.WatchStarted, m.StartWatch, m.watch.isOpen || m.isOpen
 	}
-	code := m.refusal(w, "eyes", inTheWay)
+	code := m.refusal(w, camera, hold == &m.watch, inTheWay)
 	if w == nil {
 		m.want(code, answer(begin(Dad(), open)))
 	} else {
@@ -136,7 +208,7 @@ func (m *model) openEye(t *rapid.T) {
 	hold.isOpen, hold.expires = true, m.now()+time.Duration(*open.Minutes)*time.Minute
 	hold.his = w == nil
 	m.rows[rowKind]++
-	m.watchLost = m.watchLost && hold != &m.watch
+	m.used, camera.watchLost = camera, camera.watchLost && hold != &m.watch
 	if w != nil {
 		w.spent = true
 	}
@@ -147,7 +219,9 @@ func (m *model) endEyes(t *rapid.T) {
 	if rapid.Bool().Draw(t, "from the page") {
 		by, reason = Someone("page"), "stop_pressed"
 	}
-	m.watchLost = m.watchLost || m.watch.isOpen && m.watch.his && reason == "closed"
+	if m.watch.isOpen && m.watch.his && reason == "closed" {
+		m.used.watchLost = true
+	}
 	switch rapid.SampledFrom([]string{"close", "stop watch", "camera dies"}).Draw(t, "end") {
 	case "close":
 		m.CloseEyes(by)
@@ -159,7 +233,7 @@ func (m *model) endEyes(t *rapid.T) {
 		if m.watch.isOpen {
 			m.camera.recorder.Load().end(errors.New("the camera went away"))
 			m.watch.end("eye_unavailable")
-			m.watchLost = true
+			m.used.watchLost = true
 		}
 		return
 	}
@@ -171,10 +245,14 @@ func (m *model) endEyes(t *rapid.T) {
 // compareEyes is judged by who holds the camera.
 func (m *model) compareEyes(t *rapid.T) {
 	holders, records := m.camera.holders.Load(), m.camera.recorder.Load() != nil
-	if holders > 1 || (holders == 1) != (m.eye.isOpen || m.watch.isOpen) || records != m.watch.isOpen {
+	if holders > 1 || (holders == 1) != m.eyeIsOpen() || records != m.watch.isOpen {
 		t.Fatalf("the camera has %d holders and records=%t; the model has the eye %+v and the watch %+v", holders, records, m.eye, m.watch)
 	}
-	if eye := m.State().Eyes[0]; (eye.Opened != nil) != m.eye.isOpen || (eye.Recording != nil) != m.watch.isOpen || (eye.WatchLost != "") != m.watchLost {
-		t.Fatalf("the engine has %+v; the model the eye %+v, the watch %+v and lost=%t", eye, m.eye, m.watch, m.watchLost)
+	for i, eye := range m.State().Eyes {
+		c := m.cameras[i]
+		used := c == m.used
+		if eye.Name != c.name || (eye.Opened != nil) != (used && m.eye.isOpen) || (eye.Recording != nil) != (used && m.watch.isOpen) || (eye.WatchLost != "") != c.watchLost {
+			t.Fatalf("the engine has %+v; the model %+v, used=%t, with the eye %+v and the watch %+v", eye, c, used, m.eye, m.watch)
+		}
 	}
 }

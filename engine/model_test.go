@@ -19,14 +19,14 @@ func TestModel(t *testing.T) {
 	pretendFFmpeg(t)
 	rapid.Check(t, func(t *rapid.T) {
 		rapid.SyncTest(t, func(t *rapid.T) {
-			m := &model{house: newHouse(t, outsideSignals, withFakeCamera), rows: map[string]int{}}
+			m := &model{house: newHouse(t, outsideSignals, withFakeCamera), rows: map[string]int{}, cameras: []*modelCamera{{name: "desk"}}}
 			defer m.leave()
 			m.signIn()
 			t.Repeat(map[string]func(*rapid.T){
 				"word": m.word, "another word": m.word, "open": m.openByWord, "open again": m.openByWord, "solo": m.openByPress,
 				"input": m.press, "program": m.program, "cue": m.cueComes, "stop": m.someStop, "lift": m.lift, "signal": m.moveSignal,
 				"take over": m.takeOver, "drive": m.drive,
-				"eye": m.openEye, "end eyes": m.endEyes, "clock": m.jumpClock, "store": m.flipStore, "mishap": m.mishap, "": m.compare,
+				"eye word": m.eyeWord, "rewire": m.rewireEye, "eye": m.openEye, "end eyes": m.endEyes, "clock": m.jumpClock, "store": m.flipStore, "mishap": m.mishap, "": m.compare,
 			})
 			m.compareLog()
 		})
@@ -37,6 +37,8 @@ type modelWord struct {
 	text, allows string
 	said         time.Duration
 	spent, void  bool
+	record       bool
+	sees         []int // each camera's view when it was said
 }
 
 // model is the design's rules, written down a second time.
@@ -53,7 +55,9 @@ type model struct {
 	ends                       []string
 	eye, watch                 modelHold
 	dad                        modelTakeover
-	watchLost                  bool
+	cameras                    []*modelCamera
+	used                       *modelCamera // the one that was opened last
+	views                      int
 	rows                       map[string]int // how many of each kind the log must have
 }
 
@@ -115,19 +119,28 @@ func (m *model) wait(change func()) {
 }
 
 func (m *model) word(t *rapid.T) {
-	w := &modelWord{text: fmt.Sprint("play Lantern, take ", len(m.said)), said: m.now()}
-	allows := rapid.SampledFrom([]string{"play", "play", "play", "eyes", ""}).Draw(t, "allows")
-	if a := answer(m.Say(Dad(), Saying{Text: w.text, Allows: allows, Minutes: 480})); m.broken {
+	m.sayWord(t, Saying{Text: "play Lantern", Allows: rapid.SampledFrom([]string{"play", "play", "play", "clip", ""}).Draw(t, "allows")}, nil)
+}
+
+func (m *model) sayWord(t *rapid.T, s Saying, sees []int) {
+	s.Text, s.Minutes = fmt.Sprint(s.Text, ", take ", len(m.said)), 480
+	w := &modelWord{text: s.Text, allows: s.Allows, said: m.now(), record: s.Record, sees: sees}
+	if a := answer(m.Say(Dad(), s)); m.broken {
 		m.want("store_failed", a)
 		return
 	} else if a.Code == "too_many" {
 		t.Skip("the cap on words")
 	}
-	w.allows, m.said = allows, append(m.said, w)
+	m.said = append(m.said, w)
 	m.rows[kind.Word]++
 }
 
-func (m *model) refusal(w *modelWord, allows string, inTheWay bool) string {
+// refusal is for opening play or, with a camera, for looking through it or recording it.
+func (m *model) refusal(w *modelWord, camera *modelCamera, record, inTheWay bool) string {
+	allows := "eyes"
+	if camera == nil {
+		allows = "play"
+	}
 	outside, _ := m.outside.last()
 	switch {
 	case m.switched || outside == info.On:
@@ -138,12 +151,14 @@ func (m *model) refusal(w *modelWord, allows string, inTheWay bool) string {
 		return "manual_mode"
 	case w != nil && w.said == 0:
 		return "word_not_found"
-	case w != nil && w.allows != allows:
+	case w != nil && (w.allows != allows || record && !w.record):
 		return "word_not_for_this"
 	case w != nil && w.spent:
 		return "word_spent"
 	case w != nil && (w.void || m.now()-w.said > 10*time.Minute):
 		return "word_stale"
+	case w != nil && camera != nil && !slices.Contains(w.sees, camera.view):
+		return "eye_not_in_word"
 	case inTheWay:
 		return "already_open"
 	case allows == "play" && m.watch.isOpen:
@@ -171,7 +186,7 @@ func (m *model) openByPress(t *rapid.T) { m.tryOpen(t, nil, m.solo) }
 
 func (m *model) tryOpen(t *rapid.T, w *modelWord, open func(minutes int) Answer) {
 	span := rapid.SampledFrom([]int{1, 15, 480}).Draw(t, "minutes")
-	code := m.refusal(w, "play", m.isOpen)
+	code := m.refusal(w, nil, false, m.isOpen)
 	if code == "" && rapid.IntRange(0, 7).Draw(t, "stop while connecting") == 7 {
 		m.console.set(func(c *consoleState) { c.connectTime = time.Second })
 		opening := meanwhile(func() Answer { return open(span) })

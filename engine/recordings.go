@@ -39,7 +39,7 @@ func (e *eyeDeeds) SaveReplay(ctx context.Context, by Actor, r Replay) (result R
 	pressed := by.who.May(access.Manage)
 	publish := r.Publish && (pressed || text.Fold(r.Instruction) != "")
 	if publish && !pressed {
-		grant, err = e.admit(by, Open{Instruction: r.Instruction}, intake.EyeOpening(0), func(*gate.Locked, gate.Grant) error { return nil })
+		grant, err = e.admit(by, Open{Instruction: r.Instruction}, intake.Publishing(cut.Camera), func(*gate.Locked, gate.Grant) error { return nil })
 		if err != nil {
 			return Result{}, err
 		}

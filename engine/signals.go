@@ -89,7 +89,7 @@ func (e *writer) switchSource(which gate.Signal, next *gate.Successor, reading s
 	}
 	var old signals.Source
 	e.byItself(func(t *tightening) {
-		guarded := gate.Guarded{Open: which == gate.OutsideSwitch && t.eyes.InUse()}
+		guarded := gate.Guarded{Open: which == gate.OutsideSwitch && t.eyes.InUse() != nil}
 		if s := t.play.Current(); s != nil {
 			guarded = gate.Guarded{Open: true, Armed: s.View().WasOnAir}
 		}

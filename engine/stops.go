@@ -172,12 +172,18 @@ func (e *stopDeeds) LetGo(by Actor) Result {
 	})
 }
 
-// Park closes the eyes at once, then calls each park_url and reports which cameras answered.
+// Park closes the eyes at once, then calls each park_url and reports which cameras were turned away.
 func (e *stopDeeds) Park(by Actor) Result {
-	result, did := e.runStop(by, wording.StopPark, (*stop).stopEyes)
-	did.Parkings = e.eyes.Park(e.life, func(p info.Parking) {
+	var wereOpen []string
+	result, did := e.runStop(by, wording.StopPark, func(s *stop) {
+		wereOpen = s.eyes.InUse()
+		s.stopEyes()
+	})
+	did.Parkings = e.eyes.Park(e.life, wereOpen, func(p info.Parking) {
 		row := by.row(kind.Parked, p.Row())
-		if !p.Answered {
+		if p.NoAddress {
+			row.Kind = kind.NotParked
+		} else if !p.Answered {
 			row = by.row(kind.NotParked, p.Trouble)
 		}
 		e.record.OfferRow(row)

@@ -7,7 +7,6 @@ import (
 	"oriel/engine/internal/intake"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/recordings"
-	"oriel/engine/internal/settings"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
@@ -18,19 +17,20 @@ func (e *eyeDeeds) StartWatch(by Actor, o Open) (result Result, err error) {
 	defer func() {
 		err = e.logRefusal(by, kind.OpenRefused, wording.RecordingEye(o.Eye).OnWords(o.Instruction), err)
 	}()
-	name, ffmpeg, unusable := e.intake.Eye(o.Eye)
+	eye, ffmpeg, unusable := e.intake.Eye(o.Eye)
+	name := eye.Name
 	var file info.Recording
 	if unusable == nil {
 		file, unusable = e.files.New(recordings.Watch, name, by.String())
 	}
 	var watch *eyes.Watch
-	grant, err := e.admit(by, o, intake.EyeOpening(settings.MaxMinutes), func(_ *gate.Locked, grant gate.Grant) (err error) {
+	grant, err := e.admit(by, o, intake.Recording(eye.Camera), func(_ *gate.Locked, grant gate.Grant) (err error) {
 		if playing := e.play.Current(); playing != nil {
 			return wording.PlayInTheWay(playing.Title)
 		} else if unusable != nil {
 			return unusable
 		}
-		watch, err = e.eyes.BeginWatch(name, intake.EyeHold(by.who, grant, e.clock()))
+		watch, err = e.eyes.BeginWatch(eye, intake.EyeHold(by.who, grant, e.clock()))
 		return err
 	})
 	if err != nil {

@@ -58,7 +58,14 @@ func (e *setupDeeds) WireSignal(by Actor, which SignalName, typed Signal) (Resul
 
 // WireEye adds an eye, changes the one named was, or with nil removes that one. An eye in use is refused.
 func (e *setupDeeds) WireEye(by Actor, was string, typed *Eye) (Result, error) {
-	return e.rewire(by, func(tx *store.Tx, c *wiring.Change) (string, error) { return c.Eye(tx, was, typed) })
+	result, err := e.rewire(by, func(tx *store.Tx, c *wiring.Change) (string, error) { return c.Eye(tx, was, typed) })
+	if err != nil {
+		return Result{}, err
+	}
+	return e.tightenAndWait(oriel, func(t *tightening) Result {
+		t.Write(t.eyes.SaveAlerts) // under the names that the eyes have now
+		return result
+	}), nil
 }
 
 // WireAlerts sets where alerts go. With nil they go nowhere.

@@ -29,17 +29,17 @@ func (e *wordDeeds) Say(by Actor, saying Saying) (Result, error) {
 	}
 	during := e.answers.KnownTo(by.who).Session
 	return e.commit(by, func(tx *store.Tx) (Result, error) {
-		w.ID = tx.AddWord(w)
-		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Word, wording.SaidRow(w.Text, gate.Allowance(w))))
+		w.ID = tx.AddWord(w.Word)
+		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Word, wording.SaidRow(w.Text, gate.Allowance(w.Word))))
 		tx.OnCommit(func() {
 			if w.Allows == "" {
-				e.byItself(func(t *tightening) { t.addCoaching(w, said, during) })
+				e.byItself(func(t *tightening) { t.addCoaching(w.Word, said, during) })
 				e.play.Current().Air().Coach(w.ID, w.Text)
 			} else {
-				e.gate.With(func(g *gate.Locked) { g.AddWord(w, said, mark) })
+				e.gate.With(func(g *gate.Locked) { g.AddWord(w.Word, w.Cameras, said, mark) })
 			}
 		})
-		return Result{ID: record.ID(w.ID), Summary: wording.Said(w.Text, gate.Allowance(w))}, room()
+		return Result{ID: record.ID(w.ID), Summary: wording.Said(w.Text, gate.Allowance(w.Word))}, room()
 	})
 }
 

@@ -118,7 +118,7 @@ func TestWordIsHeldWhileItOpens(t *testing.T) {
 	inHouse(t, func(h *house) {
 		h.say("Have a look", "eyes", 0)
 		admit := func() (gate.Grant, error) {
-			return h.admit(h.pippa, Open{Instruction: "Have a look"}, intake.EyeOpening(0), func(*gate.Locked, gate.Grant) error { return nil })
+			return h.admit(h.pippa, Open{Instruction: "Have a look"}, intake.Looking(nil), func(*gate.Locked, gate.Grant) error { return nil })
 		}
 		first, err := admit()
 		h.want("", answer(Result{}, err))

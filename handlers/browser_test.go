@@ -323,7 +323,7 @@ func eyesAndClips(t *testing.T, chromium context.Context) {
 	need.Program(t, "ffmpeg")
 	h := newHouse(t, plan{Config: engine.Config{Eyes: []engine.Eye{desk}}})
 	b := newTab(t, chromium, h).signedIn().visit("/eyes").live()
-	b.click("#watch-0 button")
+	b.click("form[action='/watch/start'] button")
 	b.see(".eye-strip", "Recording desk")
 	b.see(".picture[data-painted]", "")
 	need.Eventually(t, "a draft is cut", func() bool { return h.call("save_replay", `{"seconds":5}`, "").OK })

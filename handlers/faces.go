@@ -44,7 +44,7 @@ func (p *Page) addFace(w http.ResponseWriter, r *http.Request) {
 // faceFields are the fields of each scope's route.
 var faceFields = map[string][]string{
 	engine.ScopeSolo:  {"console", "title", "minutes", wholeController},
-	engine.ScopeWords: {"text", "allows", "minutes", "console", "title", wholeController},
+	engine.ScopeWords: {"text", "allows", "minutes", "console", "title", wholeController, "eye", "record"},
 }
 
 // orFace answers a request that bears a key, in the door's JSON, and passes any other on.

@@ -173,14 +173,14 @@ func TestEyesAndRecordings(t *testing.T) {
 	s := h.dad.listen("?view=eyes")
 	h.dad.get("/eyes").shows("porch", "Closed").hides("hunter2")
 	h.dad.get("/picture?eye=desk").want(http.StatusForbidden)
-	h.dad.press("/words", "text", "Have a look", "allows", "eyes")
+	h.dad.press("/words", "text", "Have a look", "allows", "eyes", "eye", "desk")
 	h.call("open_eyes", `{"eye":"desk"}`, "Have a look")
 	s.await("strip-eyes", "Pippa can see through desk")
 	s.await("eye-cards", "by pippa (claude, conversation 42)")
 	s.await("eye-cards", "Dad said Have a look")
 	need.Eventually(t, "there is a preview", func() bool { return h.dad.get("/picture?eye=desk").header.Get("Content-Type") == "image/jpeg" })
 
-	h.dad.press("/watch/start", "eye", "desk")
+	h.dad.press("/watch/start", "eye", "desk", "minutes", "1")
 	s.await("strip-eyes", "Recording desk")
 	need.Eventually(t, "a draft is cut", func() bool {
 		return h.dad.post("/replay", "seconds", "5", "draft", "yes").status == http.StatusSeeOther

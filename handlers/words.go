@@ -3,6 +3,7 @@ package handlers
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"oriel/engine"
 	"oriel/engine/info"
@@ -11,14 +12,18 @@ import (
 func readSaying(f form) (engine.Saying, error) {
 	minutes, badMinutes := f.number("minutes")
 	whole, badTick := f.tick(wholeController)
-	saying := engine.Saying{Text: f.get("text"), Allows: f.word("allows"), Console: f.get("console"), Title: f.get("title"), WholeController: whole}
+	record, badRecord := f.tick("record")
+	saying := engine.Saying{
+		Text: f.get("text"), Allows: f.word("allows"), Console: f.get("console"), Title: f.get("title"), WholeController: whole,
+		Eye: f.get("eye"), Record: record,
+	}
 	if minutes != nil {
 		saying.Minutes = *minutes
 	}
 	if minutes != nil && *minutes == 0 && saying.Allows != "" { // the engine would read it as left out
 		badMinutes = badArgs("minutes takes 1 or more, or nothing.")
 	}
-	return saying, cmp.Or(badMinutes, badTick)
+	return saying, cmp.Or(badMinutes, badTick, badRecord)
 }
 
 func (h forms) say(by engine.Actor, f form) (engine.Result, error) {
@@ -29,10 +34,16 @@ func (h forms) say(by engine.Actor, f form) (engine.Result, error) {
 	return h.engine.Say(by, saying)
 }
 
-// sayOrAsk is say for the page, where Enter in any field presses Say. What was filled in to allow play is not dropped in silence.
+// sayOrAsk is say for the page, where Enter in any field presses Say. What was filled in to allow something is not dropped in silence.
 func (h forms) sayOrAsk(by engine.Actor, f form) (engine.Result, error) {
 	saying, err := readSaying(f)
-	if err == nil && saying.Allows == "" && (f.word("minutes") != "" || f.word("title") != "" || saying.WholeController) {
+	switch {
+	case err != nil:
+	case saying.Allows == "" && saying.Record:
+		return engine.Result{}, badArgs("Did you mean to allow recording? Nothing was sent. Press “Say and allow eyes”, or for coaching clear the tick, and press Say.")
+	case saying.Allows == "eyes" && f.PostForm.Has("eye") && f.word("eye") == "" && len(h.engine.State().Eyes) > 1:
+		return engine.Result{}, badArgs("Which camera? Nothing was sent. Choose one, and press “Say and allow eyes” again.")
+	case saying.Allows == "" && (f.word("minutes") != "" || f.word("title") != "" || saying.WholeController):
 		return engine.Result{}, badArgs("Did you mean to allow play? Nothing was sent. " +
 			"Press “Say and allow play”, or for coaching clear the game, the minutes and the tick, and press Say.")
 	}
@@ -48,6 +59,16 @@ func pendingMessages(state info.State) (ids []int64) {
 		ids = append(ids, coaching.ID)
 	}
 	return ids
+}
+
+// AsItStands is a message with what it allows now, which a change of a camera or a limit may have altered.
+func (s *scene) AsItStands(m info.Message) info.Message {
+	for _, w := range s.Words {
+		if w.ID == m.ID {
+			m.Minutes, m.Eye = w.Minutes, cmp.Or(w.Eye, strings.Join(w.Eyes, ", "))
+		}
+	}
+	return m
 }
 
 // Standing says where a message stands: "usable", "used" or "lapsed"; "unheard", "heard" or "never_heard"; or "withdrawn".

@@ -34,9 +34,11 @@ func TestEyesOpenOnlyByWordPressOrCard(t *testing.T) {
 	o.want("needs_word", open(desk, ""))
 	o.want("word_not_found", open(desk, "Have a look"))
 	o.want("word_not_for_this", open(desk, o.word("Play Lantern", "play")))
-	word := o.word("Have a look", "eyes", "minutes", "5")
+	word := o.word("거실 desk 좀 봐", "eyes", "minutes", "5")
 	o.want("too_long", open(`{"eye":"tv","minutes":6}`, word))
 	o.want("unknown_eye", open(`{"eye":"`+camera.URL+`/video"}`, word), "거실 Desk, tv")
+	o.want("eye_not_in_word", open(`{"eye":"tv"}`, word), "is for 거실 Desk")
+	o.want("word_not_for_this", rig.Call{Action: "start_watch", Args: desk, Instruction: word}, "allows looking")
 	o.want("bad_args", open(`{"eye":"tv","minuts":5}`, word))
 	if starts := o.ffmpegStarts(); starts != "" || camera.visits.Load() > 0 {
 		t.Fatalf("a refused open started ffmpeg:\n%s", starts)
@@ -233,9 +235,9 @@ func TestParkingClosesFirstAndReportsEachCamera(t *testing.T) {
 	need.Eventually(t, "the live cameras are parked", func() bool { return camera.parked.Load() == 2 })
 	o.want("eyes_closed", lookThrough("dead"))
 	a := <-answered
-	wantPhrases(t, a.Summary, "Closed the eyes.", "Parked basic.", "dead did not park.", "Parked digest.")
+	wantPhrases(t, a.Summary, "Closed the eyes.", "Parked basic.", "dead did not park.", "Parked digest.", "2 of 4", "fixed has no park address")
 	cameras := rig.Data[info.Parked](t, a).Cameras
-	if len(cameras) != 3 || !cameras[0].Answered || cameras[1].Answered || !cameras[2].Answered {
+	if len(cameras) != 4 || !cameras[3].NoAddress || !cameras[0].Answered || cameras[1].Answered || !cameras[2].Answered {
 		t.Fatalf("the report is %+v", cameras)
 	}
 	ended, gaveUp := o.awaitRow("watch_ended", "closed"), o.awaitRow("not_parked", "", "dead", "does not answer")
@@ -261,7 +263,7 @@ func TestWithoutFFmpegEachOpenSaysHowToInstallIt(t *testing.T) {
 	console := quietConsole(t)
 	o := spiedOriel{Oriel: rig.Start(t, rig.Options{TOML: tvEye, Env: []string{"PATH=" + t.TempDir()}}), t: t}
 	o.Pair(console, "den")
-	look, play := o.word("Have a look", "eyes"), o.word("Play Lantern", "play")
+	look, play := o.word("Have a look", "eyes", "record", "true"), o.word("Play Lantern", "play")
 	for _, call := range []rig.Call{{Action: "open_eyes", Instruction: look}, {Action: "start_watch", Instruction: look}, openDen(play)} {
 		o.want("ffmpeg_missing", call, "brew install ffmpeg", "apt install ffmpeg")
 	}

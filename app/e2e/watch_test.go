@@ -45,7 +45,7 @@ func (o spiedOriel) download(id string) probedMovie {
 
 func (o spiedOriel) startWatch() (id string) {
 	o.t.Helper()
-	return o.want("", rig.Call{Action: "start_watch", Instruction: o.word("Record it", "eyes")}).ID
+	return o.want("", rig.Call{Action: "start_watch", Instruction: o.word("Record it", "eyes", "record", "true")}).ID
 }
 
 func (o spiedOriel) awaitRecorded(id string, seconds float64) {
@@ -90,7 +90,7 @@ func TestAWatchRecordsSoundAndExcludesPlayAndRestarts(t *testing.T) {
 	}
 
 	o.want("", play)
-	o.want("already_open", rig.Call{Action: "start_watch", Instruction: o.word("Record this too", "eyes")}, "during play")
+	o.want("already_open", rig.Call{Action: "start_watch", Instruction: o.word("Record this too", "eyes", "record", "true")}, "during play")
 	o.Do("close_play", "")
 	o.Press("/recordings/" + id + "/delete")
 	if files := o.videoFiles(); len(files) > 0 {
@@ -165,7 +165,8 @@ func TestAReplayIsADraftUntilDadsWordOrPress(t *testing.T) {
 	}
 	wantClip(draft, "draft", "drafts", 5)
 
-	word := o.word("Clip that", "eyes")
+	o.want("word_not_for_this", replay("", o.word("Have a look", "eyes")))
+	word := o.word("Clip that", "eyes", "record", "true")
 	wantClip(o.want("", replay(`{"seconds":7}`, word)), "done", "clips", 7)
 	o.awaitRow("replay", "", "Published", word)
 	o.want("word_spent", replay("", word))
@@ -215,7 +216,7 @@ func TestACrashLeavesNoHalfMadeFilesAndTakesNoneOfDads(t *testing.T) {
 	}
 	o.Serve()
 	camera.frozen.Store(true)
-	crashDuring(rig.Call{Action: "start_watch", Instruction: o.word("Record it again", "eyes")}, "recordings/.pending-")
+	crashDuring(rig.Call{Action: "start_watch", Instruction: o.word("Record it again", "eyes", "record", "true")}, "recordings/.pending-")
 	o.Serve()
 
 	if files := o.videoFiles(); !slices.Equal(files, kept) {
@@ -231,7 +232,7 @@ func TestAStopCancelsAWatchThatIsStarting(t *testing.T) {
 	camera.frozen.Store(true)
 	o := startSpied(t, eyeSection("desk", camera.at("/video"), ""))
 	for _, stop := range []string{"/stop", "/stop/play"} { // the second only voids the word
-		answer := callAside(o.Oriel, rig.Call{Action: "start_watch", Instruction: o.word("Record it", "eyes")})
+		answer := callAside(o.Oriel, rig.Call{Action: "start_watch", Instruction: o.word("Record it", "eyes", "record", "true")})
 		need.Eventually(t, "the camera is being opened", func() bool { return camera.viewers.Load() == 1 })
 		o.want("eyes_closed", lookThrough("desk"))
 		o.PostSignedOut(stop)
@@ -249,7 +250,7 @@ func TestAFolderOnAMissingDiskIsNamedAndCostsNoWord(t *testing.T) {
 	if err := os.Symlink(disk, filepath.Join(o.Dir, "recordings")); err != nil {
 		t.Fatal(err)
 	}
-	start := rig.Call{Action: "start_watch", Instruction: o.word("Record it", "eyes")}
+	start := rig.Call{Action: "start_watch", Instruction: o.word("Record it", "eyes", "record", "true")}
 	o.want("folder_unusable", start, "recordings")
 	examine(t, o.Oriel, "").want("free space", "fail", "mounted")
 	if err := os.Mkdir(disk, 0o700); err != nil {
@@ -281,7 +282,7 @@ func TestRecordingStopsAtTheFreeSpaceFloor(t *testing.T) {
 	o.awaitRow("watch_ended", "no_space", "nearly full", "delete some recordings")
 	o.awaitNoFFmpeg()
 	o.download(id)
-	again := rig.Call{Action: "start_watch", Instruction: o.word("Record some more", "eyes")}
+	again := rig.Call{Action: "start_watch", Instruction: o.word("Record some more", "eyes", "record", "true")}
 	o.want("no_space", again, "must stay free")
 	examine(t, o.Oriel, "").want("free space", "warn", "free_space_floor_mb")
 

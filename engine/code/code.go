@@ -24,6 +24,7 @@ const (
 	TooLong          = "too_long"
 	TitleNotInWord   = "title_not_in_word"
 	ConsoleNotInWord = "console_not_in_word"
+	EyeNotInWord     = "eye_not_in_word"
 	PasscodeWrong    = "passcode_wrong"
 	ConsoleBusy      = "console_busy"
 	PasscodeNeeded   = "passcode_unanswered"

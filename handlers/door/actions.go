@@ -81,11 +81,11 @@ var actions = []*Action{
 	}, `{"limit": 20}`, receipts),
 	declare(Action{
 		Name: "open_eyes", Audience: Others, Effect: Create, Eyes: true,
-		Summary: "Open an eye (a camera) for look, on a word that allows eyes.",
+		Summary: "Open an eye (a camera) for look, on a word for that eye.",
 	}, `{"eye": "desk", "minutes": 10}`, openEyes),
 	declare(Action{
 		Name: "start_watch", Audience: Others, Effect: Create, Eyes: true,
-		Summary: "Record an eye, on a word that allows eyes. No play meanwhile.",
+		Summary: "Record an eye, on a word with record. No play meanwhile.",
 	}, `{"eye": "desk"}`, startWatch),
 	declare(Action{
 		Name: "save_replay", Audience: Others, Effect: Create, Draft: true, Eyes: true,

@@ -45,6 +45,7 @@ var codes = []Code{
 	{code.WordStale, 403, "That message is too old, or a stop or a restart came after it."},
 	{code.TitleNotInWord, 403, "The message does not name the title."},
 	{code.ConsoleNotInWord, 403, "The message is for another console."},
+	{code.EyeNotInWord, 403, "The message is not for that camera."},
 	{code.TooLong, 403, "The span is longer than the message or the settings allow."},
 
 	{codeUnknownAction, 404, "There is no such action."},

@@ -147,7 +147,7 @@ func (h *house) must(result engine.Result, err error) engine.Result {
 
 func (h *house) say(text, allows string) string {
 	h.t.Helper()
-	return h.must(h.Say(engine.Dad(), engine.Saying{Text: text, Allows: allows})).ID
+	return h.must(h.Say(engine.Dad(), engine.Saying{Text: text, Allows: allows, Record: true})).ID
 }
 
 // solo opens a session, the first of which is "1", and waits for its picture.

@@ -22,15 +22,18 @@
   for (const name of ["input", "oriel:done", "oriel:placed"]) document.addEventListener(name, showRooms);
   showRooms();
 
-  // Words that name one console choose it, unless he has chosen one himself.
-  document.getElementById("words")?.addEventListener("input", ({ target }) => {
-    const choice = target.form.elements.console;
+  // Words that name one console or camera choose it, unless he has chosen one himself.
+  function chooseNamed(choice, words) {
     const fold = (text) => ` ${text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
-    const among = (name) => fold(target.value).includes(/\p{Script=Hangul}$/u.test(name) ? fold(name).trimEnd() : fold(name)); // Korean joins its particles on
+    const among = (name) => name && fold(words).includes(/\p{Script=Hangul}$/u.test(name) ? fold(name).trimEnd() : fold(name)); // Korean joins its particles on
     const named = [...choice.options].filter((option) => among(option.value));
     const longest = named.filter((option) => !named.some((other) => other !== option && fold(other.value).includes(fold(option.value))));
     if (edited.has(choice)) return;
     choice.value = (longest.length === 1 ? longest[0] : (choice.querySelector("[selected]") ?? choice.options[0])).value;
+  }
+
+  document.getElementById("words")?.addEventListener("input", ({ target }) => {
+    for (const choice of target.form.querySelectorAll("select")) chooseNamed(choice, target.value);
   });
 
   // A link with data-fill puts a value into a field, and leaves the rest of its form as it was typed.

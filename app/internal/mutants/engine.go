@@ -19,7 +19,7 @@ var engineGroups = []group{
 		{"On Air: an OBS that is gone unannounced is unread", "o.quitAt.Load() != nil && absent(err)", "absent(err)"},
 	}},
 	{parts + "consent/consent.go", consentTests, []mutant{
-		{"word: it is marked for what is being opened", "case w.Allows != ask.Allows:", "case false:"},
+		{"word: it is marked for what is being opened", "case w.Allows != ask.Allows && ", "case false && "},
 		{"word: it is at most word_minutes old", "w.Age > life", "w.Age > life+time.Second"},
 		{"word: the span is within its minutes", "ask.Minutes > w.Minutes", "ask.Minutes > w.Minutes+1"},
 		{"word: the title is in it", `if title == "" {`, `if false {`},
@@ -63,10 +63,10 @@ var engineGroups = []group{
 		{"word: a stop voids cards", "c.State = CardVoid", "_ = c"},
 	}},
 	{parts + "gate/words.go", engineTests, []mutant{
-		{"word: a card expires", "c.State == CardOpen && g.tooOld(c.raised)", "false && c != nil"},
 		{"word: it can be withdrawn", "g.words = slices.Delete(g.words, i, i+1)", ""},
 	}},
 	{parts + "gate/cards.go", engineTests, []mutant{
+		{"word: a card expires", "if g.tooOld(c.raised) {", "if false {"},
 		{"card: it is answered once", "c.ID == id && c.State == state", "c.ID == id"},
 	}},
 	{parts + "gate/rewire.go", engineTests, []mutant{
@@ -85,7 +85,7 @@ var engineGroups = []group{
 	}},
 	{parts + "intake/intake.go", engineTests, []mutant{
 		{"word: only the owner can add one", "case !who.May(access.Say):", "case false:"},
-		{"word: without minutes it allows the default", "cmp.Or(s.Minutes, k.Gate.Settings().PlayDefaultMinutes)", "cmp.Or(s.Minutes, settings.MaxMinutes)"},
+		{"word: without minutes it allows the default", "cmp.Or(s.Minutes, values.PlayDefaultMinutes)", "cmp.Or(s.Minutes, settings.MaxMinutes)"},
 	}},
 	{"engine/words.go", engineTests, []mutant{
 		{"word: withdrawing it stops its opening", "if opening {", "if opening && false {"},

@@ -43,6 +43,8 @@ func (t *Teller) Asked(who access.Identity, c gate.Card) record.Result {
 		summary = wording.ApprovalFailed(*c.Refusal)
 	case c.State == gate.CardApproved && c.Title != "" && record.ID(session) != c.Opened:
 		summary = wording.ApprovedButEnded()
+	case c.State == gate.CardApproved && c.Camera != nil && !t.Eyes.Holds(c.Camera, c.Record):
+		summary = wording.ApprovedButClosed()
 	case c.State == gate.CardApproved:
 		summary = c.Request().Approved(c.Minutes)
 		if c.Title != "" {

@@ -14,12 +14,14 @@ import (
 const (
 	Play = "play"
 	Eyes = "eyes"
+	Clip = "clip" // publishing one of play
 )
 
 // A Word is a message from the owner, as the checks see it.
 type Word struct {
 	Text string
 	wording.Allowance
+	Binding
 	Age   time.Duration
 	Spent bool
 	Void  bool // it was withdrawn, or a stop or a restart came after it
@@ -30,20 +32,26 @@ type Ask struct {
 	Allows         string
 	Console, Title string   // for play
 	Consoles       []string // the names of all of them
+	Camera         *Camera  // for eyes; nil for a name that is no eye's, which is refused as that
+	Record         bool     // more than looking: a watch, or publishing a clip of one
 	Minutes        int      // 0 when it is left to the word
 }
 
 // Check returns the title as the owner wrote it, or the refusal of the first check that fails. life is word_minutes.
 func (w Word) Check(ask Ask, life time.Duration) (title string, err error) {
 	switch {
-	case w.Allows != ask.Allows:
+	case w.Allows != ask.Allows && !w.allowsClip(ask):
 		return "", wording.WordNotForThis(ask.Allows)
+	case ask.Record && !w.Record:
+		return "", wording.WordOnlyForLooking()
 	case w.Spent:
 		return "", wording.WordSpent()
 	case w.Void || w.Age > life:
 		return "", wording.WordStale(int(life.Minutes()))
 	case ask.Minutes > w.Minutes:
 		return "", wording.WordTooShort(w.Minutes)
+	case ask.Camera != nil && !slices.Contains(w.Cameras, ask.Camera):
+		return "", wording.EyeNotInWord(ask.Camera.Name(), w.Names(), len(w.Cameras))
 	case ask.Allows != Play:
 		return "", nil
 	}
@@ -57,6 +65,9 @@ func (w Word) Check(ask Ask, life time.Duration) (title string, err error) {
 	return title, nil
 }
 
+// allowsClip reports a word for eyes that may publish a clip of play, since it is about no camera in particular.
+func (w Word) allowsClip(ask Ask) bool { return ask.Allows == Clip && w.Allows == Eyes && !w.Chosen }
+
 func (w Word) title(ask Ask) string {
 	switch {
 	case w.Title == "" && namesSomething(ask.Title, ask.Consoles):
@@ -68,16 +79,9 @@ func (w Word) title(ask Ask) string {
 }
 
 // consoles are those that the word allows, or nil when it names none and so allows any.
-func (w Word) consoles(known []string) (named []string) {
+func (w Word) consoles(known []string) []string {
 	if w.Console != "" {
 		return []string{w.Console}
 	}
-	// Longest first, so that "PS5 upstairs" does not also name a console called "PS5".
-	rest := text.Line(w.Text)
-	for _, name := range slices.SortedStableFunc(slices.Values(known), func(a, b string) int { return len(b) - len(a) }) {
-		for start, end := locate(rest, name); end > 0; start, end = locate(rest, name) {
-			rest, named = rest[:start]+" "+rest[end:], append(named, name)
-		}
-	}
-	return slices.Compact(named)
+	return named(text.Line(w.Text), known, locate)
 }

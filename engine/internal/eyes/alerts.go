@@ -1,5 +1,17 @@
 package eyes
 
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"oriel/engine/internal/store"
+	"oriel/engine/internal/text"
+)
+
 // An Alert is a kind of warning about an eye that outlasts its cause, and a restart.
 type Alert string
 
@@ -19,24 +31,97 @@ func (s *Set) SetAlert(name string, alert Alert, why string) (flipped bool) {
 	st := s.lock()
 	defer st.unlock()
 	e := st.eye(name)
-	if e.alerts == nil {
-		e.alerts = map[Alert]string{}
-	}
 	flipped = (e.alerts[alert] == "") != (why == "")
 	e.alerts[alert] = why
 	return flipped
 }
 
-// LoadAlerts raises those that were stored.
-func (s *Set) LoadAlerts(fact func(key string) (string, error)) error {
-	for _, source := range s.Sources() {
+// renamed is a reason that speaks of an eye by its new name.
+func renamed(why, was, now string) string {
+	return strings.Replace(why, strconv.Quote(was), strconv.Quote(now), 1)
+}
+
+// rosterFact says which camera each name stood for when the alerts were stored, since oriel.toml may be edited between two runs.
+const rosterFact = "eyes"
+
+type rosterLine struct {
+	Name  string `json:"name"`
+	Input string `json:"input"` // a digest, made without its password
+}
+
+func (st *setState) roster() (lines []rosterLine) {
+	for _, e := range st.eyes {
+		input := namedSecret.ReplaceAllString(userAndPassword.ReplaceAllString(e.input(), "$1"), "$1")
+		lines = append(lines, rosterLine{e.Name, fmt.Sprintf("%.8x", sha256.Sum256([]byte(input)))})
+	}
+	return lines
+}
+
+// SaveAlerts stores the alerts as they stand when it is called.
+func (s *Set) SaveAlerts(tx *store.Tx) {
+	st := s.lock()
+	roster, err := json.Marshal(st.roster())
+	facts := map[string]string{rosterFact: string(roster)}
+	for _, e := range st.eyes {
+		for alert, why := range e.alerts {
+			facts[alert.Fact(e.Name)] = why
+		}
+	}
+	st.unlock()
+	tx.Fail(err)
+	for _, alert := range Alerts {
+		tx.DeleteFacts(alert.Fact(""))
+	}
+	for key, value := range facts {
+		tx.PutFact(key, value)
+	}
+}
+
+// Load reads back the alerts, each for the camera that it was about, and the pinned certificates.
+func (s *Set) Load(db *store.DB) error {
+	st := s.lock()
+	now := st.roster()
+	st.unlock()
+	stored, err := db.Fact(rosterFact)
+	if err != nil {
+		return err
+	}
+	before := now
+	if stored != "" {
+		before = nil
+		if err := json.Unmarshal([]byte(stored), &before); err != nil {
+			return fmt.Errorf("the stored eyes: %w", err)
+		}
+	}
+	for name, was := range formerNames(before, now) {
 		for _, alert := range Alerts {
-			why, err := fact(alert.Fact(source.Name))
+			why, err := db.Fact(alert.Fact(was))
 			if err != nil {
 				return err
 			}
-			s.SetAlert(source.Name, alert, why)
+			s.SetAlert(name, alert, renamed(why, was, name))
 		}
 	}
+	if stored == "" && now != nil || !slices.Equal(before, now) {
+		db.Queue(s.SaveAlerts)
+	}
 	return nil
+}
+
+// formerNames tells which eye of the last run each one is: the same in all, else the one with its input, else the one with its name.
+func formerNames(before, now []rosterLine) map[string]string {
+	names, before := map[string]string{}, slices.Clone(before)
+	for _, same := range []func(a, b rosterLine) bool{
+		func(a, b rosterLine) bool { return a == b },
+		func(a, b rosterLine) bool { return a.Input == b.Input },
+		func(a, b rosterLine) bool { return text.Fold(a.Name) == text.Fold(b.Name) },
+	} {
+		for _, line := range now {
+			if i := slices.IndexFunc(before, func(old rosterLine) bool { return same(old, line) }); i >= 0 && names[line.Name] == "" {
+				names[line.Name] = before[i].Name
+				before = slices.Delete(before, i, i+1)
+			}
+		}
+	}
+	return names
 }

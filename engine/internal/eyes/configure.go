@@ -3,6 +3,7 @@ package eyes
 import (
 	"slices"
 
+	"oriel/engine/internal/consent"
 	"oriel/engine/internal/wording"
 )
 
@@ -12,20 +13,55 @@ const (
 	MaxName = 40 // characters
 )
 
-// Configure replaces the list of eyes. One that changes or goes must have been withheld.
-func (s *Set) Configure(sources []Source) {
+// Configure replaces the list of eyes, in which the one that was named was is named now. One that changes or
+// goes must have been withheld. An eye keeps its warnings through any change, and its camera while it points at the same thing.
+func (s *Set) Configure(sources []Source, was, now string) {
 	st := s.lock()
 	defer st.unlock()
+	if was != "" && now != "" {
+		st.eye(was).rename(now)
+	}
 	var list []*eye
 	for _, source := range sources {
-		e := &eye{}
+		e := &eye{Source: source, camera: consent.NewCamera(source.Name), alerts: map[Alert]string{}}
 		if i := st.index(source.Name); i >= 0 {
 			e = st.eyes[i]
+		}
+		if !e.pointsAsDoes(source) {
+			e.camera.Retire()
+			e.camera = consent.NewCamera(source.Name)
 		}
 		e.Source = source
 		list = append(list, e)
 	}
+	for _, e := range st.eyes {
+		if !slices.Contains(list, e) {
+			e.camera.Retire()
+		}
+	}
 	st.eyes = list
+}
+
+func (e *eye) rename(name string) {
+	for alert, why := range e.alerts {
+		e.alerts[alert] = renamed(why, e.Name, name)
+	}
+	e.Name = name
+	e.camera.Rename(name)
+}
+
+// pointsAsDoes reports whether two sources see and hear the same.
+func (s Source) pointsAsDoes(other Source) bool {
+	return s.input() == other.input() && s.format() == other.format() && s.Sound == other.Sound && s.SoundFormat == other.SoundFormat
+}
+
+// unchanged finds an eye again, unless it has changed since it was found, or is changing.
+func (st *setState) unchanged(found Found) (*eye, error) {
+	e := st.eye(found.Name)
+	if e.withheld > 0 || e.camera != found.Camera {
+		return nil, wording.EyeBeingChanged(found.Name)
+	}
+	return e, nil
 }
 
 // Source is one eye's.
@@ -50,11 +86,16 @@ func (s *Set) Withhold(name string) (done func(), _ error) {
 	}, nil
 }
 
-// InUse reports whether any eye is open, opening or recording.
-func (s *Set) InUse() bool {
+// InUse names the eyes that are open, opening or recording.
+func (s *Set) InUse() (names []string) {
 	st := s.lock()
 	defer st.unlock()
-	return slices.ContainsFunc(st.eyes, st.inUse)
+	for _, e := range st.eyes {
+		if st.inUse(e) {
+			names = append(names, e.Name)
+		}
+	}
+	return names
 }
 
 func (st *setState) inUse(e *eye) bool { return e.opened != nil || e.opening || st.watches(e) }
@@ -68,5 +109,5 @@ func (st *setState) eye(name string) *eye {
 	if i := st.index(name); i >= 0 {
 		return st.eyes[i]
 	}
-	return &eye{withheld: 1}
+	return &eye{withheld: 1, alerts: map[Alert]string{}}
 }

@@ -7,13 +7,56 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/icholy/digest"
+
+	"oriel/engine/internal/wording"
 )
 
 const parkLimit = 4 * time.Second
+
+// Park calls every camera that has a park_url, and reports on every eye. tell hears of each call, with the eye's name by
+// then, and of each eye in wereOpen that has no address. Presses that come while a camera is being called share that call.
+func (s *Set) Park(ctx context.Context, wereOpen []string, tell func(wording.Parking)) []wording.Parking {
+	st := s.lock()
+	parkings := make([]wording.Parking, len(st.eyes))
+	var calls sync.WaitGroup
+	for i, e := range st.eyes {
+		source := e.Source
+		switch {
+		case source.parkURL() != "":
+			calls.Go(func() {
+				parking, _, _ := s.parkings.Do(source.Name+"\n"+source.parkURL(), func() (any, error) {
+					p := s.parked(e, source.Name, Park(ctx, source))
+					tell(p)
+					return p, nil
+				})
+				parkings[i] = parking.(wording.Parking)
+			})
+		default:
+			parkings[i] = wording.Parking{Eye: source.Name, NoAddress: true, Trouble: wording.NoParkAddress}
+			if slices.Contains(wereOpen, source.Name) {
+				calls.Go(func() { tell(parkings[i]) })
+			}
+		}
+	}
+	st.unlock()
+	calls.Wait()
+	return parkings
+}
+
+// parked is how a call went, for an eye that may have been renamed meanwhile.
+func (s *Set) parked(e *eye, calledAs string, err error) wording.Parking {
+	defer s.lock().unlock()
+	if err != nil {
+		return wording.Parking{Eye: e.Name, Trouble: renamed(err.Error(), calledAs, e.Name)}
+	}
+	return wording.Parking{Eye: e.Name, Answered: true}
+}
 
 // Park asks the camera to turn away, with a GET of its park_url.
 func Park(ctx context.Context, source Source) error {

@@ -1,15 +1,14 @@
 package eyes
 
 import (
-	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/singleflight"
 
 	"oriel/engine/code"
+	"oriel/engine/internal/consent"
 	"oriel/engine/internal/movie"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
@@ -38,6 +37,7 @@ type setState struct {
 // An eye's device is held exactly while it is opened or has the watch.
 type eye struct {
 	Source
+	camera   *consent.Camera
 	device   Camera
 	opened   *Hold
 	opening  bool
@@ -70,12 +70,18 @@ type State struct {
 	Parks     bool   `json:"-"`
 }
 
+// Longest is the hold that keeps the eye open longest, and so says how long it can be looked through.
+func (s State) Longest() *Hold {
+	if s.Opened == nil || s.Recording != nil && s.Recording.Expires > s.Opened.Expires {
+		return s.Recording
+	}
+	return s.Opened
+}
+
 func NewSet(sources []Source) *Set {
 	s := &Set{OpenCamera: openCamera}
 	s.state.set = s
-	for _, source := range sources {
-		s.state.eyes = append(s.state.eyes, &eye{Source: source})
-	}
+	s.Configure(sources, "", "")
 	return s
 }
 
@@ -124,31 +130,67 @@ func (s *Set) States() (list []State) {
 	return list
 }
 
-// Find returns an eye's name as it is configured. Where there is only one, it needs none.
-func (s *Set) Find(typed string) (string, error) {
+// Found is an eye as it was when it was looked up.
+type Found struct {
+	Name   string // as it is configured
+	Camera *consent.Camera
+}
+
+// FindCamera finds an eye by its name. Where there is only one, it needs none.
+func (s *Set) FindCamera(typed string) (Found, error) {
+	typed, folded := text.Line(typed), text.Fold(typed)
+	st := s.lock()
+	defer st.unlock()
+	at := st.index(typed)
 	var names []string
-	sources := s.Sources()
-	for _, source := range sources {
-		if text.Fold(source.Name) == text.Fold(typed) || len(sources) == 1 && text.Line(typed) == "" {
-			return source.Name, nil
+	for i, e := range st.eyes {
+		if at < 0 && (text.Fold(e.Name) == folded || len(st.eyes) == 1 && typed == "") {
+			at = i
 		}
-		names = append(names, source.Name)
+		names = append(names, e.Name)
 	}
-	return "", wording.UnknownEye(typed, names)
+	if at < 0 {
+		return Found{}, wording.UnknownEye(typed, names)
+	}
+	return Found{st.eyes[at].Name, st.eyes[at].camera}, nil
+}
+
+// Find is FindCamera for the name alone.
+func (s *Set) Find(typed string) (string, error) {
+	found, err := s.FindCamera(typed)
+	return found.Name, err
+}
+
+// Cameras lists those that a word can bind now.
+func (s *Set) Cameras() (list []*consent.Camera) {
+	st := s.lock()
+	defer st.unlock()
+	for _, e := range st.eyes {
+		list = append(list, e.camera)
+	}
+	return list
+}
+
+// Holds reports whether a camera is open or, with recorded, has the watch.
+func (s *Set) Holds(camera *consent.Camera, recorded bool) bool {
+	st := s.lock()
+	defer st.unlock()
+	e := st.eye(camera.Name())
+	return st.watches(e) || !recorded && st.inUse(e)
 }
 
 func (st *setState) watches(e *eye) bool { return st.watch != nil && st.watch.eye == e }
 
 // Reserve notes that an eye is being opened, so that a stop can find it. Unreserve must follow.
-func (s *Set) Reserve(name string) error {
+func (s *Set) Reserve(found Found) error {
 	st := s.lock()
 	defer st.unlock()
-	e := st.eye(name)
-	if e.opened != nil || e.opening {
-		return wording.EyeAlreadyOpen(name)
+	e, err := st.unchanged(found)
+	if err != nil {
+		return err
 	}
-	if e.withheld > 0 {
-		return wording.EyeBeingChanged(name)
+	if e.opened != nil || e.opening {
+		return wording.EyeAlreadyOpen(e.Name)
 	}
 	e.opening = true
 	return nil
@@ -230,28 +272,6 @@ func (s *Set) Device(name string, now time.Duration) (Camera, time.Duration) {
 		return nil, 0
 	}
 	return e.device, expires - now
-}
-
-// Park calls every camera that has a park_url. Presses that come while one is being called share that call, of which called hears once.
-func (s *Set) Park(ctx context.Context, called func(wording.Parking)) []wording.Parking {
-	sources := slices.DeleteFunc(s.Sources(), func(source Source) bool { return source.ParkURL == "" })
-	parkings := make([]wording.Parking, len(sources))
-	var calls sync.WaitGroup
-	for i, source := range sources {
-		calls.Go(func() {
-			parking, _, _ := s.parkings.Do(source.Name, func() (any, error) {
-				p := wording.Parking{Eye: source.Name, Answered: true}
-				if err := Park(ctx, source); err != nil {
-					p.Answered, p.Trouble = false, err.Error()
-				}
-				called(p)
-				return p, nil
-			})
-			parkings[i] = parking.(wording.Parking)
-		})
-	}
-	calls.Wait()
-	return parkings
 }
 
 // Refusal passes on an error of a device or a recording, which is a whole sentence already.

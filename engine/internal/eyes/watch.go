@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"oriel/engine/internal/consent"
 	"oriel/engine/internal/movie"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
@@ -12,7 +13,8 @@ import (
 // A Watch holds an eye open and records it. There is one at a time.
 type Watch struct {
 	Hold
-	Eye string
+	Eye    string
+	Camera *consent.Camera
 
 	set      *Set
 	eye      *eye
@@ -35,16 +37,17 @@ func (s *Set) Watch() *Watch {
 }
 
 // BeginWatch takes the one place for a watch, so that from now on any stop finds it. Attend or Abandon must follow.
-func (s *Set) BeginWatch(name string, hold Hold) (*Watch, error) {
+func (s *Set) BeginWatch(found Found, hold Hold) (*Watch, error) {
 	st := s.lock()
 	defer st.unlock()
 	if st.watch != nil {
 		return nil, wording.AlreadyRecording(st.watch.Eye)
 	}
-	if st.eye(name).withheld > 0 {
-		return nil, wording.EyeBeingChanged(name)
+	e, err := st.unchanged(found)
+	if err != nil {
+		return nil, err
 	}
-	w := &Watch{Hold: hold, Eye: name, set: s, eye: st.eye(name)}
+	w := &Watch{Hold: hold, Eye: e.Name, Camera: e.camera, set: s, eye: e}
 	w.starting, w.cancel = context.WithCancel(context.Background())
 	st.watch = w
 	s.work.Add(1)

@@ -30,6 +30,7 @@ type Grant struct {
 	wording.Allowance // its Title is as the owner wrote it
 	Grounds           wording.Grounds
 	WordID            int64 // 0 for a press
+	InWord            int   // the most minutes that its word allows
 	Mark              Mark
 	Asker             string // the conversation whose request was approved
 
@@ -54,7 +55,7 @@ func (g *Locked) Admit(o Opening) (Grant, error) {
 		return Grant{}, err
 	}
 	grant.Allows, grant.Console, grant.Mark = o.Allows, o.Console, Mark(g.stops)
-	grant.Minutes, err = Span(g.Settings(), o, grant.Minutes)
+	grant.Minutes, err = Span(g.Settings(), o, grant.InWord)
 	return grant, err
 }
 
@@ -64,6 +65,8 @@ func (g *Locked) onPress(o Opening) (Grant, error) {
 	switch {
 	case g.StoppedSince(o.Mark), o.Card != 0 && grant.card == nil:
 		return Grant{}, wording.Overtaken()
+	case grant.card != nil && grant.card.Camera != o.Camera:
+		return Grant{}, wording.EyeBeingChanged(grant.card.Eye)
 	case grant.card != nil:
 		grant.Grounds, grant.Asker = wording.Grounds{Kind: wording.OnApproval, AskedBy: grant.card.By}, grant.card.Conversation
 	case o.Allows == consent.Play:
@@ -79,14 +82,14 @@ func (g *Locked) onWord(o Opening) (Grant, error) {
 		if w.Folded != folded {
 			continue
 		}
-		title, err := consent.Word{Text: w.Text, Allowance: Allowance(w.Word), Age: g.clock() - w.said}.Check(o.Ask, g.WordLife())
+		title, err := consent.Word{Text: w.Text, Allowance: Allowance(w.Word), Binding: w.cameras, Age: g.clock() - w.said}.Check(o.Ask, g.WordLife())
 		switch {
 		case err != nil:
 			refused = cmp.Or(refused, err)
 		case w.reserved:
 			refused = wording.WordInUse()
 		default:
-			grant := Grant{Allowance: Allowance(w.Word), Grounds: wording.Grounds{Kind: wording.OnWord, Word: w.Text}, WordID: w.ID, word: w}
+			grant := Grant{Allowance: Allowance(w.Word), Grounds: wording.Grounds{Kind: wording.OnWord, Word: w.Text}, WordID: w.ID, InWord: w.Minutes, word: w}
 			grant.Title = title
 			return grant, nil
 		}
@@ -97,12 +100,17 @@ func (g *Locked) onWord(o Opening) (Grant, error) {
 	return Grant{}, cmp.Or[error](refused, wording.WordNotFound())
 }
 
+// Limit is the most minutes for which play, or an eye, can open.
+func Limit(values settings.Values, allows string) int {
+	if allows == consent.Play {
+		return values.PlayMaxMinutes
+	}
+	return settings.MaxMinutes
+}
+
 // Span is an opening's minutes. inWord is what its word allows, or 0 for a press or a request.
 func Span(values settings.Values, o Opening, inWord int) (int, error) {
-	limit := settings.MaxMinutes
-	if o.Allows == consent.Play {
-		limit = values.PlayMaxMinutes
-	}
+	limit := Limit(values, o.Allows)
 	if o.Minutes > limit {
 		return 0, wording.TooLong(limit)
 	}
@@ -128,5 +136,6 @@ func (g *Locked) Spend(grant Grant, id string) {
 	g.words = slices.DeleteFunc(g.words, func(w *word) bool { return w == grant.word })
 	if grant.card != nil {
 		grant.card.State, grant.card.Opened, grant.card.WholeController = CardApproved, id, grant.WholeController
+		grant.card.Minutes = grant.Minutes
 	}
 }

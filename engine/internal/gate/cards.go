@@ -1,9 +1,11 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	"oriel/engine/internal/consent"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
 )
@@ -42,7 +44,9 @@ type Card struct {
 	Refusal       *wording.Explanation `json:"refusal,omitempty"` // why the last Approve opened nothing
 	RefusalIsNews bool                 `json:"-"`                 // to whoever asked
 
-	Conversation string `json:"-"` // that raised it
+	Conversation string          `json:"-"` // that raised it
+	Camera       *consent.Camera `json:"-"` // that Eye names
+	At           time.Time       `json:"-"`
 	raised       time.Duration
 }
 
@@ -61,10 +65,7 @@ func (c Card) What() string { return c.Request().What() }
 func (g *Locked) Cards() (waiting, answered []Card) {
 	waiting = []Card{}
 	for _, kept := range g.cards {
-		c := *kept
-		if c.State == CardOpen && g.tooOld(c.raised) {
-			c.State = CardExpired
-		}
+		c := g.present(*kept)
 		if c.Waiting() {
 			waiting = append(waiting, c)
 		} else {
@@ -72,6 +73,23 @@ func (g *Locked) Cards() (waiting, answered []Card) {
 		}
 	}
 	return waiting, answered
+}
+
+// present is a card as it stands now: it ages, and it follows its camera.
+func (g *Locked) present(c Card) Card {
+	if c.Camera != nil {
+		c.Eye = cmp.Or(c.Camera.Name(), c.Eye)
+	}
+	if c.State != CardOpen {
+		return c
+	}
+	c.ExpiresAt = store.At(c.At.Add(g.WordLife()))
+	if g.tooOld(c.raised) {
+		c.State = CardExpired
+	} else if c.Camera != nil && c.Camera.Name() == "" {
+		c.State = CardVoid
+	}
+	return c
 }
 
 // Card finds one by its id or, with id 0, the latest that by raised.
@@ -109,6 +127,7 @@ func (g *Locked) AddCard(c Card, m Mark) {
 		g.cards = slices.Delete(g.cards, oldest, oldest+1)
 	}
 	g.cards = append(g.cards, &c)
+	g.fitMinutes()
 }
 
 func (g *Locked) cardIn(state string, id int64) *Card {

@@ -83,6 +83,7 @@ func (g *Locked) Settings() settings.Values { return *g.values.Load() }
 func (g *Locked) SetSettings(values settings.Values) {
 	g.DropStale() // under the old word_minutes, so that a longer one revives nothing
 	g.values.Store(&values)
+	g.fitMinutes()
 }
 
 // Stands reports whether a standing stop is on.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"oriel/engine/internal/consent"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
 )
@@ -19,18 +20,24 @@ type Word struct {
 	Console         string     `json:"console,omitempty"`
 	Title           string     `json:"title,omitempty"`
 	WholeController bool       `json:"whole_controller,omitempty"`
+	Eye             string     `json:"eye,omitempty"`  // its camera, by the present name
+	Eyes            []string   `json:"eyes,omitempty"` // in place of Eye, where it names several
+	Record          bool       `json:"record,omitempty"`
 	ExpiresAt       store.Time `json:"expires_at"`
 }
 
 type word struct {
 	store.Word
+	cameras  consent.Binding
 	said     time.Duration
 	reserved bool // by an opening under way
 }
 
 // Allowance is what a stored message allows.
 func Allowance(w store.Word) wording.Allowance {
-	return wording.Allowance{Allows: w.Allows, Console: w.Console, Title: w.Title, Minutes: w.Minutes, WholeController: w.WholeController}
+	return wording.Allowance{
+		Allows: w.Allows, Console: w.Console, Title: w.Title, Minutes: w.Minutes, WholeController: w.WholeController, Eye: w.Eye, Record: w.Record,
+	}
 }
 
 // WordLife is how long a word or a card stays usable.
@@ -51,9 +58,10 @@ func (g *Gate) RoomForWord() error {
 }
 
 // AddWord makes a stored word usable, unless a stop came after it was said.
-func (g *Locked) AddWord(w store.Word, said time.Duration, m Mark) {
+func (g *Locked) AddWord(w store.Word, cameras consent.Binding, said time.Duration, m Mark) {
 	if !g.StoppedSince(m) {
-		g.words = append(g.words, &word{Word: w, said: said})
+		g.words = append(g.words, &word{Word: w, cameras: cameras, said: said})
+		g.fitMinutes()
 	}
 }
 
@@ -73,10 +81,34 @@ func (g *Locked) Words() []Word {
 	list := []Word{}
 	for _, w := range slices.Backward(g.words) {
 		if !g.tooOld(w.said) {
-			list = append(list, Word{w.ID, w.Text, w.Allows, w.Minutes, w.Console, w.Title, w.WholeController, store.At(w.At.Add(g.WordLife()))})
+			list = append(list, w.shown(g.WordLife()))
 		}
 	}
 	return list
+}
+
+func (w *word) shown(life time.Duration) Word {
+	shown := Word{
+		ID: w.ID, Text: w.Text, Allows: w.Allows, Minutes: w.Minutes, Console: w.Console, Title: w.Title, WholeController: w.WholeController,
+		Eyes: w.cameras.Names(), Record: w.Record, ExpiresAt: store.At(w.At.Add(life)),
+	}
+	if len(shown.Eyes) == 1 {
+		shown.Eye, shown.Eyes = shown.Eyes[0], nil
+	}
+	return shown
+}
+
+// fitMinutes cuts the words and the waiting cards down to what they can open, so that they state what they give.
+// A limit that is raised later gives nothing back.
+func (g *Locked) fitMinutes() {
+	for _, w := range g.words {
+		w.Minutes = min(w.Minutes, Limit(g.Settings(), w.Allows))
+	}
+	for _, c := range g.cards {
+		if c.Waiting() && c.Camera == nil {
+			c.Minutes = min(c.Minutes, Limit(g.Settings(), consent.Play))
+		}
+	}
 }
 
 // DropStale forgets the words and cards that have grown too old, so that no later setting revives them.
@@ -85,9 +117,8 @@ func (g *Locked) DropStale() {
 	g.words = slices.DeleteFunc(g.words, func(w *word) bool { return g.tooOld(w.said) })
 	changed := len(g.words) != had
 	for _, c := range g.cards {
-		if c.State == CardOpen && g.tooOld(c.raised) {
-			c.State, changed = CardExpired, true
-		}
+		now := g.present(*c)
+		changed, *c = changed || now.State != c.State, now
 	}
 	if changed {
 		g.changes.Notify()

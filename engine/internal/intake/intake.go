@@ -4,6 +4,7 @@ package intake
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"oriel/engine/internal/access"
@@ -58,18 +59,31 @@ func (k *Checker) LastSaid(instruction string) (*store.Word, error) {
 }
 
 // Eye finds an eye, and the ffmpeg that opens it.
-func (k *Checker) Eye(typed string) (name, ffmpeg string, err error) {
-	name, err = k.Eyes.Find(typed)
+func (k *Checker) Eye(typed string) (eye eyes.Found, ffmpeg string, err error) {
+	eye, err = k.Eyes.FindCamera(typed)
 	ffmpeg = checkup.FFmpegPath()
 	if err == nil && ffmpeg == "" {
 		err = wording.EyesNeedFFmpeg()
 	}
-	return name, ffmpeg, err
+	return eye, ffmpeg, err
 }
 
-// EyeOpening asks the gate for eyes.
-func EyeOpening(usualMinutes int) gate.Opening {
-	return gate.Opening{Ask: consent.Ask{Allows: consent.Eyes}, Usual: usualMinutes}
+// Looking asks the gate to look through a camera.
+func Looking(camera *consent.Camera) gate.Opening {
+	return gate.Opening{Ask: consent.Ask{Allows: consent.Eyes, Camera: camera}, Usual: UsualEyeMinutes}
+}
+
+// Recording asks the gate to record a camera.
+func Recording(camera *consent.Camera) gate.Opening {
+	return gate.Opening{Ask: consent.Ask{Allows: consent.Eyes, Camera: camera, Record: true}, Usual: settings.MaxMinutes}
+}
+
+// Publishing asks the gate to publish a clip of a camera, or with nil one of play.
+func Publishing(camera *consent.Camera) gate.Opening {
+	if camera == nil {
+		return gate.Opening{Ask: consent.Ask{Allows: consent.Clip}}
+	}
+	return Recording(camera)
 }
 
 // EyeHold is a grant as the eyes keep it. now is a reading of the engine's clock.
@@ -89,17 +103,27 @@ const (
 // Saying is a message from the owner, and what it allows.
 type Saying struct {
 	Text    string
-	Allows  string // "play", "eyes", or empty for coaching
+	Allows  string // "play", "eyes", "clip", or empty for coaching
 	Minutes int    // 0 is play_default_minutes
 
 	// For play. Left out, the console and the title are those that the text names.
 	Console, Title  string
 	WholeController bool
+
+	// For eyes. Left out, the cameras are those that the text names, or the only one.
+	Eye    string
+	Record bool // it allows a watch too
 }
 
-// Word is the message as it is stored. Only the owner has any.
-func (k *Checker) Word(who access.Identity, s Saying) (store.Word, error) {
-	w := store.Word{At: store.Now(), Actor: who.Label, Text: text.Clean(s.Text), Folded: text.Fold(s.Text)}
+// A Word is a message as it is stored, and the cameras that it allows.
+type Word struct {
+	store.Word
+	Cameras consent.Binding
+}
+
+// Word checks a message. Only the owner has any.
+func (k *Checker) Word(who access.Identity, s Saying) (w Word, err error) {
+	w.Word = store.Word{At: store.Now(), Actor: who.Label, Text: text.Clean(s.Text), Folded: text.Fold(s.Text)}
 	allows := text.Fold(s.Allows)
 	switch {
 	case !who.May(access.Say):
@@ -110,21 +134,47 @@ func (k *Checker) Word(who access.Identity, s Saying) (store.Word, error) {
 		return w, wording.Between("minutes", &s.Minutes, 1, settings.MaxMinutes)
 	case allows == "" || allows == "none":
 		return w, wording.Within("The message", w.Text, maxCoachingLength)
-	case allows != consent.Play && allows != consent.Eyes:
-		return w, wording.UnknownAllows(s.Allows)
 	}
-	w.Allows, w.Minutes = allows, cmp.Or(s.Minutes, k.Gate.Settings().PlayDefaultMinutes)
-	if allows == consent.Play {
-		w.Title, w.WholeController = text.Line(s.Title), s.WholeController
+	if err := wording.Within("A message that allows something", w.Text, maxWordLength); err != nil {
+		return w, err
 	}
-	if allows == consent.Play && text.Line(s.Console) != "" {
+	values := k.Gate.Settings()
+	w.Allows, w.Minutes = allows, min(cmp.Or(s.Minutes, values.PlayDefaultMinutes), gate.Limit(values, allows))
+	switch allows {
+	case consent.Play:
+		err = k.bindPlay(&w, s)
+	case consent.Eyes:
+		err = k.bindEyes(&w, s)
+	case consent.Clip:
+		w.Minutes = 0
+	default:
+		err = wording.UnknownAllows(s.Allows)
+	}
+	return w, err
+}
+
+func (k *Checker) bindPlay(w *Word, s Saying) error {
+	w.Title, w.WholeController = text.Line(s.Title), s.WholeController
+	if text.Line(s.Console) != "" {
 		console, err := k.Consoles.Find(s.Console)
 		if err != nil {
-			return w, err
+			return err
 		}
 		w.Console = console.Name
 	}
-	return w, cmp.Or(wording.Within("A message that allows something", w.Text, maxWordLength), wording.Within("title", w.Title, wording.MaxTitle))
+	return wording.Within("title", w.Title, wording.MaxTitle)
+}
+
+func (k *Checker) bindEyes(w *Word, s Saying) error {
+	if text.Line(s.Eye) == "" {
+		w.Cameras = consent.Bind(w.Text, k.Eyes.Cameras())
+	} else if eye, err := k.Eyes.FindCamera(s.Eye); err != nil {
+		return err
+	} else {
+		w.Cameras = consent.Binding{Cameras: []*consent.Camera{eye.Camera}, Chosen: true}
+	}
+	w.Eye, w.Record = strings.Join(w.Cameras.Names(), ", "), s.Record
+	return nil
 }
 
 const maxWhy = 300
@@ -143,7 +193,8 @@ type Request struct {
 func (k *Checker) Card(who access.Identity, r Request) (c gate.Card, err error) {
 	values := k.Gate.Settings()
 	c = gate.Card{State: gate.CardOpen, By: who.Label, Conversation: who.Conversation, Why: text.Clean(r.Why), Record: r.Record}
-	c.ExpiresAt = store.At(time.Now().Add(time.Duration(values.WordMinutes) * time.Minute))
+	c.At = time.Now()
+	c.ExpiresAt = store.At(c.At.Add(time.Duration(values.WordMinutes) * time.Minute))
 	minutes, tooFew := Minutes(r.Minutes)
 	o := gate.Opening{Ask: consent.Ask{Allows: consent.Play, Minutes: minutes}}
 	switch {
@@ -152,7 +203,9 @@ func (k *Checker) Card(who access.Identity, r Request) (c gate.Card, err error) 
 	case r.Title != "":
 		err = wording.TitleOrEye()
 	default:
-		c.Eye, err = k.Eyes.Find(r.Eye)
+		var eye eyes.Found
+		eye, err = k.Eyes.FindCamera(r.Eye)
+		c.Eye, c.Camera = eye.Name, eye.Camera
 		o.Allows, o.Usual = consent.Eyes, UsualEyeMinutes
 	}
 	if err := cmp.Or(tooFew, err, wording.Within("why", c.Why, maxWhy)); err != nil {

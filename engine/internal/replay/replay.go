@@ -11,6 +11,7 @@ import (
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/answers"
 	"oriel/engine/internal/checkup"
+	"oriel/engine/internal/consent"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/feed"
 	"oriel/engine/internal/movie"
@@ -51,7 +52,8 @@ type cuttable interface {
 
 // A Cut is one replay in the making.
 type Cut struct {
-	Draft store.Recording // once it is made
+	Draft  store.Recording // once it is made
+	Camera *consent.Camera // nil for a cut of play
 
 	files  *recordings.Files
 	source cuttable
@@ -73,7 +75,7 @@ func (c Cutter) Begin(values settings.Values) (*Cut, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Cut{files: c.Files, source: watch, name: watch.Eye, left: time.Until(watch.ExpiresAt.Time)}, nil
+	return &Cut{Camera: watch.Camera, files: c.Files, source: watch, name: watch.Eye, left: time.Until(watch.ExpiresAt.Time)}, nil
 }
 
 // Close removes the file unless it got on the record.

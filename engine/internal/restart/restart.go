@@ -49,7 +49,7 @@ func Recover(p Parts) error {
 	lastEnded, endErr := p.loadLastEnd()
 	err = errors.Join(err, cmp.Or(
 		endErr, loadGate(p.Record.DB, p.Gate), p.loadKeptGuards(), p.loadRevoked(), p.Record.Load(), p.loadCoaching(lastEnded),
-		p.Eyes.LoadAlerts(p.Record.Fact), p.Marks.Load(p.Record.DB),
+		p.Eyes.Load(p.Record.DB), p.Marks.Load(p.Record.DB),
 	))
 	told := info.State{Eyes: p.Eyes.States()} // by the last run, so the owner is not called again
 	if len(unsealed) == 0 {

@@ -9,7 +9,7 @@ type Word struct {
 	Actor   string `db:"actor"`
 	Text    string `db:"text"`
 	Folded  string `db:"folded"`
-	Allows  string `db:"allows"` // "play", "eyes", or "" for coaching
+	Allows  string `db:"allows"` // "play", "eyes", "clip", or "" for coaching
 	Minutes int    `db:"minutes"`
 	SpentAt Time   `db:"spent_at"`
 	HeardAt Time   `db:"heard_at"`
@@ -19,6 +19,10 @@ type Word struct {
 	Console         string `db:"console"`
 	Title           string `db:"title"`
 	WholeController bool   `db:"whole_controller"`
+
+	// What a word for eyes does.
+	Eye    string `db:"eye"` // the names of its cameras, for people to read
+	Record bool   `db:"record"`
 }
 
 // What became of a message that was neither used nor heard.
@@ -34,13 +38,14 @@ func (t *Tx) DropWord(id int64, how string) {
 
 // AddWord stores a message and returns its id.
 func (t *Tx) AddWord(w Word) int64 {
-	return t.exec(`INSERT INTO words (at, actor, text, folded, allows, minutes, console, title, whole_controller) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		w.At, w.Actor, w.Text, w.Folded, w.Allows, w.Minutes, w.Console, w.Title, w.WholeController)
+	return t.exec(`INSERT INTO words (at, actor, text, folded, allows, minutes, console, title, whole_controller, eye, record)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		w.At, w.Actor, w.Text, w.Folded, w.Allows, w.Minutes, w.Console, w.Title, w.WholeController, w.Eye, w.Record)
 }
 
-// SpendWord notes that a message has opened something.
-func (t *Tx) SpendWord(id int64, at Time) {
-	t.exec(`UPDATE words SET spent_at = ? WHERE id = ?`, at, id)
+// SpendWord notes that a message has opened something, and the minutes that it allowed by then.
+func (t *Tx) SpendWord(id int64, at Time, minutes int) {
+	t.exec(`UPDATE words SET spent_at = ?, minutes = ? WHERE id = ?`, at, minutes, id)
 }
 
 // HearWord notes that Pippa has heard a piece of coaching.

@@ -28,7 +28,7 @@ func (c Connector) Connect(db *store.DB) error {
 		return err
 	}
 	plan := c.Wiring.InForce()
-	c.Eyes.Configure(plan.Eyes)
+	c.Eyes.Configure(plan.Eyes, "", "")
 	c.Alerts.Use(plan.Alerts)
 	if err := c.wire(gate.OnAir, plan.OnAir); err != nil {
 		return fmt.Errorf("on_air: %w", err)
@@ -134,12 +134,7 @@ func (ch *Change) Eye(tx *store.Tx, was string, typed *eyes.Source) (string, err
 		}
 		ch.after = append(ch.after, release)
 	}
-	for _, alert := range eyes.Alerts {
-		if was != "" && was != now {
-			tx.PutFact(alert.Fact(was), "")
-		}
-	}
 	c.Wiring.Save(tx, plan)
-	tx.OnCommit(func() { c.Eyes.Configure(c.Wiring.InForce().Eyes) })
+	tx.OnCommit(func() { c.Eyes.Configure(c.Wiring.InForce().Eyes, was, now) })
 	return wording.WiredEye(was, now), nil
 }

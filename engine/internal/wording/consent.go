@@ -45,7 +45,23 @@ func WordNotFound() *Refusal {
 }
 
 func WordNotForThis(allows string) *Refusal {
-	return say("That message is not marked as allowing %s.", allows).toAgent("Ask " + owner + " with ask_dad.").refusal(code.WordNotForThis)
+	return say("That message is not marked as allowing %s.", when(allows == "clip", "a ")+allows).toAgent("Ask " + owner + " with ask_dad.").refusal(code.WordNotForThis)
+}
+
+func WordOnlyForLooking() *Refusal {
+	return say("That message allows looking, and not recording or publishing.").
+		toAgent("Quote a word that has record, or call ask_dad with eye and record.").refusal(code.WordNotForThis)
+}
+
+// EyeNotInWord names the cameras that the word still allows, of the number that it bound.
+func EyeNotInWord(asked string, allowed []string, bound int) *Refusal {
+	why := say("That word is for %s, not for %s.", list(allowed), quote(asked))
+	if bound == 0 {
+		why = say("That word named no camera, so it does not allow %s.", quote(asked))
+	} else if allowed == nil {
+		why = say("The camera of that word has since been removed or pointed elsewhere, so it does not allow %s.", quote(asked))
+	}
+	return why.toAgent("Call ask_dad with eye.").refusal(code.EyeNotInWord)
 }
 
 const askAgain = "Ask " + owner + " again with ask_dad."
@@ -125,13 +141,22 @@ type Allowance struct {
 	Console, Title  string
 	Minutes         int
 	WholeController bool
+	Eye             string // the cameras' names
+	Record          bool
 }
 
 const wholeController = "the whole controller"
 
 func (a Allowance) phrase() string {
-	if a.Allows == "" {
+	switch {
+	case a.Allows == "":
 		return ""
+	case a.Allows == "clip":
+		return ", allowing a clip of play to be published"
+	case a.Allows == "eyes" && a.Eye == "":
+		return ", allowing eyes but no camera, since it names none"
+	case a.Allows == "eyes":
+		return ", allowing eyes for up to " + count(a.Minutes, "minute") + ": to look through " + when(a.Record, "and record ") + a.Eye + when(!a.Record, ", and not to record")
 	}
 	return ", allowing " + a.Allows + when(a.Title != "", " of "+quote(a.Title)) + when(a.Console != "", " on "+a.Console) +
 		" for up to " + count(a.Minutes, "minute") + when(a.WholeController, ", with "+wholeController)
@@ -153,7 +178,7 @@ func MessageMissing() *Refusal {
 }
 
 func UnknownAllows(typed string) *Refusal {
-	return say("allows takes play, eyes or nothing, not %s.", quote(typed)).refusal(code.BadArgs)
+	return say("allows takes play, eyes, clip or nothing, not %s.", quote(typed)).refusal(code.BadArgs)
 }
 
 func TooMuchCoaching(most int) *Refusal {

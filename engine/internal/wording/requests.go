@@ -59,11 +59,17 @@ func ApprovedButEnded() Text {
 	return say(owner + " approved, but that session has since ended.").toAgent("Call status to see why; playing again takes a new ask_dad.")
 }
 
+func ApprovedButClosed() Text {
+	return say(owner + " approved, but that has since ended.").toAgent("Opening it again takes a new ask_dad.")
+}
+
 func RequestDeclined() Text {
 	return say(owner + " declined.").toAgent("Do not ask again unless invited to.")
 }
 func RequestExpired() Text { return say("The request expired unanswered.") }
-func RequestVoid() Text    { return say("A stop, or the end of the session, voided the request.") }
+func RequestVoid() Text {
+	return say("A stop, the end of the session or a change to its camera voided the request.")
+}
 
 func TitleOrEye() *Refusal {
 	return say("Ask for a title or for an eye, not both.").refusal(code.BadArgs)
@@ -74,7 +80,7 @@ func NoSuchRequest() *Refusal {
 }
 
 func RequestNotOpen() *Refusal {
-	return say("That request is no longer open: it was answered, it expired, or a stop voided it.").refusal(code.NotFound)
+	return say("That request is no longer open: it was answered, it expired, or a stop or a change to its camera voided it.").refusal(code.NotFound)
 }
 
 func TooManyRequests(most int) *Refusal {

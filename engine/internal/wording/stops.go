@@ -116,14 +116,19 @@ type Stop struct {
 
 // A Parking is one camera's answer to being parked.
 type Parking struct {
-	Eye      string `json:"eye"`
-	Answered bool   `json:"answered"`
-	Trouble  string `json:"trouble,omitempty"`
+	Eye       string `json:"eye"`
+	Answered  bool   `json:"answered"`
+	Trouble   string `json:"trouble,omitempty"`
+	NoAddress bool   `json:"no_address,omitempty"`
 }
+
+const NoParkAddress = "It has no park address, so it was not turned away."
 
 func (p Parking) Row() string {
 	if p.Answered {
 		return "Parked " + p.Eye + "."
+	} else if p.NoAddress {
+		return p.Eye + " has no park address, and may still face the room."
 	}
 	return p.Eye + " did not park."
 }
@@ -191,7 +196,7 @@ func (s Stop) deed() string {
 
 func (s Stop) parked(t Text) Text {
 	if len(s.Parkings) == 0 {
-		return t.private(when(s.Parkings != nil, "No eye has a park_url."))
+		return t.private(when(s.Parkings != nil, "There are no eyes."))
 	}
 	answered := 0
 	for _, p := range s.Parkings {
