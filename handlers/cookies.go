@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/alexedwards/scs/v2"
+
+	"oriel/engine"
 )
 
 const (
@@ -23,15 +25,16 @@ const (
 // signIns keeps browsers signed in. A stamp is the hash of a sign-in's token: it
 // opens nothing, and serves to put Dad's name on a stop without asking the store.
 type signIns struct {
+	store    engine.SignIns
 	sessions scs.SessionManager
 
 	mu       sync.Mutex
 	verified map[string]time.Time // expiry by stamp
 }
 
-func newSignIns(store scs.Store) *signIns {
+func newSignIns(store engine.SignIns) *signIns {
 	// scs.New would leave a memory store and its goroutine behind. With no IdleTimeout, a request writes nothing.
-	return &signIns{verified: map[string]time.Time{}, sessions: scs.SessionManager{
+	return &signIns{store: store, verified: map[string]time.Time{}, sessions: scs.SessionManager{
 		Lifetime: signInLife, Store: store, Codec: scs.GobCodec{},
 		Cookie: scs.SessionCookie{Name: signInCookie, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Persist: true},
 	}}
@@ -86,15 +89,12 @@ func (s *signIns) begin(w http.ResponseWriter, r *http.Request, secure bool) err
 	return nil
 }
 
-// end signs the browser out. Its cookie goes even if the store fails.
-func (s *signIns) end(w http.ResponseWriter, r *http.Request) error {
+// end signs the browser out, and says so.
+func (s *signIns) end(w http.ResponseWriter, r *http.Request) (summary string) {
 	s.forget(tokenOf(r))
+	defer s.forget(tokenOf(r)) // another request may have verified it meanwhile
 	s.sessions.WriteSessionCookie(r.Context(), w, "", time.Time{})
-	ctx, err := s.sessions.Load(r.Context(), tokenOf(r))
-	if err != nil || s.sessions.Token(ctx) == "" {
-		return err
-	}
-	return s.sessions.Destroy(ctx)
+	return s.store.SignOut(tokenOf(r)).Summary
 }
 
 func (s *signIns) remember(token string, expiry time.Time) {

@@ -29,6 +29,7 @@ func (p *Page) routes() *chi.Mux {
 
 	known := mux.With(p.requireOwnSite)
 	onAir{p}.overlayRoutes(known.With(p.requireFeedKey))
+	known.Post("/signout", p.signOut)
 	known.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	known.Get(static.Prefix+"*", static.Serve)
 	known.With(p.requireFeedKey).Get("/feed.ts", media.feed)
@@ -37,7 +38,6 @@ func (p *Page) routes() *chi.Mux {
 	anyone.Get("/", p.showFront)
 	anyone.Get("/signin", p.showFront)
 	anyone.Post("/signin", p.signIn)
-	anyone.Post("/signout", p.signOut)
 	anyone.Get("/setup", pin.showSetup)
 	anyone.Post("/setup", pin.setFirstPIN)
 	anyone.With(p.orFace(engine.ScopeSolo, p.forms.solo), p.requireDad, p.once).Post("/solo", p.press(nowScreen, p.forms.solo))

@@ -116,12 +116,8 @@ func (p *Page) signIn(w http.ResponseWriter, r *http.Request) {
 }
 
 func (p *Page) signOut(w http.ResponseWriter, r *http.Request) {
-	err := p.signIns.end(w, r)
+	summary := p.signIns.end(w, r)
 	stamp := stampOf(tokenOf(r))
 	p.hub.SignOut(func(signIn string) bool { return signIn == stamp })
-	if err != nil {
-		p.refuse(w, r, troubleScreen, err)
-		return
-	}
-	p.redirect(w, r, "/", "Signed out.")
+	p.redirect(w, r, "/", summary)
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/url"
 	"strings"
 	"testing"
 
@@ -31,6 +32,8 @@ func TestAnAcknowledgedTighteningOutlivesARestart(t *testing.T) {
 			o.Press("/on-air", "value", "on")
 			o.Press("/words", "text", "Delete that save")
 			o.Post("/faces", "name", "Leaked tablet", "scope", "solo")
+			page, _ := url.Parse(o.Page) // it is the rig's own
+			leaked := o.Dad().Jar.Cookies(page)
 			mend := fail()
 
 			o.Press("/words/1/withdraw")
@@ -39,9 +42,17 @@ func TestAnAcknowledgedTighteningOutlivesARestart(t *testing.T) {
 			o.Press("/on-air", "value", "off")
 			o.Press("/settings/play_max_minutes", "value", "7")
 			o.Press("/faces/1/revoke")
+			o.Press("/stop/captions")
+			for key, value := range map[string]string{
+				"play_default_minutes": "59", "word_minutes": "9", "silence_seconds": "119", "hold_max_seconds": "3600",
+				"blocked_buttons": "ps, create, touchpad", "spoiler_guard": "on",
+			} {
+				o.Press("/settings/"+key, "value", value)
+			}
 			if o.Post("/settings/word_minutes", "value", "20").OK() {
 				t.Error("a loosening that could not be stored was acknowledged")
 			}
+			o.Press("/signout")
 			if c.kill {
 				o.Kill()
 			} else {
@@ -55,6 +66,11 @@ func TestAnAcknowledgedTighteningOutlivesARestart(t *testing.T) {
 				if set := string(o.Do("get_settings", "").Data); !strings.Contains(set, `"key":"play_max_minutes","value":7`) {
 					t.Fatalf("%s, the guard is loose again: %s", when, set)
 				}
+				o.Dad().Jar.SetCookies(page, leaked)
+				if o.Get("/access").OK() {
+					t.Fatalf("%s, the browser that signed out is back in", when)
+				}
+				o.Press("/signin", "pin", rig.PIN)
 				if strings.Contains(o.Get("/access").Body, "/faces/1/revoke") {
 					t.Fatalf("%s, the revoked key is back", when)
 				}

@@ -25,6 +25,7 @@ type Proofs struct {
 	Store     store.Reader
 	Clock     wire.Clock
 	Viewers   Viewers
+	SignIns   SignIns
 	WrongKeys auth.Tally
 	guesses   auth.Throttle
 }

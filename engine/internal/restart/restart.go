@@ -48,7 +48,7 @@ func Recover(p Parts) error {
 	closeCrashed(p.Record, p.Files)
 	lastEnded, endErr := p.loadLastEnd()
 	err = errors.Join(err, cmp.Or(
-		endErr, loadGate(p.Record.DB, p.Gate), p.loadKeptGuards(), p.loadRevoked(), p.Record.Load(), p.loadCoaching(lastEnded),
+		endErr, loadGate(p.Record.DB, p.Gate), p.loadKeptGuards(), p.loadRevoked(), p.loadSignedOut(), p.Record.Load(), p.loadCoaching(lastEnded),
 		p.Eyes.Load(p.Record.DB), p.Marks.Load(p.Record.DB),
 	))
 	told := info.State{Eyes: p.Eyes.States()} // by the last run, so the owner is not called again
@@ -146,4 +146,13 @@ func (p Parts) loadRevoked() error {
 		})
 	}
 	return cmp.Or(err, factErr)
+}
+
+// loadSignedOut completes the sign-outs that the last run could not write.
+func (p Parts) loadSignedOut() error {
+	list, err := p.Record.Fact(access.SignedOutFact)
+	for _, write := range p.Proofs.SignIns.EndListed(list) {
+		p.Record.Queue(write)
+	}
+	return err
 }

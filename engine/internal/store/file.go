@@ -38,6 +38,9 @@ func (h *header) commits() int32 { return int32(binary.BigEndian.Uint32(h[60:]))
 // CheckFiles refuses a database that SQLite would take for a new one, or spoil with another's log.
 // It is for a folder on which no Oriel runs.
 func CheckFiles(dir string) error {
+	if _, found := restoring(dir); found {
+		return &FileError{"A restore in " + dir + " was cut short", "Start Oriel, which completes it."}
+	}
 	path := filepath.Join(dir, File)
 	frames, counts, err := readWAL(path + walSuffix)
 	if err != nil {

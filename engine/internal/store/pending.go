@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"hash/crc32"
 	"maps"
 	"net/url"
 	"os"
@@ -13,20 +14,23 @@ import (
 
 const (
 	pendingFolder = "pending"
-	pendingPrefix = "facts+"
+	pendingFiles  = 4 // a name holds 255 bytes, which is too few for every fact at once
 )
 
 // pending keeps the facts that are queued but not yet in the database, such as a stop on a
-// full disk. They are the name of one empty file, since a rename takes no space and no lock.
+// full disk. They are the names of a few empty files, since a rename takes no space and no lock.
 type pending struct {
 	dir string
 
 	mu    sync.Mutex // never held over I/O
 	facts map[string]string
 
-	disk sync.Mutex
-	name string // as it is on the disk
+	disk  sync.Mutex
+	names [pendingFiles]string // as they are on the disk
 }
+
+// pendingPrefix is how a file's name begins: "facts+", "facts++" and so on. The facts follow as a URL's query.
+func pendingPrefix(file int) string { return "facts" + strings.Repeat("+", file+1) }
 
 func openPending(dataDir string) (*pending, error) {
 	p := &pending{dir: filepath.Join(dataDir, pendingFolder), facts: map[string]string{}}
@@ -38,26 +42,24 @@ func openPending(dataDir string) (*pending, error) {
 		return nil, err
 	}
 	for _, file := range files {
-		query, ours := strings.CutPrefix(file.Name(), pendingPrefix)
+		marked, ours := strings.CutPrefix(file.Name(), pendingPrefix(0))
+		query := strings.TrimLeft(marked, "+")
 		facts, err := url.ParseQuery(query)
-		if !ours || err != nil {
+		i := len(marked) - len(query)
+		if !ours || err != nil || i >= pendingFiles {
 			continue
 		}
 		for key := range facts {
 			p.facts[key] = facts.Get(key)
 		}
-		if p.name != "" { // a folder copied over another has two
-			if err := os.Remove(filepath.Join(p.dir, p.name)); err != nil {
+		if p.names[i] != "" { // a folder copied over another has two
+			if err := os.Remove(filepath.Join(p.dir, p.names[i])); err != nil {
 				return nil, err
 			}
 		}
-		p.name = file.Name()
+		p.names[i] = file.Name()
 	}
-	if p.name != "" {
-		return p, p.save()
-	}
-	p.name = pendingPrefix
-	return p, os.WriteFile(filepath.Join(p.dir, p.name), nil, 0o600)
+	return p, p.save()
 }
 
 func (p *pending) add(facts map[string]string) {
@@ -82,23 +84,37 @@ func (p *pending) all() map[string]string {
 func (p *pending) save() error {
 	p.disk.Lock()
 	defer p.disk.Unlock()
-	facts := url.Values{}
-	for key, value := range p.all() {
-		facts.Set(key, value)
+	facts, changed := p.all(), false
+	for i, was := range slices.Backward(p.names[:]) { // a fact that moves out of the first is written before it is taken away
+		share := url.Values{}
+		for key, value := range facts {
+			if int(crc32.ChecksumIEEE([]byte(key))%pendingFiles) == i {
+				share.Set(key, value)
+			}
+		}
+		name := pendingPrefix(i) + share.Encode()
+		if name == was {
+			continue
+		}
+		if err := p.rename(was, name); err != nil {
+			return err
+		}
+		p.names[i], changed = name, true
 	}
-	name := pendingPrefix + facts.Encode()
-	if name == p.name {
+	if !changed {
 		return nil
 	}
-	err := os.Rename(filepath.Join(p.dir, p.name), filepath.Join(p.dir, name))
-	if errors.Is(err, os.ErrNotExist) { // someone has tidied the folder
-		err = errors.Join(os.MkdirAll(p.dir, 0o700), os.WriteFile(filepath.Join(p.dir, name), nil, 0o600))
-	}
-	if err != nil {
-		return err
-	}
-	p.name = name
 	return syncPath(p.dir)
+}
+
+// rename makes the file where there is none yet, or someone has tidied the folder.
+func (p *pending) rename(from, to string) error {
+	if from != "" {
+		if err := os.Rename(filepath.Join(p.dir, from), filepath.Join(p.dir, to)); !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	return errors.Join(os.MkdirAll(p.dir, 0o700), os.WriteFile(filepath.Join(p.dir, to), nil, 0o600))
 }
 
 func syncPath(path string) error {

@@ -1,7 +1,7 @@
 package store
 
-// maxSignIns caps the signed-in browsers; past it, the one closest to expiry goes.
-const maxSignIns = 200
+// MaxSignIns caps the signed-in browsers; past it, the one closest to expiry goes.
+const MaxSignIns = 200
 
 // A Face is one of Dad's own screens.
 type Face struct {
@@ -35,14 +35,13 @@ func (r Reader) FaceByKey(hash string) (Face, bool, error) {
 func (t *Tx) PutSignIn(hash string, data []byte, expires Time) {
 	t.exec(`REPLACE INTO sign_ins (token_hash, data, expires_at) VALUES (?, ?, ?)`, hash, data, expires)
 	t.exec(`DELETE FROM sign_ins WHERE expires_at <= ? OR token_hash NOT IN
-		(SELECT token_hash FROM sign_ins ORDER BY expires_at DESC LIMIT ?)`, Now(), maxSignIns)
+		(SELECT token_hash FROM sign_ins ORDER BY expires_at DESC LIMIT ?)`, Now(), MaxSignIns)
 }
 
-// DeleteSignIn signs one browser out.
-func (t *Tx) DeleteSignIn(hash string) { t.exec(`DELETE FROM sign_ins WHERE token_hash = ?`, hash) }
-
-// DeleteSignIns signs every browser out.
-func (t *Tx) DeleteSignIns() { t.exec(`DELETE FROM sign_ins`) }
+// DeleteSignIns signs out the browsers whose hashes start so; with "", all of them.
+func (t *Tx) DeleteSignIns(start string) {
+	t.exec(`DELETE FROM sign_ins WHERE substr(token_hash, 1, length(?1)) = ?1`, start)
+}
 
 // SignIn reads a sign-in that has not expired.
 func (r Reader) SignIn(hash string) ([]byte, bool, error) {

@@ -41,9 +41,21 @@ type DB struct {
 // Reader holds the queries, for the store itself and for a transaction.
 type Reader struct{ q sqlx.Queryer }
 
-// Open opens or makes the store in dir. changed is called after each commit,
+// Open opens or makes the store in dir, whose lock the caller holds. changed is called after each commit,
 // and when writes begin or cease to fail.
 func Open(ctx context.Context, dir string, changed func()) (*DB, error) {
+	sweep(dir)
+	if _, err := completeRestore(dir, os.Rename); err != nil {
+		return nil, err
+	}
+	db, err := openInPlace(ctx, dir, changed)
+	if release(dir, err) {
+		return openInPlace(ctx, dir, changed)
+	}
+	return db, err
+}
+
+func openInPlace(ctx context.Context, dir string, changed func()) (*DB, error) {
 	path := filepath.Join(dir, File)
 	if err := CheckFiles(dir); err != nil {
 		return nil, err
@@ -107,6 +119,7 @@ func (db *DB) Close() error {
 	if db.file.overwritten() {
 		return err // closing would play the old write-ahead log into the new content
 	}
+	defer reserve(filepath.Dir(db.file.path))
 	return errors.Join(err, db.reads.Close(), db.writes.Close(), db.file.Close())
 }
 

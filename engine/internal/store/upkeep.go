@@ -35,23 +35,16 @@ func Backup(ctx context.Context, dir, file string) error {
 
 func copyTo(ctx context.Context, db *sqlx.DB, file string) error {
 	// SQLite makes the copy readable by all, so it is made in a private folder.
-	private, err := os.MkdirTemp(filepath.Dir(file), ".oriel-backup-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(private)
-	draft := filepath.Join(private, File)
-	if _, err := db.ExecContext(ctx, `VACUUM INTO ?`, draft); err != nil {
-		return err
-	}
-	f, err := os.Open(draft)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(f.Chmod(0o600), f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft, file)
+	return inScratch(filepath.Dir(file), "backup", func(private string) error {
+		draft := filepath.Join(private, File)
+		if _, err := db.ExecContext(ctx, `VACUUM INTO ?`, draft); err != nil {
+			return err
+		}
+		if err := errors.Join(os.Chmod(draft, 0o600), syncPath(draft)); err != nil {
+			return err
+		}
+		return os.Rename(draft, file)
+	})
 }
 
 // Verify runs SQLite's integrity check on the store in dir.

@@ -31,7 +31,7 @@ func GuardLoosened(key, now string) *Refusal {
 type SettingNow string
 
 func SettingChanged(key, now, wanted string) *Refusal {
-	return say("%s has been changed since, to %s, so it was not set to %s.", key, quote(now), quote(wanted)).
+	return say("%s has been changed since, to “%s”, so it was not set to %s.", key, now, quote(wanted)).
 		toOwner("To replace that, save it now under Settings.").refusal(code.SettingChanged).With(SettingNow(now))
 }
 

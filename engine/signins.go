@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"time"
+
+	"oriel/engine/internal/access"
+	"oriel/engine/internal/auth"
+	"oriel/engine/internal/store"
+	"oriel/engine/internal/wording"
+	"oriel/engine/kind"
+)
+
+// SignIns keeps the browsers' sign-ins, in the shape of an scs store. Tokens are stored hashed.
+type SignIns struct{ e *writer }
+
+// SignIns returns the store of sign-ins.
+func (e *accessDeeds) SignIns() SignIns { return SignIns{e.writer} }
+
+// Find reads a sign-in that stands.
+func (s SignIns) Find(token string) ([]byte, bool, error) {
+	return s.e.proofs.FindSignIn(auth.HashKey(token))
+}
+
+// Commit begins a sign-in, for a caller who has checked the PIN. If the store fails, it stands in memory and its row follows,
+// since deleting a recording is how the owner mends a full disk. It opens nothing: what he then loosens must still be written first.
+func (s SignIns) Commit(token string, data []byte, expiry time.Time) error {
+	hash, row := auth.HashKey(token), Dad().row(kind.SignIn, wording.SignedIn)
+	_, err := s.e.commit(Dad(), func(tx *store.Tx) (Result, error) {
+		tx.PutSignIn(hash, data, store.At(expiry))
+		tx.AddActivity(row)
+		return Result{}, nil
+	})
+	if err == nil || s.e.proofs.SignIns.Crowded() {
+		return err
+	}
+	s.e.tightenAndWait(Dad(), func(t *tightening) Result {
+		t.Write(t.proofs.SignIns.Begin(hash, access.SignIn{Data: data, Expires: expiry}))
+		t.Keep(access.SignedInFact, row.At.UTC().Format(time.DateOnly)) // so that a restart leaves a row too
+		t.Log(row)
+		return Result{}
+	})
+	return nil
+}
+
+// Delete is SignOut for scs.
+func (s SignIns) Delete(token string) error {
+	s.SignOut(token)
+	return nil
+}
+
+// SignOut ends a sign-in and its takeover, at once and whatever becomes of the store.
+func (s SignIns) SignOut(token string) Result {
+	hash := auth.HashKey(token)
+	letGo := func() { s.e.play.Current().Owner().EndTakeover(wording.BySignOut, hash) }
+	letGo()
+	// Anyone can send a token. One that cannot be looked up may be real, so it is ended while there is room.
+	if _, found, err := s.Find(token); !found && (err == nil || s.e.record.QueueFull()) {
+		return Result{Summary: wording.SignedOut}
+	}
+	return s.e.tightenAndWait(Dad(), func(t *tightening) Result {
+		t.Write(t.proofs.SignIns.End(hash))
+		t.Keep(access.SignedOutFact, t.proofs.SignIns.ListEnded())
+		t.Write(func(tx *store.Tx) { tx.OnCommit(letGo) }) // a takeover may have been logged meanwhile
+		t.Log(t.by.row(kind.SignIn, wording.SignedOut))
+		return Result{Summary: wording.SignedOut}
+	})
+}
