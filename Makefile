@@ -5,7 +5,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 TARGETS := darwin-amd64 darwin-arm64 linux-amd64 linux-arm64
 BUILD    = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X oriel/app.version=$(VERSION)'
 
-.PHONY: build run demo supertux realgame test test-race test-short lint soak mutants bench evening stops install dist clean
+.PHONY: build run demo supertux realgame test test-race test-short test-media lint soak mutants bench evening stops install dist clean
 
 build:
 	$(BUILD) -o bin/oriel ./app/oriel
@@ -42,6 +42,13 @@ test-race:
 
 test-short:
 	go test -trimpath -short -parallel 8 $$(go list ./... | grep -v /e2e)
+
+# Versions of ffmpeg differ, so CI runs these again with the newest on PATH.
+MEDIA ?= TestFeed$$|TestRecordPlay$$|TestAWatchRecordsSound|TestAReplayIsADraft|TestAnUnplugged|TestTheLogHas
+test-media:
+	ffmpeg -version | head -n 1
+	CGO_ENABLED=0 go test -trimpath -parallel 8 -count 1 ./hands ./hands/video/... ./hands/remoteplay ./engine/internal/eyes ./engine/internal/movie
+	CGO_ENABLED=0 go test -trimpath -parallel 6 -count 1 -run '$(MEDIA)' ./app/e2e
 
 lint:
 	CGO_ENABLED=0 go vet -trimpath -tags bench ./...
