@@ -19,7 +19,9 @@ func TestAReportJumpsToAnInputInChromium(t *testing.T) {
 	for _, ms := range []string{"2000", "1500"} { // both come after the player has loaded what there was
 		h.pippa("play", `{"session": "`+session+`", "steps": [{"ms": `+ms+`, "buttons": ["cross"]}]}`)
 	}
-	h.StopPlay(engine.Dad())
+	b.click(".eye-strip .stop-recording button")
+	b.see("#notice", "Stopped recording play")
+	b.gone("#play-recording")
 	b.until(`document.querySelectorAll("[data-jump]").length === 2 && !document.body.textContent.includes("so far")`)
 	b.until(`(window.link = [...document.querySelectorAll("[data-jump]")].find((a) => a.dataset.seconds > 1.4))` + " && true")
 	b.until(`(v => (v.muted = true, v.addEventListener("seeked", () => (window.sought ??= v.currentTime)), link.click(), true))(` + element("video") + ")")

@@ -37,21 +37,20 @@ func Mend(ctx context.Context, path string, space Space) (time.Duration, error) 
 	if _, finished := fromTrailer(stored); finished {
 		return 0, nil
 	}
-	x, torn, err := scan(ctx, stored)
-	if err != nil || !torn { // what follows damage may still be of use to another program
-		return x.picture.length(), err
+	found, err := scanned.get(ctx, path, stored)
+	if err != nil || !found.torn { // what follows damage may still be of use to another program
+		return found.length, err
 	}
-	front, err := x.front()
-	before, statErr := file.Stat()
-	if err := errors.Join(err, statErr); err != nil {
+	before, err := file.Stat()
+	if err != nil {
 		return 0, err
 	}
-	err = file.Truncate(x.size)
+	err = file.Truncate(found.usable)
 	if err == nil {
-		err = appendTo(file, space, trailer(front), x.size)
+		err = appendTo(file, space, trailer(found.front), found.usable)
 	}
 	// Its time goes on saying when the recording ended.
-	return x.picture.length(), errors.Join(err, os.Chtimes(path, time.Time{}, before.ModTime()))
+	return found.length, errors.Join(err, os.Chtimes(path, time.Time{}, before.ModTime()))
 }
 
 func openStored(path string, flag int) (*os.File, *io.SectionReader, error) {

@@ -1,14 +1,16 @@
 package movie
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
-	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/singleflight"
 )
@@ -31,7 +33,14 @@ func Open(path string, size int64) (*File, error) {
 	}
 	whole, ok := fromTrailer(stored)
 	if !ok {
-		whole = scanned.get(path, stored)
+		switch found, err := scanned.get(context.Background(), path, stored); {
+		case err == nil:
+			whole = joined{bytes.NewReader(found.front), io.NewSectionReader(file, 0, found.usable)}
+		case errors.As(err, new(*fs.PathError)):
+			return nil, errors.Join(err, file.Close())
+		default: // a clip, or nothing that can be made better
+			whole = joined{bytes.NewReader(nil), stored}
+		}
 	}
 	return &File{io.NewSectionReader(whole, 0, whole.front.Size()+whole.data.Size()), file}, nil
 }
@@ -87,36 +96,45 @@ type scans struct {
 
 type scanResult struct {
 	of     string // the file's size and path
+	front  []byte
 	usable int64
-	front  string
+	torn   bool // all past usable is a piece that a crash tore
+	length time.Duration
 }
 
-func (s *scans) get(path string, file *io.SectionReader) joined {
+// get lets all who ask at once share one scan. That ends when its file is closed.
+func (s *scans) get(ctx context.Context, path string, file *io.SectionReader) (scanResult, error) {
+	if err := ctx.Err(); err != nil {
+		return scanResult{}, err
+	}
 	of := fmt.Sprint(file.Size(), " ", path)
-	result, _, _ := s.running.Do(of, func() (any, error) { return s.find(of, file), nil })
-	found := result.(scanResult)
-	return joined{strings.NewReader(found.front), io.NewSectionReader(file, 0, found.usable)}
+	select {
+	case done := <-s.running.DoChan(of, func() (any, error) { return s.find(of, file) }):
+		return done.Val.(scanResult), done.Err
+	case <-ctx.Done():
+		return scanResult{}, ctx.Err()
+	}
 }
 
-func (s *scans) find(of string, file *io.SectionReader) scanResult {
+func (s *scans) find(of string, file *io.SectionReader) (scanResult, error) {
 	const keep = 4
 	s.mu.Lock()
 	recent := s.recent
 	s.mu.Unlock()
 	if i := slices.IndexFunc(recent, func(r scanResult) bool { return r.of == of }); i >= 0 {
-		return recent[i]
+		return recent[i], nil
 	}
-	x, _, err := scan(context.Background(), file)
-	var front []byte
-	if err == nil {
-		front, err = x.front()
+	x, torn, err := scan(file)
+	if err != nil {
+		return scanResult{}, err
 	}
-	if err != nil { // a clip, or nothing that can be made better
-		return scanResult{usable: file.Size()}
+	front, err := x.front()
+	if err != nil {
+		return scanResult{}, err
 	}
-	found := scanResult{of, x.size, string(front)}
+	found := scanResult{of, front, x.size, torn, x.picture.length()}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.recent = slices.Concat(s.recent[max(0, len(s.recent)-keep+1):], []scanResult{found})
-	return found
+	return found, nil
 }

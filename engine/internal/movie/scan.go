@@ -2,7 +2,6 @@ package movie
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"io"
 	"iter"
@@ -22,12 +21,12 @@ var (
 
 // scan indexes a recording as far as it is whole, and reports whether all that follows is
 // a piece that a crash tore. It fails for a file that is not in fragments.
-func scan(ctx context.Context, file *io.SectionReader) (x index, torn bool, _ error) {
+func scan(file *io.SectionReader) (x index, torn bool, _ error) {
 	x, err := readHeader(file)
 	if err != nil {
 		return index{}, false, err
 	}
-	switch err := x.addFragments(ctx, file); {
+	switch err := x.addFragments(file); {
 	case !errors.Is(err, errTorn) && !errors.Is(err, errForeign):
 		return index{}, false, err
 	case x.picture.length() <= 0:
@@ -50,8 +49,8 @@ func readHeader(file *io.SectionReader) (index, error) {
 }
 
 // addFragments goes on from x.size, and says what stopped it.
-func (x *index) addFragments(ctx context.Context, file *io.SectionReader) error {
-	for ctx.Err() == nil {
+func (x *index) addFragments(file *io.SectionReader) error {
+	for {
 		moof, err := readBox(file, x.size, "moof")
 		if err != nil {
 			return err
@@ -62,7 +61,6 @@ func (x *index) addFragments(ctx context.Context, file *io.SectionReader) error 
 		}
 		x.add(moof, io.NewSectionReader(file, x.size, int64(len(moof))+data))
 	}
-	return ctx.Err()
 }
 
 // boxSize fails unless all of a box of that name is at offset.
@@ -108,7 +106,7 @@ func scanEnd(file *io.SectionReader) (index, error) {
 			at += i
 			x := empty
 			x.size = from + int64(at) - 4
-			if _ = x.addFragments(context.Background(), file); x.picture.end() > 0 { // or those four letters were part of a frame
+			if _ = x.addFragments(file); x.picture.end() > 0 { // or those four letters were part of a frame
 				return x, nil
 			}
 		}

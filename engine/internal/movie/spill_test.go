@@ -43,7 +43,7 @@ func TestALongRecordingKeepsOnlyItsEndInMemory(t *testing.T) {
 	stored, err := os.ReadFile(w.file.Name())
 	must(t, err)
 	file := io.NewSectionReader(bytes.NewReader(stored), 0, int64(len(stored)))
-	scanned, _, err := scan(t.Context(), file)
+	scanned, _, err := scan(file)
 	must(t, err)
 	front, err := scanned.front()
 	must(t, err)

@@ -1,5 +1,5 @@
-// Package movie owns the files of recordings: writing H.264 and its sound so that
-// a crash loses next to nothing, cutting clips, and opening either for a player.
+// Package movie owns the files of recordings: writing H.264 and its sound so that a crash
+// loses next to nothing, mending what one left, cutting clips, and opening either for a player.
 // It codes nothing again and starts no program.
 //
 // A recording is fragmented MP4, which plays up to its last whole fragment. Clips,

@@ -25,7 +25,7 @@ func NotRecordingPlay(why string) string {
 }
 
 func RecordingPlayAgain(missed time.Duration) string {
-	return fmt.Sprintf("Play is being recorded again. %s went unrecorded.", missed.Round(time.Second))
+	return fmt.Sprintf("Play is being recorded again, after a gap of %.0f s.", missed.Seconds())
 }
 
 // PlayNotRecorded says why there is nothing to cut in an open session.
