@@ -160,6 +160,19 @@ func (c *console) finish(ending string, events ...pad.Event) {
 	synctest.Wait()
 }
 
+// report tells of the last program as it goes on.
+func (c *console) report(soFar wire.Ran, events ...pad.Event) {
+	h := c.get().hands
+	h.acts <- func() {
+		for _, event := range events {
+			h.say(wire.Event{Fired: &wire.Fired{ID: h.last, Event: event}})
+		}
+		soFar.ID = h.last
+		h.say(wire.Event{SoFar: &soFar})
+	}
+	synctest.Wait()
+}
+
 func (h *fakeHands) serve(requests <-chan wire.Request) {
 	_ = wire.Greet(h.out)
 	var connecting <-chan time.Time
@@ -231,6 +244,7 @@ func (h *fakeHands) answer(r wire.Request) {
 			s.programs = append(s.programs, h.program)
 			if s.running || h.program.Moves[0].Until != 0 {
 				h.running = r.Input.ID
+				after = &wire.Event{SoFar: &wire.Ran{ID: r.Input.ID, Step: 1}}
 			} else {
 				h.rest(s, wire.RanDone)
 				after = &wire.Event{Ran: &wire.Ran{ID: r.Input.ID, Ending: wire.RanDone}}

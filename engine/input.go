@@ -47,12 +47,17 @@ func (e *playDeeds) Play(ctx context.Context, by Actor, in Input) (result Result
 				hungUp()
 			}
 		}()
+	} else {
+		r.sent.AwaitStart()
 	}
 	started, err := r.log(by)
-	if err != nil || !order.Wait {
-		return started, err
+	switch {
+	case err != nil:
+		return Result{}, err
+	case order.Wait:
+		return e.answers.Follow(ctx, by.who, r.session, r.sent, coached)
 	}
-	return e.answers.Follow(ctx, by.who, r.session, r.sent, coached)
+	return e.answers.AtOnce(ctx, by.who, r.session, r.sent, started)
 }
 
 // compile checks an input whole, against the open session's playbook and pictures.

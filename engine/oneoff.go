@@ -37,7 +37,7 @@ func (e *playDeeds) PressOnce(ctx context.Context, by Actor, o Open, button stri
 	ctx = context.WithoutCancel(ctx) // the word is spent, so the press is made even if the caller has left
 	e.answers.LearnScene(ctx, s)
 	result, err := e.Play(ctx, by, Input{
-		Session: opened.ID, Purpose: s.Purpose,
+		Session: opened.ID, Purpose: s.Purpose, Wait: true,
 		Sequence: pad.Sequence{Steps: []pad.Step{{Tap: name}}}, Until: &cue.Cue{Name: wire.UntilChanged}, Timeout: 2 * time.Second,
 	})
 	if err != nil {

@@ -106,7 +106,7 @@ func TestWhatLetsGoForbidsThePause(t *testing.T) {
 			inHouse(t, func(h *house) {
 				h.want("", h.solo(30))
 				in := h.written(`{"steps": [{"tap": "up"}], "end": "pause"}`)
-				in.Until = &cue.Cue{Rumble: true} // which keeps the picture, and so the pause, waiting
+				in.Wait, in.Until = true, &cue.Cue{Rumble: true} // which keeps the picture, and so the pause, waiting
 				answered := meanwhile(func() Answer { return h.inputAs(context.Background(), h.pippa, in) })
 				stop(h)
 				if a := answered(); !strings.Contains(a.Summary, "NOT paused") {

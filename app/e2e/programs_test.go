@@ -3,7 +3,9 @@ package e2e
 import (
 	"fmt"
 	"image"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -110,6 +112,26 @@ func TestAProgramPlaysByWhatItSees(t *testing.T) {
 	}
 	h.wantPresses("options", "nothing", "triangle", "nothing")
 
+	idle := h.play(`"steps": [{"tap": "cross", "until": "square"}, {"macro": "back"},
+		{"repeat": [{"ms": 100, "left_stick": [1, 0], "until": "square"}], "times": 20}, {"tap": "r3"}]`)
+	h.wantPresses("r3", "nothing")
+	if len(idle.Events) != 3 || idle.Events[2].Count != 20 || !idle.Events[2].Already || len(idle.Cues) != 3 || idle.Cues[2].Where != "step 3.1, until" {
+		t.Errorf("steps whose cue was true gave %+v", idle)
+	}
+
+	running := h.Do("play", `{"session": %q, "steps": [{"ms": 60000, "buttons": ["l3", "square"]}], "wait": false, "look": true}`, h.session)
+	if played := rig.Data[info.Played](t, running); played.Ending != "running" || running.Image == nil {
+		t.Errorf("without waiting it gave %s", running.Data)
+	}
+	h.Press("/settings/blocked_buttons", "value", "square")
+	need.Eventually(t, "wait tells of the button that was blocked", func() bool {
+		waited := rig.Data[info.Waited](t, h.Do("wait", `{"seconds": 0.05}`))
+		return slices.Equal(waited.HeldBack, []string{"square"}) && waited.Played.Step == 1 && h.console.Pad() == pad.State{Buttons: pad.L3}
+	})
+
+	h.Do("let_go", "")
+	need.Eventually(t, "it is let go", func() bool { return h.console.Pad() == pad.State{} })
+
 	if late := h.play(`"steps": [{"ms": 300, "buttons": ["l1"], "until": "far_side"}, {"tap": "r1"}], "end": "hold"`); late.Ending != "timed_out" {
 		t.Errorf("a cue that never came gave %+v", late)
 	}
@@ -159,6 +181,29 @@ func TestFaultMatrixWithAReflexFiring(t *testing.T) {
 			e.strike(h)
 			h.wantLetGo()
 		})
+	}
+}
+
+func TestTheReportOfACrashedSessionIsTrue(t *testing.T) {
+	t.Parallel()
+	h := newHeldPlay(t, holdWiring{})
+	h.session = h.Solo("den", 30)
+	h.firing()
+	claim := regexp.MustCompile(`fired at least (\d\d+) times`)
+	need.Eventually(t, "the firings are on the record", func() bool { return claim.MatchString(h.Get("/sessions/1").Body) })
+	h.Kill()
+	h.wantLetGo()
+	h.Serve()
+	var presses int
+	for _, e := range h.console.Events() {
+		if e.Pad.Buttons&pad.Cross != 0 {
+			presses++
+		}
+	}
+	report := h.Get("/sessions/1").Body
+	fired, _ := strconv.Atoi(claim.FindStringSubmatch(report)[1])
+	if fired > presses || !regexp.MustCompile(`after at least [1-9]`).MatchString(report) {
+		t.Errorf("the console got %d presses, and the report says: %s", presses, report)
 	}
 }
 

@@ -35,7 +35,9 @@ type Played struct {
 	Session     string               `json:"session"`
 	Ending      string               `json:"ending"` // one of the hands' endings, "running" or "session_ended"
 	RanMS       int64                `json:"ran_ms"`
-	Step        int                  `json:"step,omitempty"`         // that it was cut short in, from 1
+	Step        int                  `json:"step,omitempty"`  // that it is in, or was cut short in, from 1
+	Round       int                  `json:"round,omitempty"` // of that step's repeat, macro or tap, from 1
+	Rounds      int                  `json:"rounds,omitempty"`
 	RemainingMS int64                `json:"remaining_ms,omitempty"` // at most, of steps that are still running
 	Woke        string               `json:"woke,omitempty"`         // "dad", if that is why the call returned before them
 	Screen      string               `json:"screen,omitempty"`
@@ -84,8 +86,9 @@ type Waited struct {
 	Session     string       `json:"session,omitempty"`
 	SecondsLeft int          `json:"seconds_left,omitempty"`
 	Cue         *trace.Range `json:"cue,omitempty"`
-	At          *[2]float64  `json:"at,omitempty"`     // where the cue was true
-	Played      *Played      `json:"played,omitempty"` // the caller's last input, if there is news of it
+	At          *[2]float64  `json:"at,omitempty"`        // where the cue was true
+	Played      *Played      `json:"played,omitempty"`    // the caller's last input, if it is under way or there is news of it
+	HeldBack    []string     `json:"held_back,omitempty"` // as in Played
 	Takeover    *Helped      `json:"takeover,omitempty"`
 	LastEnd     *End         `json:"last_end,omitempty"`
 	*Sight

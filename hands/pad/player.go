@@ -13,6 +13,9 @@ const Tick = 8 * time.Millisecond
 // Never is the time of a change that does not come.
 const Never = time.Duration(math.MaxInt64)
 
+// handOver is how long the input before may stay while a first step waits for its cue, so that no neutral comes between the two.
+const handOver = 50 * time.Millisecond
+
 // longestRun ends steps that the waits for their cues' first readings have drawn out far beyond MaxDuration.
 const longestRun = 150 * time.Second
 
@@ -151,6 +154,9 @@ func (p *Player) Advance(now time.Duration) (state State, next time.Duration, ph
 		return State{}, Never, Over
 	}
 	state, next = p.steps.state(now)
+	if now < handOver && p.steps.waitsAtStart() {
+		state, next = p.steps.from, min(next, handOver)
+	}
 	p.state, next = p.reflexes.over(state, next, now)
 	return p.state, min(next, p.keptTill, p.blindAt), p.phase
 }

@@ -47,6 +47,8 @@ func TestSchedules(t *testing.T) {
 			want: []change{{0, pad.State{Left: right.Left, R2: 255}}, {80 * ms, right}}},
 		{name: "ramp from where the stick is", text: `{"steps":[{"ms":50,"left_stick":[-1,0],"ramp_ms":20}]}`, from: right,
 			want: []change{{0, right}, {8 * ms, stickAt(6553)}, {16 * ms, stickAt(-19660)}, {20 * ms, stickAt(-32767)}, {At: 50 * ms}}},
+		{name: "the input before stays a moment while a cue is unread", text: `{"steps":[{"ms":50,"buttons":["x"],"until":"changed"}]}`, from: right,
+			want: []change{{0, right}, {At: 50 * ms}}},
 		{name: "ramp from the step before", text: `{"steps":[{"ms":10,"left_stick":[1,0]},{"ms":16,"ramp_ms":16}]}`,
 			want: []change{{0, right}, {18 * ms, stickAt(16384)}, {At: 26 * ms}}},
 	} {

@@ -28,6 +28,8 @@ func (t *track) waits() bool {
 	return t.asks && (move.State != State{} || move.Tap != 0 || move.Steer.Toward != 0)
 }
 
+func (t *track) waitsAtStart() bool { return t.waits() && !t.started && len(t.met) == 0 }
+
 // see ends the outermost move whose cue is true, or else starts the one that was asking.
 func (t *track) see(now time.Duration) {
 	t.again = Never

@@ -47,10 +47,12 @@ var outerGroups = []group{
 		{"hands: let go before leaving", "g.letGoItself(wire.RanReleased)", ""},
 		{"hands: let go when the link drops", "g.letGoItself(wire.RanLinkLost)", ""},
 		{"hands: a release ends the owner's driving", "g.driving, g.status.Driven = nil, false", "if g.now >= g.driveDeadline() {\ng.driving = nil\n}"},
+		{"hands: a button that a guard lifts is reported", "g.playing.holdBack(g.status.Pad.Held() & g.guards.Blocked)", ""},
 		{"hands: a new guard lifts what is held", "g.set(g.guards.Mask(g.status.Pad))", "false"},
 	}},
 	{"hands/internal/grip/playing.go", gripTests, []mutant{
 		{"hands: blocked buttons stay up", "g.set(g.guards.Mask(state))", "g.set(state)"},
+		{"hands: a button that a guard keeps up is reported", "p.holdBack(state.Held() & g.guards.Blocked)", ""},
 		{"hands: a reading that waited through a freeze fires nothing", " && g.readUntil == 0", ""},
 		{"hands: the hold limit counts every source of the agent's", "g.holds.Note(g.status.Pad, g.now)", ""},
 	}},
@@ -64,6 +66,10 @@ var outerGroups = []group{
 		{"programs: so does a second without readings", "p.blindAt = min(p.blindAt, now+cue.BlindAfter)", "p.blindAt = Never"},
 		{"programs: abort_if lets go", "p.end(Aborted)", ""},
 		{"programs: a time limit lets go", "case p.steps.timedOut:", "case false:"},
+	}},
+	{"hands/pad/until.go", "./hands/pad", []mutant{
+		{"programs: a step presses nothing before its until is read", "return t.asks && (", "return false && ("},
+		{"programs: a stick does not stay pushed through skipped rounds", "t.from = t.inherited(depth)", ""},
 	}},
 	{"hands/pad/program.go", "./hands/pad", []mutant{
 		{"programs: a reflex's buttons can be blocked", "held |= heldBy(reflex.Moves)", "_ = reflex"},

@@ -31,13 +31,33 @@ type run struct {
 	sent    *session.Input
 
 	earlier     *session.Progress
-	interrupted bool // by coaching
+	interrupted bool        // by coaching
+	said        wording.Run // in the last answer
 }
 
 // Started answers for an input that has just been sent.
 func (t *Teller) Started(who access.Identity, s *session.Session, sent *session.Input) record.Result {
 	r := run{Teller: t, who: who, session: s, sent: sent, earlier: s.News().Earlier(sent)}
 	return r.answer(s.Progress(sent), nil, nil)
+}
+
+// AtOnce completes the answer of Started for a caller who does not wait for the steps.
+func (t *Teller) AtOnce(ctx context.Context, who access.Identity, s *session.Session, sent *session.Input, started record.Result) (record.Result, error) {
+	r := run{Teller: t, who: who, session: s, sent: sent}
+	if err := r.dropped(); err != nil || !sent.LookNow {
+		return started, err
+	}
+	seen, err := t.see(ctx, s, wire.Look{View: sent.View}, true)
+	r.earlier = s.News().Earlier(sent)
+	return r.answer(s.Progress(sent), seen, err), nil
+}
+
+func (r *run) dropped() error {
+	if r.session.Progress(r.sent).Ending != wire.RanDropped {
+		return nil
+	}
+	r.session.News().Tell(r.sent)
+	return wording.InputDropped()
 }
 
 // Follow waits for the steps, their picture and their pause, or for coaching that is newer than a message.
@@ -55,9 +75,8 @@ func (t *Teller) Follow(ctx context.Context, who access.Identity, s *session.Ses
 		r.interrupted = false
 		r.Changes.Until(ctx, max(completeLimit, session.MaxWait-time.Since(r.sent.Began)), over)
 	}
-	if r.session.Progress(r.sent).Ending == wire.RanDropped {
-		r.session.News().Tell(r.sent)
-		return record.Result{}, wording.InputDropped()
+	if err := r.dropped(); err != nil {
+		return record.Result{}, err
 	}
 	r.earlier = r.session.News().Earlier(r.sent)
 	return r.tell(ctx, true), nil
@@ -83,12 +102,14 @@ func (r *run) tell(ctx context.Context, soFar bool) record.Result {
 func (r *run) answer(progress session.Progress, seen *seen, noPicture error) record.Result {
 	view := r.session.View()
 	said := wording.Played{
-		Run: progress.Run, Report: progress.Report, Screen: progress.Ran.Screen, Now: view.Now,
+		Run: progress.Run, Screen: progress.Ran.Screen, Now: view.Now,
 		Pausing: progress.Pausing, Interrupted: r.interrupted, Waits: r.sent.Wait,
 	}
+	r.said = said.Run
 	data := &info.Played{
-		Session: record.ID(view.ID), Ending: said.Ending, RanMS: said.Elapsed.Milliseconds(), Step: said.Step, Paused: view.Paused,
-		Pad: view.Held.Step(), LatencyMS: progress.LatencyMS, SecondsLeft: int(view.Left.Seconds()), Report: progress.Report.Short(),
+		Session: record.ID(view.ID), Ending: said.Ending, RanMS: said.Elapsed.Milliseconds(), Step: said.Step, Round: said.Round, Rounds: said.Rounds,
+		Paused: view.Paused,
+		Pad:    view.Held.Step(), LatencyMS: progress.LatencyMS, SecondsLeft: int(view.Left.Seconds()), Report: progress.Report.Short(),
 	}
 	result := record.Result{ID: data.Session, Data: data}
 	switch {
@@ -102,6 +123,7 @@ func (r *run) answer(progress session.Progress, seen *seen, noPicture error) rec
 		data.Woke = wording.WokeByDad
 	}
 	if before := r.earlier; before != nil {
+		said.HeldBackBefore = before.Report.HeldBack
 		data.Earlier = &info.Earlier{Ending: before.Ending, RanMS: before.Elapsed.Milliseconds(), Report: before.Report.Short()}
 	}
 	if view.Unconfirmed {

@@ -85,7 +85,9 @@ func (t *Teller) waited(ctx context.Context, who access.Identity, w Wait, said w
 		}
 	}
 	if in, _ := s.News().Untold(who.Conversation); in != nil {
-		played := (&run{Teller: t, who: who, session: s, sent: in}).tell(ctx, false)
+		r := &run{Teller: t, who: who, session: s, sent: in}
+		played := r.tell(ctx, false)
+		said.Run, data.HeldBack = &r.said, r.said.Report.HeldBack
 		data.Played, said.Played, result.Image = played.Data.(*info.Played), played.Summary, played.Image
 	}
 	if picture == nil && (w.Look && (result.Image == nil || said.Woke != wording.WokePlayed) || said.Woke == wording.WokeByReturn) {

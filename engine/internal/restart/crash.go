@@ -11,7 +11,7 @@ import (
 	"oriel/engine/kind"
 )
 
-var crash = wording.End{Reason: stoprules.EngineStopped, Detail: wording.EndedByCrash}
+var crash = wording.End{Reason: stoprules.EngineStopped, Detail: store.EndedByCrash}
 
 // closeCrashed closes the record of all that a crash left open. It resumes nothing.
 // Its rows are only queued, so that Oriel also starts on a disk that is still full.
@@ -39,13 +39,9 @@ func crashRow(session int64, rowKind, detail string) store.Activity {
 
 func closeCrashedSession(tx *store.Tx, s store.Session) {
 	if s.EndedAt.IsZero() {
-		// The session's last row is the last moment at which it is known to have been open.
-		last, _, err := tx.ActivityPage(store.Filter{Session: s.ID}, 0, 1)
+		last, err := tx.LastKnownOpen(s)
 		tx.Fail(err)
-		s.EndedAt = s.OpenedAt
-		if len(last) > 0 {
-			s.EndedAt = last[0].At
-		}
+		s.EndedAt = last
 		tx.EndSession(s.ID, s.EndedAt, access.Oriel.Label, crash.Reason, crash.Detail)
 		tx.AddActivity(crashRow(s.ID, kind.PlayEnded, crash.Play(s.Title, s.Console)))
 	}

@@ -55,6 +55,9 @@ func (s attendant) seal(released bool) bool {
 	for _, in := range st.sent {
 		st.finish(in, wire.Ran{})
 	}
+	if in := st.last; in != nil && in.ran != nil && in.lingers() { // what its reflexes did since the last checkpoint
+		st.record(in)
+	}
 	st.notify()
 	return true
 }
@@ -98,12 +101,15 @@ func (st *state) hear(event wire.Event) {
 	switch {
 	case event.Status != nil:
 		st.hearStatus(*event.Status)
+		st.checkpoint()
 	case event.Progress != nil:
 		st.addStage(*event.Progress)
 	case event.Opened != nil && !changes.Closed(st.session.connected):
 		st.address = event.Opened.Address
 		close(st.session.connected)
 		st.notify()
+	case event.SoFar != nil:
+		st.advance(st.sent[event.SoFar.ID], *event.SoFar)
 	case event.Ran != nil:
 		st.finish(st.sent[event.Ran.ID], *event.Ran)
 	case event.Fired != nil:

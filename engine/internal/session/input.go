@@ -37,11 +37,13 @@ type Input struct {
 	Conversation string
 	Order
 	Began    time.Time
+	started  chan struct{} // the hands have reported on it
 	done     chan struct{} // the steps are over
 	complete chan struct{} // and so are the picture and the pause after them
 	trace    *trace.Trace
 
 	// The rest is under the session's lock.
+	soFar     wire.Ran   // the hands' last report of steps that were running
 	ran       *wire.Ran  // nil while the steps run
 	lingered  *wire.Ran  // nil until a keep or hold with cues is over
 	seen      *wire.Seen // the picture after the steps, until it is told
@@ -58,6 +60,18 @@ type Input struct {
 // Done is closed when the input's steps are over, and Complete when its picture and its pause are too.
 func (in *Input) Done() <-chan struct{}     { return in.done }
 func (in *Input) Complete() <-chan struct{} { return in.complete }
+
+// startLimit is how long an answer that waits for nothing else waits to say what the controller now holds.
+const startLimit = 100 * time.Millisecond
+
+// AwaitStart returns once the hands have taken the input up, or have had time to.
+func (in *Input) AwaitStart() { changes.Await(startLimit, in.started) }
+
+func (in *Input) markStarted() {
+	if !changes.Closed(in.started) {
+		close(in.started)
+	}
+}
 
 // Send gives the hands a sequence, which takes over from any other.
 func (s *Session) Send(conversation string, order Order) (*Input, error) {
@@ -106,7 +120,7 @@ func (st *state) send(order Order) (*Input, error) {
 	if !st.hands.Send(wire.Request{Input: &request}) {
 		return nil, wording.HandsBehind()
 	}
-	in := &Input{ID: request.ID, Order: order, Began: time.Now(), done: make(chan struct{}), complete: make(chan struct{}), trace: trace.New(order.Program)}
+	in := &Input{ID: request.ID, Order: order, Began: time.Now(), started: make(chan struct{}), done: make(chan struct{}), complete: make(chan struct{}), trace: trace.New(order.Program)}
 	st.sent[in.ID] = in
 	st.forgetOldInputs()
 	return in, nil
@@ -139,6 +153,11 @@ func (in *Input) lingers() bool {
 	return stays && in.ran.Ending == wire.RanDone && in.lingered == nil
 }
 
+// unsettled reports that more may have happened to the input than is known: the hands have not had their last word on it.
+func (in *Input) unsettled() bool {
+	return in.ran == nil || in.ran.Ending == "" || len(in.Program.Cues) > 0 && in.lingers()
+}
+
 // Bar refuses input until a row has been written.
 func (s *Session) Bar(written <-chan struct{}) { s.with(func(st *state) { st.barred = written }) }
 
@@ -148,8 +167,27 @@ func (s *Session) Logged(in *Input, row int64) {
 	defer st.unlock()
 	in.row, st.unseen = row, in
 	st.logged++
-	st.reportEnd(in)
+	if in.ran != nil || in.trace.Whole().HeldBack != nil {
+		st.record(in)
+	}
 	st.reportLatency(in)
+}
+
+// advance takes a report of an input that is still in force.
+func (st *state) advance(in *Input, soFar wire.Ran) {
+	if in == nil {
+		return
+	}
+	in.markStarted()
+	in.soFar = soFar
+	in.trace.Sensed(soFar.Cues)
+	st.holdBack(in, soFar.HeldBack)
+}
+
+func (st *state) holdBack(in *Input, buttons pad.Buttons) {
+	if in.trace.HoldBack(buttons) {
+		st.record(in)
+	}
 }
 
 // finish takes the one answer to an input. The zero Ran is for hands that never gave one.
@@ -162,12 +200,14 @@ func (st *state) finish(in *Input, ran wire.Ran) {
 		in.cutBy = new(st.end.Why())
 	}
 	in.trace.Sensed(ran.Cues)
+	in.trace.HoldBack(ran.HeldBack)
 	st.correctPaused(in)
+	in.markStarted()
 	close(in.done)
 	if !in.looksAfter() {
 		st.markComplete(in)
 	}
-	st.reportEnd(in)
+	st.record(in)
 }
 
 // finishHold takes the end of a keep or hold that had cues.
@@ -177,17 +217,21 @@ func (st *state) finishHold(in *Input, ran wire.Ran) {
 	}
 	in.lingered = &ran
 	in.trace.Sensed(ran.Cues)
+	in.trace.HoldBack(ran.HeldBack)
 	if in.holdCut() && in == st.latest {
 		st.letGo = ran.Ending
 		st.session.slot.Listener.HandsLetGo(st.id, ran.Ending, "")
 	}
-	st.reportEnd(in)
+	st.record(in)
 	st.notify()
 }
 
-func (st *state) reportEnd(in *Input) {
-	if in.row != 0 && in.ran != nil {
-		st.session.slot.Listener.InputEnded(in.row, in.run(), in.trace.Whole())
+// record puts what is known of an input in its row, in words that stay true if nothing more is ever written.
+func (st *state) record(in *Input) {
+	if in.row != 0 {
+		run := in.run()
+		run.Report.AtLeast = in.unsettled()
+		st.session.slot.Listener.InputNoted(in.row, run)
 	}
 }
 
@@ -207,12 +251,20 @@ func (st *state) reportLatency(in *Input) {
 }
 
 func (in *Input) run() wording.Run {
-	run := wording.Run{Steps: in.steps, Count: len(in.Program.Moves), Length: in.Program.Duration(), Cause: in.cause, End: in.cutBy}
-	if in.ran == nil {
-		run.Ending, run.Elapsed = wording.StillRunning, time.Since(in.Began)
-	} else {
-		run.Ending, run.Elapsed, run.Step = in.ran.Ending, in.ran.Elapsed, in.ran.Step
+	run := wording.Run{
+		Steps: in.steps, Count: len(in.Program.Moves), Length: in.Program.Duration(), Cause: in.cause, End: in.cutBy,
+		Reported: in.soFar.Elapsed, Report: in.trace.Whole(),
 	}
+	at := in.soFar
+	switch {
+	case in.ran == nil:
+		at.Ending, at.Elapsed = wording.StillRunning, time.Since(in.Began)
+	case in.ran.Ending == "":
+		run.Report.AtLeast = true
+	default:
+		at = *in.ran
+	}
+	run.Ending, run.Elapsed, run.Step, run.Round, run.Rounds = at.Ending, at.Elapsed, at.Step, at.Round, at.Rounds
 	return run
 }
 
@@ -221,7 +273,6 @@ type Progress struct {
 	wording.Run
 	Ran       wire.Ran // zero while the steps run
 	LatencyMS *float64
-	Report    trace.Report
 	Complete  bool
 	Pausing   wording.Pausing
 
@@ -238,7 +289,7 @@ func (s *Session) Progress(in *Input) Progress {
 }
 
 func (st *state) progress(in *Input) Progress {
-	p := Progress{Run: in.run(), LatencyMS: in.latencyMS, Report: in.trace.Whole(), Complete: changes.Closed(in.complete)}
+	p := Progress{Run: in.run(), LatencyMS: in.latencyMS, Complete: changes.Closed(in.complete)}
 	p.Pausing = st.pausingOf(in)
 	if in.holdCut() {
 		p.Ending, p.Elapsed = in.lingered.Ending, in.lingered.Elapsed

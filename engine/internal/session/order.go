@@ -37,7 +37,7 @@ type Request struct {
 	Purpose  wording.Purpose // of the one-off session that it is for
 	Sequence pad.Sequence
 	Wait     bool
-	Look     bool // whatever else shapes the picture implies it; it implies Wait
+	Look     bool // whatever else shapes the picture implies it
 	View     video.View
 	Until    *cue.Cue      // holds the picture back; the names "changed" and "settled" are not the playbook's
 	Timeout  time.Duration // of Until; 0 is the default
@@ -58,6 +58,7 @@ type Order struct {
 	Program   pad.Program  // with its resume, which Send drops unless the game is paused
 	pause     *pad.Program // nil unless the sequence ends with one
 	pausedCue *cue.Cue     // the playbook's, if it has one
+	LookNow   bool         // the answer does not wait, and has the present picture
 	picture   *wire.Look   // nil unless one is to be taken after the steps
 	steps     string       // in one line
 	epoch     uint32       // in which it was asked for
@@ -133,9 +134,9 @@ func (o *Order) compile(book pad.Playbook) (err error) {
 
 // compilePicture also takes one that only a later wait will fetch.
 func (o *Order) compilePicture(book pad.Playbook) error {
-	o.Look = o.Look || o.Until != nil || o.Moments > 0
-	o.Wait = o.Wait || o.Look
-	o.Look = o.Look || o.pause != nil || o.Program.Snaps() > 0 || o.Program.Collect != nil
+	shaped := o.Until != nil || o.Moments > 0
+	o.LookNow = !o.Wait && (o.Look || shaped)
+	o.Look = o.Wait && o.Look || shaped || o.pause != nil || o.Program.Snaps() > 0 || o.Program.Collect != nil
 	if !o.Look {
 		return nil
 	}

@@ -87,6 +87,7 @@ func (s *Session) pauseAfter(in *Input) (timedOut bool) {
 		s.watchPause(pause, before)
 	}
 	s.with(func(st *state) {
+		st.holdBack(in, pause.soFar.HeldBack|st.progress(pause).Ran.HeldBack)
 		switch ending {
 		case wire.RanDone:
 		case wire.RanTimedOut:

@@ -79,6 +79,7 @@ type state struct {
 	show
 	audience
 	looks
+	checkpoints
 }
 
 func (s *Session) lock() *state {

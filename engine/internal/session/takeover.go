@@ -171,7 +171,7 @@ func (st *state) endTakeover(cause string) {
 func (t *Takeover) end(st *state, cause string) {
 	t.cause = cause
 	close(t.ended)
-	st.session.slot.Listener.TakeoverEnded(t.row, cause, wording.TakeoverRow(t.tally, cause))
+	st.session.slot.Listener.TakeoverNoted(t.row, cause, wording.TakeoverRow(t.tally, cause))
 }
 
 // EndTakeover ends the one that a sign-in holds, or with none given, anyone's. The session may be nil.

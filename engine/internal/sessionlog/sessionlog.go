@@ -11,7 +11,6 @@ import (
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/trace"
 	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
@@ -52,8 +51,8 @@ func (l Log) ReleaseChanged(session int64, confirmed bool) {
 	l.Record.QueueRow(row)
 }
 
-func (l Log) InputEnded(row int64, run wording.Run, fired trace.Report) {
-	detail := run.Row()
+func (l Log) InputNoted(row int64, run wording.Run) {
+	detail, fired := run.Row(), run.Report
 	l.Record.Queue(func(tx *store.Tx) {
 		tx.EndInput(row, detail, text.Clip(detail, record.MaxSummary))
 		if fired.Count()+len(fired.Cues) > 0 {
@@ -72,6 +71,11 @@ func (l Log) InputSeen(row int64, ageMS float64, thumbnail []byte) {
 	}
 }
 
-func (l Log) TakeoverEnded(row int64, cause, detail string) {
+func (l Log) StillOpen(session int64) <-chan struct{} {
+	now := store.Now()
+	return l.Record.Queue(func(tx *store.Tx) { tx.SetStillOpen(session, now) })
+}
+
+func (l Log) TakeoverNoted(row int64, cause, detail string) {
 	l.Record.Queue(func(tx *store.Tx) { tx.EndActivity(row, cause, detail) })
 }

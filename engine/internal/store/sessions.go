@@ -1,6 +1,10 @@
 package store
 
 import (
+	"cmp"
+	"fmt"
+	"time"
+
 	"oriel/engine/kind"
 )
 
@@ -39,6 +43,21 @@ type Session struct {
 	Latency
 }
 
+// EndedByCrash is the EndDetail by which a session is known whose EndedAt and Inputs are only the least that they can be.
+const EndedByCrash = "Oriel stopped without closing it; this was written at the next start."
+
+// Crashed reports such a session.
+func (s Session) Crashed() bool { return s.EndDetail == EndedByCrash }
+
+// Length is how long an ended session was open. After a crash it is rounded down.
+func (s Session) Length() time.Duration {
+	length := s.EndedAt.Sub(s.OpenedAt.Time)
+	if s.Crashed() {
+		return length.Truncate(time.Second)
+	}
+	return length
+}
+
 // AddSession starts a session's record and returns its id.
 func (t *Tx) AddSession(s Session) int64 {
 	return t.exec(`INSERT INTO sessions (console, title, opened_by, grounds, words, opened_at, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?)`,
@@ -48,6 +67,29 @@ func (t *Tx) AddSession(s Session) int64 {
 // ExtendSession moves a session's expiry.
 func (t *Tx) ExtendSession(id int64, expires Time) {
 	t.exec(`UPDATE sessions SET expires_at = ? WHERE id = ?`, expires, id)
+}
+
+// stillOpenFact holds the id of the newest session, and the last time at which it was noted to be open.
+const stillOpenFact = "session_still_open"
+
+// SetStillOpen notes a time at which a session was open.
+func (t *Tx) SetStillOpen(id int64, at Time) {
+	t.PutFact(stillOpenFact, fmt.Sprint(id, at.UnixMilli()))
+}
+
+// LastKnownOpen is the latest time of which the record shows that a session was open: by SetStillOpen, a row, or its opening.
+func (r Reader) LastKnownOpen(s Session) (Time, error) {
+	rows, _, err := r.ActivityPage(Filter{Session: s.ID}, 0, 1)
+	noted, _, factErr := one[string](r, `SELECT value FROM facts WHERE key = ?`, stillOpenFact)
+	last := s.OpenedAt
+	if len(rows) > 0 {
+		last = rows[0].At
+	}
+	var id, ms int64
+	if n, _ := fmt.Sscan(noted, &id, &ms); n == 2 && id == s.ID && ms > last.UnixMilli() {
+		last = At(time.UnixMilli(ms))
+	}
+	return last, cmp.Or(err, factErr)
 }
 
 // EndSession notes when and why a session ended.
@@ -100,7 +142,7 @@ func (t *Tx) AddInput(id, session int64) {
 	t.exec(`INSERT INTO inputs (id, session) VALUES (?, ?)`, id, session)
 }
 
-// EndInput completes an input's row and receipt, once it is known how far the steps got.
+// EndInput puts how far an input's steps got in its row and receipt.
 func (t *Tx) EndInput(input int64, detail, summary string) {
 	t.exec(`UPDATE activity SET detail = ?1 WHERE id = ?2 AND detail <> ?1`, detail, input)
 	t.exec(`UPDATE receipts SET summary = ? WHERE id = (SELECT receipt FROM activity WHERE id = ?)`, summary, input)

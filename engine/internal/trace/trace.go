@@ -83,6 +83,7 @@ type Report struct {
 	LeftOut  int      `json:"events_left_out,omitempty"` // firings, from the middle of Events
 	Cues     []Range  `json:"cues,omitempty"`
 	HeldBack []string `json:"held_back,omitempty"` // the buttons that a guard kept up
+	AtLeast  bool     `json:"at_least,omitempty"`  // more may have happened than is known
 
 	Reflexes    int    `json:"-"` // how many fired
 	HasReflexes bool   `json:"-"`

@@ -3,6 +3,7 @@ package wording
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"oriel/engine/code"
@@ -107,14 +108,17 @@ const StillRunning = "running"
 
 // A Run is one sequence and how far it has got.
 type Run struct {
-	Steps   string // in one line
-	Count   int
-	Length  time.Duration
-	Ending  string // one of the hands', StillRunning, or empty when the hands never said
-	Step    int    // the one that it was cut short in, from 1
-	Elapsed time.Duration
-	Cause   string // of the engine's letting go
-	End     *End   // of the session, if that cut it short
+	Steps         string // in one line
+	Count         int
+	Length        time.Duration
+	Ending        string // one of the hands', StillRunning, or empty when the hands never said
+	Step          int    // the one that it is in, or was cut short in, from 1
+	Round, Rounds int    // of that step, if it has several
+	Elapsed       time.Duration
+	Reported      time.Duration // how long it had run when the hands last told of it
+	Report        trace.Report
+	Cause         string // of the engine's letting go
+	End           *End   // of the session, if that cut it short
 }
 
 // brief counts steps that are too long to list, since a list that is cut off reads as if the rest had not run.
@@ -128,11 +132,36 @@ func (r Run) brief() string {
 }
 
 func (r Run) place() string {
-	return fmt.Sprintf("after %d ms", r.Elapsed.Milliseconds()) + when(r.Step > 0, fmt.Sprintf(", in step %d of %d", r.Step, r.Count))
+	return "after " + r.atLeast() + fmt.Sprintf("%d ms", r.Elapsed.Milliseconds()) + r.step()
 }
 
-// Row says how far the sequence got and what ended it.
+func (r Run) step() string {
+	return when(r.Step > 0, fmt.Sprintf(", in step %d of %d", r.Step, r.Count)) + when(r.Rounds > 0, fmt.Sprintf(", round %d of %d", r.Round, r.Rounds))
+}
+
+func (r Run) atLeast() string { return when(r.Report.AtLeast, "at least ") }
+
+// heldBack goes first wherever it is said, since long lines are cut at their end.
+func heldBack(buttons []string) string {
+	return when(buttons != nil, "Held back "+list(buttons)+", which blocked_buttons came to forbid.")
+}
+
+func (r Run) theRest() string { return when(r.Report.HeldBack != nil, "the rest of ") }
+
+// Row says how far the sequence got, what ended it, and what of it did not reach the console.
 func (r Run) Row() string {
+	var reached string
+	if (r.Ending == StillRunning || r.Ending == "") && r.Report.AtLeast && r.Reported > 0 {
+		reached = fmt.Sprintf("it ran for at least %d ms%s", r.Reported.Milliseconds(), strings.Replace(r.step(), ", in", ", and was then in", 1))
+	}
+	row := sentences(heldBack(r.Report.HeldBack), r.outcome())
+	if more := joined("; ", []string{reached, r.skipped(), r.fired()}); more != "" {
+		row += " " + strings.ToUpper(more[:1]) + more[1:] + "."
+	}
+	return row
+}
+
+func (r Run) outcome() string {
 	steps := text.Clip(r.Steps, 400)
 	why := cmp.Or(causes[r.Cause], causes[r.Ending], "it ended as "+r.Ending)
 	if r.End != nil {
@@ -140,7 +169,7 @@ func (r Run) Row() string {
 	}
 	switch r.Ending {
 	case wire.RanDone:
-		return "Played " + steps + "."
+		return "Played " + r.theRest() + steps + "."
 	case StillRunning:
 		return "Began to play " + steps + "."
 	case wire.RanDropped:
@@ -156,9 +185,9 @@ type Played struct {
 	Run
 	Screen string
 	Now
-	Sight     *Sight
-	NoPicture string // why there is none, where one was asked for
-	Report    trace.Report
+	Sight          *Sight
+	NoPicture      string   // why there is none, where one was asked for
+	HeldBackBefore []string // from the input before, of which the reader has not heard
 
 	Pausing
 	Waits, Interrupted bool // the call was to wait for the steps, and the owner spoke
@@ -188,21 +217,22 @@ var screenPhrases = map[string]string{
 
 func (p Played) Summary() Text {
 	p.Paused = p.Paused && !p.PausePending
-	opening, holding := "Ran "+p.brief(), p.holding()
+	opening, holding := "Ran "+p.theRest()+p.brief(), p.holding()
 	switch {
 	case p.End != nil:
-		return Text{all: sentences("Cut short"+when(p.Step > 0, " "+p.place())+": "+p.brief()+".", p.End.sentence())}
+		return Text{all: sentences(heldBack(p.Report.HeldBack), "Cut short"+when(p.Step > 0, " "+p.place())+": "+p.brief()+".", p.End.sentence())}
 	case p.Ending == StillRunning:
-		opening = fmt.Sprintf("Running %s, %d ms to go", p.brief(), max(p.Length-p.Elapsed, 0).Milliseconds())
+		opening = fmt.Sprintf("Running %s%s, %d ms to go", p.brief(), p.step(), max(p.Length-p.Elapsed, 0).Milliseconds())
 		opening = when(p.Interrupted, owner+" said something. ") + opening + when(p.Waits, " (call wait for its end)")
-		holding = when(p.Waits && p.Held != pad.State{}, holding) // or the hands have not reported on it yet
+		holding = when(p.Held != pad.State{}, holding) // or the hands have not reported on it yet
 	case p.byCue() != "":
 		opening = p.byCue()
 	case p.Ending != wire.RanDone:
 		opening = fmt.Sprintf("Cut short %s (%s): %s", p.place(), p.Ending, p.brief())
 	}
-	return Text{all: p.resumed() + statusLine(opening, p.reflexes(), screenPhrases[p.Screen], holding, p.pause(), p.Sight.phrase(),
-		when(p.NoPicture != "", "no picture ("+p.NoPicture+"), look again"), timeLeft(p.Left, true), p.Sight.reminder())}
+	before := when(p.HeldBackBefore != nil, "Your last input had "+list(p.HeldBackBefore)+" held back.")
+	return Text{all: sentences(before, heldBack(p.Report.HeldBack), p.resumed()+statusLine(opening, p.skipped(), p.reflexes(), screenPhrases[p.Screen], holding, p.pause(),
+		p.Sight.phrase(), when(p.NoPicture != "", "no picture ("+p.NoPicture+"), look again"), timeLeft(p.Left, true), p.Sight.reminder()))}
 }
 
 func PressedOnce(button, console, screen string, sight *Sight) string {

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -39,10 +40,15 @@ func (p Played) byCue() string {
 }
 
 func (p Played) reflexes() string {
-	if p.Report.Reflexes == 0 {
-		return when(p.Report.HasReflexes && p.Ending != StillRunning, "no reflex fired")
-	}
-	return "reflexes fired " + count(p.Report.Reflexes, "time")
+	return cmp.Or(p.fired(), when(p.Report.HasReflexes && p.Ending != StillRunning, "no reflex fired"))
+}
+
+func (r Run) fired() string {
+	return when(r.Report.Reflexes > 0, "reflexes fired "+r.atLeast()+count(r.Report.Reflexes, "time"))
+}
+
+func (r Run) skipped() string {
+	return when(r.Report.Skipped > 0, "skipped a step "+r.atLeast()+count(r.Report.Skipped, "time")+", as its until was already true")
 }
 
 // Why a wait returned.
@@ -64,6 +70,7 @@ type Waited struct {
 	End    *End
 	Cue    *trace.Range
 	Played string // the status line of the sequence that has ended
+	Run    *Run   // the reader's last, if it is under way or there is news of it
 	Manual bool
 	Now
 	Sight *Sight
@@ -93,7 +100,19 @@ func (w Waited) Summary() Text {
 	if w.Title == "" {
 		return Text{all: statusLine(why, "no play session is open", when(w.Manual, inManual))}
 	}
-	return Text{all: statusLine(why, w.holding(), when(w.Manual, inManual), w.Sight.phrase(), timeLeft(w.Left, true), w.Sight.reminder())}
+	run := *cmp.Or(w.Run, &Run{})
+	return Text{all: sentences(heldBack(run.Report.HeldBack), statusLine(why, run.progress(), run.skipped(), run.fired(),
+		w.holding(), when(w.Manual, inManual), w.Sight.phrase(), timeLeft(w.Left, true), w.Sight.reminder()))}
+}
+
+func (r Run) progress() string {
+	switch r.Ending {
+	case "", wire.RanDone:
+		return ""
+	case StillRunning:
+		return fmt.Sprintf("your sequence has run %d ms%s, with at most %d ms to go", r.Elapsed.Milliseconds(), r.step(), max(r.Length-r.Elapsed, 0).Milliseconds())
+	}
+	return fmt.Sprintf("your sequence ended %s (%s)", r.place(), r.Ending)
 }
 
 func ChangingPlaybook(title string) Attempt {

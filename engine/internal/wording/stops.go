@@ -25,7 +25,6 @@ func EndDetail(reason string) string {
 // The details of the ends that no reason explains by itself.
 const (
 	StoppedBeforeOpen = "A stop came before it had opened."
-	EndedByCrash      = "Oriel stopped without closing it; this was written at the next start."
 	HandsSilent       = "The hands stopped answering."
 	PipeClosed        = "The pipe to the hands was closed."
 	CheckGivenUp      = "The check was given up."

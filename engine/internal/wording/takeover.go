@@ -56,6 +56,11 @@ func TakeoverRow(t takeover.Tally, cause string) string {
 	return fmt.Sprintf("Took the controller for %s: %s. %s", roughly(t.Length), Did(t), TakeoverEnd(cause))
 }
 
+// TakeoverSoFar is its row meanwhile, which a crash leaves true.
+func TakeoverSoFar(t takeover.Tally) string {
+	return fmt.Sprintf("Took the controller for at least %s. Up to then: %s.", roughly(t.Length.Truncate(time.Second)), Did(t))
+}
+
 // Did names the controls that were used, the most pressed first.
 func Did(t takeover.Tally) string {
 	const named = 6

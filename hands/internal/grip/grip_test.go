@@ -40,6 +40,7 @@ type rig struct {
 	endings []string
 	failure string
 	last    wire.Ran
+	soFar   []wire.Ran
 	fired   int
 	screen
 	answer chan struct{} // what Confirm last returned
@@ -82,6 +83,9 @@ func (r *rig) note(event wire.Event) {
 	}
 	if event.Lingered != nil {
 		r.endings = append(r.endings, "then "+event.Lingered.Ending)
+	}
+	if event.SoFar != nil {
+		r.soFar = append(r.soFar, *event.SoFar)
 	}
 	if event.Fired != nil {
 		r.fired++

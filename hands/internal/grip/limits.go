@@ -26,6 +26,9 @@ func (g *Grip) Beat(sent time.Duration) {
 	g.do(func() {
 		g.lastBeat = max(g.lastBeat, min(sent, g.now))
 		g.lapsed = g.now >= g.lastBeat+leaseSpan
+		if p := g.playing; p != nil && !p.answered { // a long step has no edge to report at
+			p.untold = true
+		}
 		g.report()
 		g.Report(wire.Event{Beat: true})
 	})

@@ -135,6 +135,50 @@ func TestGuardsBindAReflex(t *testing.T) {
 	})
 }
 
+func (r *rig) newest() (soFar wire.Ran, reports int) {
+	synctest.Wait()
+	r.locked(func() { soFar, reports = r.soFar[len(r.soFar)-1], len(r.soFar) })
+	return soFar, reports
+}
+
+func TestWhatAGuardKeepsUpIsReported(t *testing.T) {
+	for text, want := range map[string]pad.Buttons{
+		holdCross: pad.Cross,
+		`{"steps":[{"ms":100},{"repeat":[{"ms":10,"r2":0.5},{"tap":"x"}],"times":1},{"ms":900}]}`: pad.Cross | pad.R2,
+		`{"steps":[{"ms":10}],"end":"hold",` + crossOnRumble + `}`:                                pad.Cross,
+		`{"steps":[{"ms":10,"buttons":["x"]},{"ms":900},{"ms":10,"r2":1}]}`:                       0, // one is over, and the other never comes
+	} {
+		test(t, func(r *rig) {
+			r.play(text)
+			time.Sleep(20 * ms)
+			r.Guard(pad.Guards{Blocked: pad.Cross | pad.R2})
+			if r.deliver != nil {
+				r.show(true)
+			}
+			time.Sleep(200 * ms)
+			soFar, _ := r.newest()
+			r.Release(1)
+			if soFar.HeldBack != want || r.last.Ending != wire.RanDone && r.last.HeldBack != want {
+				t.Errorf("%s: held back %v, and at the end %v", text, soFar.HeldBack.Names(), r.last.HeldBack.Names())
+			}
+		})
+	}
+}
+
+func TestProgressIsReportedAtABoundedRate(t *testing.T) {
+	test(t, func(r *rig) {
+		r.play(`{"steps":[{"repeat":[{"ms":1,"r2":1},{"ms":1}],"times":1000},{"ms":9000}]}`)
+		time.Sleep(1001 * ms)
+		if soFar, reports := r.newest(); soFar.Step != 1 || soFar.Round != 501 || soFar.Rounds != 1000 || reports != 21 {
+			t.Errorf("%d reports, the last %+v", reports, soFar)
+		}
+		time.Sleep(4 * time.Second)
+		if soFar, _ := r.newest(); soFar.Step != 2 || soFar.Rounds != 0 || soFar.Elapsed != 5*time.Second {
+			t.Errorf("in a long step it reports %+v", soFar)
+		}
+	})
+}
+
 func TestTheOwnerOutranksTheAgentAndHerGuards(t *testing.T) {
 	test(t, func(r *rig) {
 		ps := pad.State{Buttons: pad.PS | pad.Cross}
