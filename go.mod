@@ -2,6 +2,9 @@ module oriel
 
 go 1.26.0
 
+// Some cameras sign their own certificates with a negative serial number.
+godebug x509negativeserial=1
+
 require (
 	al.essio.dev/pkg/shellescape v1.6.1
 	github.com/abema/go-mp4 v1.7.1

@@ -146,7 +146,7 @@ func (e *Engine) useStore(db *store.DB) {
 		Clock: e.clock, Gate: e.gate, Record: e.record, Play: e.play, Eyes: e.eyes, Feed: e.feed, Agents: e.agents, Coaching: e.coaching, Marks: e.marks, Relay: e.relay,
 	}
 	e.log = sessionlog.Log{Record: e.record, Agents: e.agents}
-	e.play.Listener = listener{e.log, e.writer}
+	e.play.Listener, e.eyes.Pins.Keep = listener{e.log, e.writer}, e.keepPin
 }
 
 func (e *Engine) start(ctx context.Context) error {

@@ -64,6 +64,7 @@ func TestEyeWordBindsItsCameraAndRecording(t *testing.T) {
 		}
 		wantSaid(h, h.rows(kind.Word)[0].Detail, "to look through desk, and not to record")
 		h.want("", h.openEyes(" DESK", quickLook))
+		h.CloseEyes(h.pippa)
 
 		h.allowEyes(Saying{Text: "Have a look", Record: true})
 		h.want(code.EyeNotInWord, h.openEyes("nursery", "Have a look"))

@@ -14,3 +14,7 @@ func (p *Page) closeEyes(w http.ResponseWriter, r *http.Request) {
 func (h forms) dismissEyeAlert(by engine.Actor, f form) (engine.Result, error) {
 	return h.engine.DismissEyeAlert(by, f.get("eye"), f.get("alert"))
 }
+
+func (h forms) acceptCertificate(by engine.Actor, f form) (engine.Result, error) {
+	return h.engine.AcceptCertificate(by, f.get("address"), f.get("fingerprint"))
+}

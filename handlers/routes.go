@@ -72,6 +72,7 @@ func (p *Page) routes() *chi.Mux {
 	dad.Post("/signals/retry", p.press(homeScreen, bare(e.RetrySignals)))
 	dad.Post("/eyes/open", p.press(eyesScreen, onEye(e.OpenEyes)))
 	dad.Post("/eyes/dismiss", p.press(eyesScreen, p.forms.dismissEyeAlert))
+	dad.Post("/eyes/certificate", p.press(eyesScreen, p.forms.acceptCertificate))
 	dad.Post("/watch/start", p.press(eyesScreen, onEye(e.StartWatch)))
 	dad.Post("/replay", p.press(eyesScreen, p.forms.saveReplay))
 	dad.Post("/recordings/{id}/publish", p.press(eyesScreen, byID(e.Publish)))

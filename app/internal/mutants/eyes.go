@@ -1,6 +1,9 @@
 package main
 
-const eyeTests = "-run TestEye ./engine/internal/consent ./engine"
+const (
+	eyeTests = "-run TestEye ./engine/internal/consent ./engine"
+	pinTests = "-run TestPinned ./engine/internal/eyes"
+)
 
 var eyeGroups = []group{
 	{parts + "consent/consent.go", eyeTests, []mutant{
@@ -28,6 +31,18 @@ var eyeGroups = []group{
 	{parts + "eyes/configure.go", eyeTests, []mutant{
 		{"eyes: one that is pointed elsewhere is another camera", "if !e.pointsAsDoes(source) {", "if false {"},
 		{"eyes: a renamed one keeps its warnings", `if was != "" && now != "" {`, "if false {"},
+	}},
+	{parts + "eyes/pins.go", pinTests, []mutant{
+		{"pins: another certificate gets no password", "was == shown.Fingerprint ||", `was != "" ||`},
+		{"pins: only a host in the house is believed at first use", "made = may && ", "made = "},
+	}},
+	{parts + "eyes/tunnel.go", pinTests, []mutant{
+		{"pins: ffmpeg cannot go round them", ` "no_proxy=",`, ""},
+	}},
+	{"engine/pins.go", eyeTests, []mutant{
+		{"pins: they outlive a restart", "t.Write(func(tx *store.Tx) { tx.PutPin(pin) })", ""},
+		{"pins: only the owner accepts a new certificate", "e.manage(by, ", "e.commit(by, "},
+		{"pins: only the one that he was shown", "!e.eyes.Pins.IsOffered(seen)", "false"},
 	}},
 	{parts + "eyes/park.go", eyeTests, []mutant{
 		{"eyes: Park warns of an open one that it cannot turn", "if slices.Contains(wereOpen, source.Name) {", "if slices.Contains(wereOpen, \"\") {"},

@@ -109,7 +109,7 @@ func Eyes(ctx context.Context, set *eyes.Set) []Check {
 	for i, st := range states {
 		asking.Go(func() {
 			trouble := st.Trouble
-			if err := eyes.Reachable(ctx, set.Source(st.Name)); err != nil {
+			if err := eyes.Reachable(ctx, &set.Pins, set.Source(st.Name)); err != nil {
 				trouble = err.Error()
 			}
 			switch name := "eye " + st.Name; {

@@ -23,8 +23,8 @@ const (
 // Alerts lists every kind.
 var Alerts = []Alert{NotParked, WatchLost}
 
-// Fact is the key under which an eye's alert is stored.
-func (a Alert) Fact(eye string) string { return string(a) + ":" + eye }
+// fact is the key under which an eye's alert is stored.
+func (a Alert) fact(eye string) string { return string(a) + ":" + eye }
 
 // SetAlert raises an alert or, with no reason, clears it. It reports whether it was not so before.
 func (s *Set) SetAlert(name string, alert Alert, why string) (flipped bool) {
@@ -64,13 +64,13 @@ func (s *Set) SaveAlerts(tx *store.Tx) {
 	facts := map[string]string{rosterFact: string(roster)}
 	for _, e := range st.eyes {
 		for alert, why := range e.alerts {
-			facts[alert.Fact(e.Name)] = why
+			facts[alert.fact(e.Name)] = why
 		}
 	}
 	st.unlock()
 	tx.Fail(err)
 	for _, alert := range Alerts {
-		tx.DeleteFacts(alert.Fact(""))
+		tx.DeleteFacts(alert.fact(""))
 	}
 	for key, value := range facts {
 		tx.PutFact(key, value)
@@ -82,6 +82,13 @@ func (s *Set) Load(db *store.DB) error {
 	st := s.lock()
 	now := st.roster()
 	st.unlock()
+	pins, err := db.Pins()
+	if err != nil {
+		return err
+	}
+	for _, pin := range pins {
+		s.Pins.Pin(pin)
+	}
 	stored, err := db.Fact(rosterFact)
 	if err != nil {
 		return err
@@ -93,9 +100,10 @@ func (s *Set) Load(db *store.DB) error {
 			return fmt.Errorf("the stored eyes: %w", err)
 		}
 	}
-	for name, was := range formerNames(before, now) {
+	s.former = formerNames(before, now)
+	for name, was := range s.former {
 		for _, alert := range Alerts {
-			why, err := db.Fact(alert.Fact(was))
+			why, err := db.Fact(alert.fact(was))
 			if err != nil {
 				return err
 			}
@@ -106,6 +114,16 @@ func (s *Set) Load(db *store.DB) error {
 		db.Queue(s.SaveAlerts)
 	}
 	return nil
+}
+
+// Formerly is the present name of the eye that the last run knew by this one. It is empty if that eye is gone.
+func (s *Set) Formerly(was string) string {
+	for name := range s.former {
+		if s.former[name] == was {
+			return name
+		}
+	}
+	return ""
 }
 
 // formerNames tells which eye of the last run each one is: the same in all, else the one with its input, else the one with its name.

@@ -12,7 +12,7 @@ import (
 // at the same picture. Each is of a new frame, so neither comes from a cache.
 func BenchmarkLook(b *testing.B) {
 	d := openEye(b, Source{Format: "lavfi", Input: "smptehdbars=s=1280x720:r=30"}, patient)
-	p, err := startFFmpeg(d.ffmpeg, nil, captureArgs(d.source, []string{"-f", "lavfi", "-i", d.source.Input}, false)...)
+	p, err := startFFmpeg(d.ffmpeg, nil, nil, captureArgs(d.source, []string{"-f", "lavfi", "-i", d.source.Input}, false)...)
 	must(b, err)
 	picture := readFrames(&matroskaReader{r: io.LimitReader(p.out, 2<<20)})[0]
 	p.end()

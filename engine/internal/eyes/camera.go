@@ -29,7 +29,9 @@ type Recorder interface {
 
 type deviceCamera struct{ *Device }
 
-func openCamera(ffmpeg string, source Source) Camera { return deviceCamera{Open(ffmpeg, source)} }
+func (s *Set) openCamera(ffmpeg string, source Source) Camera {
+	return deviceCamera{Open(ffmpeg, &s.Pins, source)}
+}
 
 func (c deviceCamera) Record(ctx context.Context, path string, floor uint64) (Recorder, error) {
 	recording, err := c.Device.Record(ctx, path, floor)

@@ -76,7 +76,7 @@ func (d *Device) captureOnce(ctx context.Context, soundTrouble error) error {
 	silence := time.AfterFunc(d.limits.open, cancel)
 	defer silence.Stop()
 	nothing := fmt.Errorf("%s sent nothing within %g s", d.source.Shown(), d.limits.open.Seconds())
-	opening, err := d.source.opening(ctx, withSound)
+	opening, err := d.source.opening(ctx, d.pins, withSound)
 	if opening.close != nil {
 		defer opening.close()
 	}
@@ -86,8 +86,16 @@ func (d *Device) captureOnce(ctx context.Context, soundTrouble error) error {
 		return err
 	}
 
+	var tunnel *tunnel
+	if !opening.piped && tlsScheme.MatchString(d.source.input()) {
+		if tunnel, err = openTunnel(ctx, d.pins, d.source.input()); err != nil {
+			return err
+		}
+		defer tunnel.close()
+	}
+
 	var hasSound, flowing, heldBack atomic.Bool
-	p, err := startFFmpeg(d.ffmpeg, func(line string) {
+	p, err := startFFmpeg(d.ffmpeg, tunnel.env(), func(line string) {
 		switch {
 		case !withSound:
 		case strings.Contains(line, ": Audio:") || d.source.soundApart() && strings.Contains(line, "Input #0"):
@@ -124,6 +132,8 @@ func (d *Device) captureOnce(ctx context.Context, soundTrouble error) error {
 	said := p.end()
 	complaint := scrub(said, d.source.input())
 	switch {
+	case tunnel.trouble() != nil:
+		return tunnel.trouble()
 	case timedOut && frames > 0:
 		return fmt.Errorf("the camera froze and sent nothing for %g s", d.limits.freeze.Seconds())
 	case frames == 0 && refusalLine.MatchString(said):

@@ -48,7 +48,7 @@ func AAC(ctx context.Context, ffmpeg, path string) ([]byte, error) {
 
 // output runs ffmpeg to its end. Its error quotes ffmpeg, and so is for the log alone.
 func output(ctx context.Context, ffmpeg string, args []string) ([]byte, error) {
-	p, err := startFFmpeg(ffmpeg, nil, args...)
+	p, err := startFFmpeg(ffmpeg, nil, nil, args...)
 	if err != nil {
 		return nil, err
 	}

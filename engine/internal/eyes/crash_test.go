@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 	if len(os.Args) != 5 || os.Args[1] != "engine" {
 		os.Exit(m.Run())
 	}
-	_, err := open(os.Args[2], Source{Input: os.Args[3]}, patient).Record(context.Background(), os.Args[4], 0)
+	_, err := open(os.Args[2], new(Pins), Source{Input: os.Args[3]}, patient).Record(context.Background(), os.Args[4], 0)
 	fmt.Println(err)
 	_, _ = io.Copy(io.Discard, os.Stdin)
 }

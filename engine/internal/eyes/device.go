@@ -32,6 +32,7 @@ var standardLimits = limits{
 type Device struct {
 	ffmpeg   string
 	source   Source
+	pins     *Pins
 	limits   limits
 	free     func(dir string) (uint64, error) // nil asks the disk
 	latest   video.Latest
@@ -53,11 +54,13 @@ type deviceState struct {
 }
 
 // Open returns at once. Until Close it holds the device, and keeps reopening one that is gone, but not one that refuses.
-func Open(ffmpeg string, source Source) *Device { return open(ffmpeg, source, standardLimits) }
+func Open(ffmpeg string, pins *Pins, source Source) *Device {
+	return open(ffmpeg, pins, source, standardLimits)
+}
 
-func open(ffmpeg string, source Source, limits limits) *Device {
+func open(ffmpeg string, pins *Pins, source Source, limits limits) *Device {
 	ctx, cancel := context.WithCancel(context.Background())
-	d := &Device{ffmpeg: ffmpeg, source: source, limits: limits, cancel: cancel, released: make(chan struct{})}
+	d := &Device{ffmpeg: ffmpeg, source: source, pins: pins, limits: limits, cancel: cancel, released: make(chan struct{})}
 	d.changed = make(chan struct{})
 	go d.hold(ctx)
 	return d
@@ -65,6 +68,9 @@ func open(ffmpeg string, source Source, limits limits) *Device {
 
 func (d *Device) hold(ctx context.Context) {
 	defer close(d.released)
+	var meeting sync.WaitGroup
+	defer meeting.Wait()
+	meeting.Go(func() { d.pins.meetPark(ctx, d.source) })
 	pause, logged := d.limits.reopen, ""
 	for {
 		began := time.Now()

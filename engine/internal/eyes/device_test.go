@@ -123,7 +123,7 @@ func TestEyeThatCannotOpenSaysWhy(t *testing.T) {
 		wantError(t, err, words)
 		d.Close()
 	}
-	d := Open(filepath.Join(t.TempDir(), "ffmpeg"), withSound)
+	d := Open(filepath.Join(t.TempDir(), "ffmpeg"), new(Pins), withSound)
 	defer d.Close()
 	_, err := d.Look(t.Context(), video.View{})
 	wantError(t, err, "ffmpeg is not installed")
@@ -221,7 +221,7 @@ func TestSelfSignedCamerasInTheHouse(t *testing.T) {
 	if !shows(t, look(t, openEye(t, rtsps.source(), patient)), blue) || !shows(t, look(t, openEye(t, Source{Input: input}, patient)), red) {
 		t.Error("a camera shows the wrong colour")
 	}
-	must(t, Park(t.Context(), Source{ParkURL: input}))
+	must(t, Park(t.Context(), new(Pins), Source{ParkURL: input}))
 }
 
 func TestSloppyMultipart(t *testing.T) {
@@ -273,7 +273,7 @@ func TestCamerasByTheirLocalName(t *testing.T) {
 	lantest.Announce(t, "camera.local", "127.0.0.1")
 	for _, source := range []Source{startWebcam(t).source(), startRTSP(t, rtspCamera{}).source()} {
 		source.Input = strings.Replace(source.Input, "127.0.0.1", "Camera.local", 1)
-		must(t, Reachable(t.Context(), source))
+		must(t, Reachable(t.Context(), new(Pins), source))
 		look(t, openEye(t, source, patient))
 	}
 }
@@ -306,7 +306,7 @@ func TestKeysReachEachKindOfDevice(t *testing.T) {
 		"-f avfoundation -framerate 30 -pixel_format nv12 -i 0:USB Audio":                {mac, true},
 		"-f avfoundation -framerate 30 -pixel_format nv12 -i 0:none":                     {mac, false},
 	} {
-		opening, err := c.source.opening(t.Context(), c.sound)
+		opening, err := c.source.opening(t.Context(), new(Pins), c.sound)
 		if got := strings.Join(opening.args, " "); err != nil || !strings.HasPrefix(got, want) {
 			t.Errorf("got %q (%v), want %q", got, err, want)
 		}

@@ -61,7 +61,7 @@ func run(t *testing.T, program string, args ...string) []byte {
 }
 
 func openEye(t testing.TB, source Source, limits limits) *Device {
-	d := open(need.Program(t, "ffmpeg"), source, limits)
+	d := open(need.Program(t, "ffmpeg"), new(Pins), source, limits)
 	t.Cleanup(d.Close)
 	return d
 }
@@ -98,7 +98,7 @@ func (s spy) open(t *testing.T, source Source) *Device {
 }
 
 func (s spy) openWithin(t *testing.T, source Source, limits limits) *Device {
-	d := open(string(s), source, limits)
+	d := open(string(s), new(Pins), source, limits)
 	t.Cleanup(d.Close)
 	return d
 }

@@ -12,7 +12,7 @@ import (
 	"oriel/engine/internal/lan"
 )
 
-const networkProtocols = "pipe,http,https,tcp,tls,udp,rtp,srtp,srt,rist,crypto,data,rtmp,rtmps,rtmpt,rtmpts,ftp,sftp,mmsh,mmst"
+const networkProtocols = "pipe,http,https,httpproxy,tcp,tls,udp,rtp,srtp,srt,rist,crypto,data,rtmp,rtmps,rtmpt,rtmpts,ftp,sftp,mmsh,mmst"
 
 func (s Source) address() (*url.URL, error) {
 	if strings.ContainsFunc(s.input(), unicode.IsControl) {
@@ -25,7 +25,7 @@ func (s Source) address() (*url.URL, error) {
 	return address, nil
 }
 
-func (s Source) networkOpening(ctx context.Context, withSound bool) (opening, error) {
+func (s Source) networkOpening(ctx context.Context, pins *Pins, withSound bool) (opening, error) {
 	address, err := s.address()
 	if err != nil {
 		return opening{}, err
@@ -35,11 +35,11 @@ func (s Source) networkOpening(ctx context.Context, withSound bool) (opening, er
 	if hasExtension(address.Path, ".m3u8", ".mpd", ".mp4", ".mov", ".mkv", ".webm") {
 		args = []string{"-re"}
 	} else if strings.HasPrefix(address.Scheme, "http") {
-		if o, ok, err := s.webOpening(ctx, address); ok || err != nil {
+		if o, ok, err := s.webOpening(ctx, pins, address); ok || err != nil {
 			return o, err
 		}
 	}
-	input, inHouse, err := s.locate(ctx, address)
+	input, err := s.locate(ctx, address)
 	if err != nil {
 		return opening{}, err
 	}
@@ -51,18 +51,17 @@ func (s Source) networkOpening(ctx context.Context, withSound bool) (opening, er
 			options = append(options, [2]string{"allowed_media_types", "video"})
 		}
 	}
-	selfSigned := inHouse && slices.Contains([]string{"rtsps", "https", "rtmps", "tls"}, address.Scheme)
-	if selfSigned {
-		options = append(options, [2]string{"tls_verify", "0"})
+	if overTLS(address) {
+		options = append(options, [2]string{"tls_verify", "0"}) // the tunnel checks the camera's certificate, and shows one of its own
 	}
-	if !mayHoldSecret(s.input()) && (!selfSigned || address.Scheme != "rtsps") {
+	if !mayHoldSecret(s.input()) && (!overTLS(address) || s.format() != "" && address.Scheme != "rtsps") {
 		for _, option := range options {
 			args = append(args, "-"+option[0], option[1])
 		}
 		return opening{args: slices.Concat(args, s.forced(), []string{"-i", input})}, nil
 	}
-	// A list of one keeps the password out of argv, and forgives an option that this ffmpeg
-	// lacks, as older ones lack tls_verify for rtsps. It cannot force a format, so ffmpeg probes.
+	// A list of one keeps the password out of argv, and forgives an option that goes unused, as tls_verify
+	// does with an older ffmpeg's rtsps, or after a redirect to http. It cannot force a format, so ffmpeg probes.
 	list := "ffconcat version 1.0\nfile '" + strings.ReplaceAll(input, "'", `'\''`) + "'\n"
 	for _, option := range options {
 		list += "option " + option[0] + " " + option[1] + "\n"
@@ -73,13 +72,13 @@ func (s Source) networkOpening(ctx context.Context, withSound bool) (opening, er
 }
 
 // locate spells the input for ffmpeg, which knows schemes in lower case only, and on many systems no .local name.
-func (s Source) locate(ctx context.Context, address *url.URL) (input string, inHouse bool, err error) {
+// The tunnel finds such a name itself, and its pin goes by the name.
+func (s Source) locate(ctx context.Context, address *url.URL) (string, error) {
 	_, authority, rest := split(s.input())
-	host := address.Hostname()
-	found, err := lan.Resolve(ctx, host)
-	if lan.IsLocalName(host) {
+	if host := address.Hostname(); lan.IsLocalName(host) && !overTLS(address) {
+		found, err := lan.Resolve(ctx, host)
 		if err != nil {
-			return "", false, unreachable(host, err)
+			return "", unreachable(host, err)
 		}
 		ip := found[0].String()
 		if found[0].Is6() {
@@ -88,9 +87,5 @@ func (s Source) locate(ctx context.Context, address *url.URL) (input string, inH
 		at := strings.LastIndex(authority, "@") + 1
 		authority = authority[:at] + strings.Replace(authority[at:], host, ip, 1)
 	}
-	inHouse = len(found) > 0
-	for _, ip := range found {
-		inHouse = inHouse && lan.SignsItself(host, ip)
-	}
-	return address.Scheme + "://" + authority + rest, inHouse, nil
+	return address.Scheme + "://" + authority + rest, nil
 }

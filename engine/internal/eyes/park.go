@@ -31,7 +31,7 @@ func (s *Set) Park(ctx context.Context, wereOpen []string, tell func(wording.Par
 		case source.parkURL() != "":
 			calls.Go(func() {
 				parking, _, _ := s.parkings.Do(source.Name+"\n"+source.parkURL(), func() (any, error) {
-					p := s.parked(e, source.Name, Park(ctx, source))
+					p := s.parked(e, source.Name, Park(ctx, &s.Pins, source))
 					tell(p)
 					return p, nil
 				})
@@ -59,10 +59,10 @@ func (s *Set) parked(e *eye, calledAs string, err error) wording.Parking {
 }
 
 // Park asks the camera to turn away, with a GET of its park_url.
-func Park(ctx context.Context, source Source) error {
+func Park(ctx context.Context, pins *Pins, source Source) error {
 	ctx, cancel := context.WithTimeout(ctx, parkLimit)
 	defer cancel()
-	if err := park(ctx, source); err != nil {
+	if err := park(ctx, pins, source); err != nil {
 		slog.Warn("an eye was not parked", "eye", source.Name, "why", err)
 		return sayf("eye %q was not parked: %w", source.Name, err)
 	}
@@ -93,12 +93,12 @@ func (s Source) parkAddress() (*url.URL, error) {
 	return address, nil
 }
 
-func park(ctx context.Context, source Source) error {
+func park(ctx context.Context, pins *Pins, source Source) error {
 	address, err := source.parkAddress()
 	if err != nil {
 		return err
 	}
-	answer, err := get(ctx, *address)
+	answer, err := get(ctx, pins, source.parkURL(), *address)
 	if errors.Is(err, errNoSignIn) {
 		return err
 	} else if err != nil {

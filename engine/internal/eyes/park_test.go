@@ -62,7 +62,7 @@ func TestPark(t *testing.T) {
 		"dad:hunter@" + host:                                          "park_url",
 		"":                                                            "no park_url",
 	} {
-		err := Park(t.Context(), Source{Name: "door", ParkURL: url})
+		err := Park(t.Context(), new(Pins), Source{Name: "door", ParkURL: url})
 		if words != "" {
 			wantError(t, err, words)
 		}
@@ -72,7 +72,7 @@ func TestPark(t *testing.T) {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	wantError(t, Park(ctx, Source{ParkURL: camera.URL + "/dead?password=hunter"}), "does not answer")
+	wantError(t, Park(ctx, new(Pins), Source{ParkURL: camera.URL + "/dead?password=hunter"}), "does not answer")
 }
 
 func TestReachableOpensNoCamera(t *testing.T) {
@@ -86,14 +86,14 @@ func TestReachableOpensNoCamera(t *testing.T) {
 		{Input: "0:1", Format: "avfoundation"},
 		withSound,
 	} {
-		must(t, Reachable(t.Context(), source))
+		must(t, Reachable(t.Context(), new(Pins), source))
 	}
 	if camera.visits.Load() != 0 {
 		t.Error("the camera was opened")
 	}
-	wantError(t, Reachable(t.Context(), gone.source()), "refuses the connection")
-	wantError(t, Reachable(t.Context(), Source{Input: fifo, ParkURL: gone.source().Input}), "cannot be parked")
-	err := Reachable(t.Context(), Source{Input: fifo + "1", ParkURL: "ftp://127.0.0.1"})
+	wantError(t, Reachable(t.Context(), new(Pins), gone.source()), "refuses the connection")
+	wantError(t, Reachable(t.Context(), new(Pins), Source{Input: fifo, ParkURL: gone.source().Input}), "cannot be parked")
+	err := Reachable(t.Context(), new(Pins), Source{Input: fifo + "1", ParkURL: "ftp://127.0.0.1"})
 	wantError(t, err, "plug the camera in")
 	wantError(t, err, "must start with http")
 }

@@ -34,7 +34,7 @@ type process struct {
 }
 
 // startFFmpeg passes each line that ffmpeg writes to onLine, if that is not nil. The lines are not scrubbed.
-func startFFmpeg(ffmpeg string, onLine func(string), args ...string) (*process, error) {
+func startFFmpeg(ffmpeg string, env []string, onLine func(string), args ...string) (*process, error) {
 	guard := exec.Command("/bin/sh", "-c", guardScript)
 	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if _, err := guard.StdinPipe(); err != nil { // held open until guard.Wait returns
@@ -48,6 +48,7 @@ func startFFmpeg(ffmpeg string, onLine func(string), args ...string) (*process, 
 	p := &process{exited: make(chan struct{}), kill: sync.OnceFunc(func() { _ = syscall.Kill(-group, syscall.SIGKILL) })}
 	var running sync.WaitGroup
 	cmd := command(ffmpeg, args)
+	cmd.Env = append(cmd.Env, env...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
 	stderr, err := p.start(cmd)
 	running.Go(func() { _ = guard.Wait(); p.kill() })

@@ -1,7 +1,6 @@
 package eyes
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,14 +18,14 @@ const connectLimit = 3 * time.Second
 
 // tcpPorts has the schemes that a connection can test, with their usual ports.
 var tcpPorts = map[string]string{
-	"http": "80", "https": "443", "rtsp": "554", "rtsps": "322", "rtmp": "1935", "rtmps": "443", "tcp": "", "tls": "",
+	"http": "80", "https": "443", "rtsp": "554", "rtsps": "322", "rtmp": "1935", "rtmps": "443", "rtmpts": "443", "tcp": "", "tls": "",
 }
 
-// Reachable checks that the input and any park_url are there, and opens no
+// Reachable checks that the input and any park_url are there, with the right certificates, and opens no
 // camera. An input that only opening could test, such as AVFoundation's or one
 // over UDP, passes.
-func Reachable(ctx context.Context, source Source) error {
-	inputErr, parkErr := reachInput(ctx, source), reachPark(ctx, source)
+func Reachable(ctx context.Context, pins *Pins, source Source) error {
+	inputErr, parkErr := reachInput(ctx, pins, source), reachPark(ctx, pins, source)
 	switch {
 	case inputErr != nil && parkErr != nil:
 		return sayf("eye %q cannot be opened: %w. Nor can it be parked: %w", source.Name, inputErr, parkErr)
@@ -38,15 +37,15 @@ func Reachable(ctx context.Context, source Source) error {
 	return nil
 }
 
-func reachInput(ctx context.Context, source Source) error {
+func reachInput(ctx context.Context, pins *Pins, source Source) error {
 	if source.networked() {
 		address, err := source.address()
 		if err != nil {
 			return err
 		}
-		return connect(ctx, address)
+		return connect(ctx, pins, source.input(), address)
 	}
-	if _, err := source.opening(ctx, false); err != nil {
+	if _, err := source.opening(ctx, pins, false); err != nil {
 		return err
 	}
 	if source.onDisk() && unix.Access(source.path(), unix.R_OK) != nil {
@@ -55,7 +54,7 @@ func reachInput(ctx context.Context, source Source) error {
 	return nil
 }
 
-func reachPark(ctx context.Context, source Source) error {
+func reachPark(ctx context.Context, pins *Pins, source Source) error {
 	if source.parkURL() == "" {
 		return nil
 	}
@@ -63,22 +62,27 @@ func reachPark(ctx context.Context, source Source) error {
 	if err != nil {
 		return err
 	}
-	return connect(ctx, address)
+	return connect(ctx, pins, source.parkURL(), address)
 }
 
-func connect(ctx context.Context, address *url.URL) error {
-	usualPort, overTCP := tcpPorts[address.Scheme]
-	if !overTCP || address.Query().Has("listen") {
+func connect(ctx context.Context, pins *Pins, via string, address *url.URL) (err error) {
+	if _, overTCP := tcpPorts[address.Scheme]; !overTCP || address.Query().Has("listen") {
 		return nil
 	}
-	host := net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), usualPort))
+	host := hostPort(address)
 	ctx, cancel := context.WithTimeout(ctx, connectLimit)
 	defer cancel()
-	conn, err := lan.Dial(ctx, "tcp", host)
+	var conn net.Conn
+	if overTLS(address) {
+		conn, err = pins.dial(ctx, via, host)
+	} else {
+		conn, err = lan.Dial(ctx, "tcp", host)
+	}
 	if err != nil {
 		return unreachable(host, err)
 	}
-	return conn.Close()
+	_ = conn.Close() // a camera may have hung up first
+	return nil
 }
 
 // unreachable words a failure to reach a camera, with its remedy.
@@ -86,6 +90,8 @@ func unreachable(host string, err error) error {
 	var lookup *net.DNSError
 	var network net.Error
 	switch {
+	case errors.As(err, new(Offer)):
+		return err
 	case errors.Is(err, syscall.EHOSTUNREACH):
 		return fmt.Errorf("there is no route to %s; %s.%s", host, checkCamera, lan.GateAdvice())
 	case errors.Is(err, syscall.ECONNREFUSED):

@@ -91,7 +91,7 @@ func (d *Device) newRecording(path string, space movie.Space) (r *Recording, err
 	if err != nil {
 		return nil, err
 	}
-	r.encoder, err = startFFmpeg(d.ffmpeg, nil, encodeArgs...)
+	r.encoder, err = startFFmpeg(d.ffmpeg, nil, nil, encodeArgs...)
 	if err != nil {
 		return nil, errors.Join(err, r.file.Close(), os.Remove(path))
 	}

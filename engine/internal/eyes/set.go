@@ -19,7 +19,9 @@ import (
 // Its lock is never held while a device or the disk is waited for.
 type Set struct {
 	OpenCamera func(ffmpeg string, source Source) Camera // set before any use
+	Pins       Pins
 
+	former   map[string]string // the name that each eye had in the last run; set by Load
 	work     sync.WaitGroup
 	parkings singleflight.Group
 
@@ -57,17 +59,18 @@ type Hold struct {
 
 // A State is an eye as anyone may see it.
 type State struct {
-	Name      string `json:"name"`
-	Open      bool   `json:"open"`
-	Opened    *Hold  `json:"opened,omitempty"` // on its own, apart from any watch
-	Recording *Hold  `json:"recording,omitempty"`
-	Trouble   string `json:"trouble,omitempty"`
-	NoSound   string `json:"no_sound,omitempty"`
-	Stalled   bool   `json:"stalled,omitempty"` // its recording is not reaching the file
-	NotParked string `json:"not_parked,omitempty"`
-	WatchLost string `json:"watch_lost,omitempty"`
-	Input     string `json:"-"` // without its password
-	Parks     bool   `json:"-"`
+	Name      string  `json:"name"`
+	Open      bool    `json:"open"`
+	Opened    *Hold   `json:"opened,omitempty"` // on its own, apart from any watch
+	Recording *Hold   `json:"recording,omitempty"`
+	Trouble   string  `json:"trouble,omitempty"`
+	NoSound   string  `json:"no_sound,omitempty"`
+	Stalled   bool    `json:"stalled,omitempty"` // its recording is not reaching the file
+	NotParked string  `json:"not_parked,omitempty"`
+	WatchLost string  `json:"watch_lost,omitempty"`
+	Input     string  `json:"-"` // without its password
+	Parks     bool    `json:"-"`
+	Offers    []Offer `json:"-"` // certificates that wait for the owner
 }
 
 // Longest is the hold that keeps the eye open longest, and so says how long it can be looked through.
@@ -79,8 +82,8 @@ func (s State) Longest() *Hold {
 }
 
 func NewSet(sources []Source) *Set {
-	s := &Set{OpenCamera: openCamera}
-	s.state.set = s
+	s := &Set{}
+	s.OpenCamera, s.state.set = s.openCamera, s
 	s.Configure(sources, "", "")
 	return s
 }
@@ -112,7 +115,7 @@ func (s *Set) States() (list []State) {
 	for _, e := range st.eyes {
 		state := State{
 			Name: e.Name, Open: e.device != nil, Opened: e.opened, Input: e.Shown(), Parks: e.ParkURL != "",
-			NotParked: e.alerts[NotParked], WatchLost: e.alerts[WatchLost],
+			NotParked: e.alerts[NotParked], WatchLost: e.alerts[WatchLost], Offers: s.Pins.Offers(e.Source),
 		}
 		if st.watches(e) {
 			state.Recording = &st.watch.Hold

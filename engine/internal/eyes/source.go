@@ -84,6 +84,7 @@ type opening struct {
 	args  []string
 	feed  func(stdin io.Writer) // writes the stream, or what must stay out of the process list; may be nil
 	close func()                // may be nil
+	piped bool                  // Oriel fetches the stream, and ffmpeg dials nothing
 }
 
 func feeding(text string) func(io.Writer) {
@@ -94,7 +95,7 @@ func feeding(text string) func(io.Writer) {
 const analyzeMicroseconds = "500000"
 
 // opening looks at the source as it is now: a device may come and go.
-func (s Source) opening(ctx context.Context, withSound bool) (opening, error) {
+func (s Source) opening(ctx context.Context, pins *Pins, withSound bool) (opening, error) {
 	format := s.format()
 	if format == "" && s.isNode() {
 		s.Format, format = "v4l2", "v4l2" // ffmpeg tells only by the name /dev/video*, and so misses /dev/v4l/by-id
@@ -107,7 +108,7 @@ func (s Source) opening(ctx context.Context, withSound bool) (opening, error) {
 		// A graph may name a URL with a password.
 		return opening{args: []string{"-re", "-f", "lavfi", "-graph_file", "pipe:0", "-i", "graph"}, feed: feeding(s.input())}, nil
 	case s.networked():
-		return s.networkOpening(ctx, withSound)
+		return s.networkOpening(ctx, pins, withSound)
 	case format == "avfoundation":
 		return opening{args: append(how, "-i", s.macInput(withSound))}, nil
 	case !s.onDisk():

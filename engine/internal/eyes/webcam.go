@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -22,38 +21,31 @@ const maxJPEG = 32 << 20
 
 // cameraClient uses no proxy and follows no redirect: either would take the
 // password elsewhere, and a camera's sign-in page would pass for success.
-var cameraClient = &http.Client{
-	Transport:     &http.Transport{DialContext: lan.Dial, DialTLSContext: dialTLS, DisableKeepAlives: true, DisableCompression: true},
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
-
-// dialTLS takes any certificate from a host in the house, where cameras sign their own.
-func dialTLS(ctx context.Context, network, address string) (net.Conn, error) {
-	conn, err := lan.Dial(ctx, network, address)
-	if err != nil {
-		return nil, err
+func cameraClient(pins *Pins, via string) *http.Client {
+	dialTLS := func(ctx context.Context, _, host string) (net.Conn, error) { return pins.dial(ctx, via, host) }
+	return &http.Client{
+		Transport:     &http.Transport{DialContext: lan.Dial, DialTLSContext: dialTLS, DisableKeepAlives: true, DisableCompression: true},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	host, _, _ := net.SplitHostPort(address)
-	inHouse := lan.SignsItself(host, conn.RemoteAddr().(*net.TCPAddr).AddrPort().Addr())
-	return tls.Client(conn, &tls.Config{ServerName: host, InsecureSkipVerify: inHouse}), nil
 }
 
 // get asks first without the password: a camera that takes digest must never be sent it in the clear.
-func get(ctx context.Context, address url.URL) (*http.Response, error) {
-	user := address.User
+func get(ctx context.Context, pins *Pins, via string, address url.URL) (*http.Response, error) {
+	user, client := address.User, cameraClient(pins, via)
+	defer client.CloseIdleConnections() // which also gives up a handshake that hangs
 	address.User = nil
 	address.RawQuery = strings.ReplaceAll(address.RawQuery, " ", "%20") // as in preset=Face wall
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
 		return nil, errors.New("it is not an address")
 	}
-	answer, err := cameraClient.Do(request)
+	answer, err := client.Do(request)
 	if err == nil && answer.StatusCode == http.StatusUnauthorized && user != nil {
 		_ = answer.Body.Close()
 		if err := authorize(request, answer.Header, user); err != nil {
 			return nil, err
 		}
-		answer, err = cameraClient.Do(request)
+		answer, err = client.Do(request)
 	}
 	if err != nil {
 		return nil, errors.Unwrap(err) // the outer error quotes the URL
@@ -67,13 +59,14 @@ func refuses(status int) bool {
 
 // webOpening fetches an HTTP camera here, since ffmpeg gives up on multipart that bends
 // the rules. It is not ok for what ffmpeg should fetch itself, such as a playlist or a redirect.
-func (s Source) webOpening(ctx context.Context, address *url.URL) (o opening, ok bool, err error) {
-	answer, err := get(ctx, *address)
+func (s Source) webOpening(ctx context.Context, pins *Pins, address *url.URL) (o opening, ok bool, err error) {
+	answer, err := get(ctx, pins, s.input(), *address)
 	_, unknownName := errors.AsType[*net.DNSError](err)
-	if network, failed := errors.AsType[*net.OpError](err); unknownName || failed && network.Op == "dial" {
+	_, refused := errors.AsType[Offer](err)
+	if network, failed := errors.AsType[*net.OpError](err); unknownName || refused || failed && network.Op == "dial" {
 		return opening{}, false, unreachable(address.Host, err)
 	} else if err != nil {
-		return opening{}, false, nil // ffmpeg takes HTTP and TLS that Go does not
+		return opening{}, false, nil // ffmpeg takes HTTP that Go does not
 	}
 	defer func() {
 		if !ok {
@@ -92,7 +85,7 @@ func (s Source) webOpening(ctx context.Context, address *url.URL) (o opening, ok
 	body := bufio.NewReader(answer.Body)
 	start, _ := body.Peek(8)
 	o.feed = func(w io.Writer) { _, _ = io.Copy(w, body) }
-	o.close = func() { _ = answer.Body.Close() }
+	o.close, o.piped = func() { _ = answer.Body.Close() }, true
 	start = bytes.TrimSpace(start)
 	switch {
 	case strings.HasPrefix(kind, "multipart") || bytes.HasPrefix(start, []byte("--")) || bytes.HasPrefix(start, jpegStart):

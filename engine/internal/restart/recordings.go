@@ -28,13 +28,13 @@ func (p Parts) closeRecordings() error {
 			r.EndedAt = store.At(file.ModTime())
 		}
 		if r.Kind == recordings.Watch {
-			p.Eyes.SetAlert(r.Eye, eyes.WatchLost, wording.WatchEndedByCrash)
+			p.Eyes.SetAlert(p.Eyes.Formerly(r.Eye), eyes.WatchLost, wording.WatchEndedByCrash)
 		}
 		end := p.Files.End(r.ID, r.EndedAt, crash.Reason, r.Seconds)
 		p.Record.Queue(func(tx *store.Tx) {
 			end(tx)
 			if r.Kind == recordings.Watch {
-				tx.PutFact(eyes.WatchLost.Fact(r.Eye), wording.WatchEndedByCrash)
+				p.Eyes.SaveAlerts(tx)
 				tx.AddActivity(crashRow(0, kind.WatchEnded, crash.Watch(r.Eye)))
 			}
 		})

@@ -38,7 +38,7 @@ func (c Connector) TestEye(ctx context.Context, was string, typed eyes.Source) (
 	if err != nil {
 		return "", err
 	}
-	if err := eyes.Reachable(ctx, eye); err != nil {
+	if err := eyes.Reachable(ctx, &c.Eyes.Pins, eye); err != nil {
 		return "", eyes.Refusal(err)
 	}
 	return wording.EyeTested(eye.Name), nil

@@ -89,6 +89,20 @@ func DismissedAlert(eye string, notParked bool) string {
 	return "Dismissed the warning that the recording of " + eye + " stopped."
 }
 
+const AcceptingCertificate Attempt = "accepting a camera's certificate"
+
+func PinnedCertificate(address, fingerprint string) string {
+	return "Pinned the first certificate of the camera at " + address + ", with the SHA-256 fingerprint " + fingerprint + "."
+}
+
+func AcceptedCertificate(address, fingerprint string) string {
+	return "Accepted a new certificate for the camera at " + address + ", with the SHA-256 fingerprint " + fingerprint + "."
+}
+
+func NoSuchCertificate() *Refusal {
+	return say("That is not the certificate which the camera showed last, so it was not accepted.").toOwner("Test the eye, and look at Eyes again.").refusal(code.NotFound)
+}
+
 func recording(kind, eye string, started time.Time) string {
 	if kind == "play" {
 		kind = "recording"
