@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"oriel/engine/code"
@@ -28,6 +29,8 @@ func (e *accessDeeds) CheckPIN(client, pin string) (Actor, error) {
 		return Dad(), nil
 	case guessed:
 		err = e.logRefusal(Someone(client), kind.Refused, wording.SigningIn, err)
+	default:
+		err = e.noteRefusal(Someone(client), wording.SigningIn, err)
 	}
 	return Actor{}, err
 }
@@ -147,4 +150,27 @@ func (e *accessDeeds) AdmitViewer(ctx context.Context, client, key string) (_ co
 		return nil, nil, err
 	}
 	return e.proofs.Viewers.Admit(ctx, by.who)
+}
+
+// NoteRefusal leaves a row for a refused press that has none yet. Where its form holds secrets, the row leaves the reason out.
+func (e *accessDeeds) NoteRefusal(by Actor, press string, secrets bool, err error) {
+	if _, has := errors.AsType[logged](err); has {
+		return
+	}
+	if secrets {
+		err = wording.WithoutReason(err)
+	}
+	_ = e.noteRefusal(by, wording.Pressing(press), err) // that is err again
+}
+
+// noteRefusal is logRefusal for what anyone can cause at any rate, so strangers get only so many rows.
+func (e *accessDeeds) noteRefusal(by Actor, attempt wording.Attempt, err error) error {
+	if !by.who.May(access.Manage) {
+		tell, untold := e.proofs.Strangers.Note(e.clock())
+		if !tell {
+			return logged{err}
+		}
+		attempt = attempt.AfterUntold(untold)
+	}
+	return e.logRefusal(by, kind.Refused, attempt, err)
 }

@@ -119,3 +119,27 @@ func TestTheOwnerMayShareTheAgentsName(t *testing.T) {
 		h.did(h.AskDad(context.Background(), by, Request{Console: info.Practice, Title: "Lantern"}, 0))
 	})
 }
+
+func TestWhatWasSentIsNeitherWithdrawnNorNeverHeard(t *testing.T) {
+	for name, end := range map[string]func(*house){
+		"withdraw": func(h *house) { h.want("not_found", answer(h.Withdraw(Dad(), 2))) },
+		"stop":     func(h *house) { h.StopPlay(h.pippa) },
+		"restart":  (*house).restart,
+	} {
+		inHouse(t, func(h *house) {
+			h.playing()
+			h.say("Delete that save", "", 0)
+			h.say("Go left", "", 0)
+			listed := h.Unheard(h.pippa)
+			h.did(h.Withdraw(Dad(), 3)) // while her answer is being made
+			if going := h.SendCoaching(listed); len(going) != 1 || going[0].Text != "Delete that save" {
+				t.Errorf("the answer carries %+v", going)
+			}
+			end(h)
+			h.wantCoaching(h.pippa)
+			if len(h.rows(kind.NeverHeard)) != 0 || len(h.rows(kind.Withdrawn)) != 1 || h.count("words WHERE dropped = 'sent'") != 1 {
+				t.Errorf("after the %s the log says %+v", name, h.rows(""))
+			}
+		})
+	}
+}

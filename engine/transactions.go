@@ -70,8 +70,13 @@ func (e *writer) logRefusal(by Actor, rowKind string, attempt wording.Attempt, e
 		slog.Info("an opening was refused", "code", why.Code, "reason", why.Reason)
 	}
 	e.record.LogRefusal(by.call, row)
-	return err
+	return logged{err}
 }
+
+// A logged error has its row already.
+type logged struct{ error }
+
+func (l logged) Unwrap() error { return l.error }
 
 // unpaused refuses an agent's writes in Manual.
 func (e *writer) unpaused(by Actor) error {

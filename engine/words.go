@@ -49,21 +49,26 @@ func (t *tightening) addCoaching(w store.Word, said time.Duration, during int64)
 		t.logNeverHeard(during, []info.Coaching{{ID: w.ID, Text: w.Text}})
 		return
 	}
-	t.coaching.Add(w.ID, w.Text, said)
+	t.coaching.Add(w, said)
 }
 
-// Withdraw takes back a word that is still usable, or coaching that is still unheard.
+// Withdraw takes back a word that is still usable, or coaching that no answer has carried yet.
 // A word that is opening something at that moment is stopped as any stop would stop it.
 func (e *wordDeeds) Withdraw(by Actor, id int64) (Result, error) {
 	if err := by.who.Must(access.Say); err != nil {
 		return Result{}, err
 	}
+	refusal := wording.NothingToWithdraw()
 	result := e.tightenAndWait(by, func(t *tightening) Result {
 		message, opening, found := t.gate.Withdraw(id)
 		for _, unheard := range e.coaching.Withdraw(id) {
-			message, found = unheard.Text, true
+			message, found = unheard.Text, !unheard.Sent
 			e.play.Current().Air().WithdrawCoaching(id)
 			t.Keep(coaching.WithdrawnFact, record.ID(id))
+			if unheard.Sent {
+				refusal = wording.SentAlready(message)
+				t.Write(unheard.Dropping(e.play.OpenID()))
+			}
 		}
 		if !found {
 			return Result{}
@@ -77,9 +82,22 @@ func (e *wordDeeds) Withdraw(by Actor, id int64) (Result, error) {
 		return Result{ID: record.ID(id), Summary: wording.Withdrew(message)}
 	})
 	if result.ID == "" {
-		return Result{}, wording.NothingToWithdraw()
+		return Result{}, refusal
 	}
 	return result, nil
+}
+
+// SendCoaching is for the messages that an answer is about to carry. It returns those that have not been withdrawn meanwhile.
+func (e *wordDeeds) SendCoaching(messages []info.Coaching) (going []info.Coaching) {
+	e.byItself(func(t *tightening) {
+		going = e.coaching.Send(messages)
+		for _, message := range going {
+			if at := store.Now(); !message.Sent {
+				t.Write(func(tx *store.Tx) { tx.SendWord(message.ID, at) })
+			}
+		}
+	})
+	return going
 }
 
 // Hear notes that the agent has heard these messages. Other ids are passed over.
@@ -98,7 +116,6 @@ func (t *tightening) lapseCoaching() { t.logNeverHeard(0, t.coaching.Lapse(t.gat
 
 func (t *tightening) logNeverHeard(session int64, lost []info.Coaching) {
 	for _, message := range lost {
-		t.Write(func(tx *store.Tx) { tx.DropWord(message.ID, store.NeverHeard) })
-		t.Log(oriel.sessionRow(session, kind.NeverHeard, wording.NeverHeard(message.Text)))
+		t.Write(message.Dropping(session))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/kind"
+	"oriel/handlers/door"
 	"oriel/handlers/internal/view"
 )
 
@@ -29,15 +30,18 @@ type activityData struct {
 	Actors, Kinds []string
 }
 
-func readFilter(r *http.Request) (info.Filter, error) {
+func readFilter(e *engine.Engine, r *http.Request) (info.Filter, error) {
 	field := func(name string) string { return strings.TrimSpace(r.URL.Query().Get(name)) }
 	session, err := queryID(r, "session")
 	f := info.Filter{Who: strings.ToLower(field("actor")), Kind: strings.ToLower(field("kind")), Text: field("q"), Session: session}
 	if field("inputs") == "hide" && f.Kind == "" {
 		f.NotKind = kind.Input
 	}
-	if f.Kind == kind.Refused {
-		f.Kinds = slices.DeleteFunc(kind.All(), func(k string) bool { return !strings.HasSuffix(k, kind.Refused) })
+	f.Refusals, f.Owner = f.Kind == kind.Refused, e.Values().OwnerName
+	for _, action := range door.Catalogue() {
+		if action.Effect == door.Poll {
+			f.Polled = append(f.Polled, action.Name)
+		}
 	}
 	switch {
 	case len(f.Text) > maxSearch:
@@ -54,7 +58,7 @@ func loadActivity(p *Page, r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	filter, err := readFilter(r)
+	filter, err := readFilter(p.engine, r)
 	data := activityData{Filter: filter, Actors: actors, Kinds: slices.Sorted(slices.Values(kind.All()))}
 	if err != nil {
 		return data, err
@@ -87,6 +91,7 @@ func readReceiptFilter(r *http.Request) (info.ReceiptFilter, error) {
 
 func findReceipts(e *engine.Engine, f info.ReceiptFilter) func(int64, int) ([]info.Receipt, int64, error) {
 	log := e.Log()
+	f.Owner = e.Values().OwnerName
 	return func(before int64, limit int) ([]info.Receipt, int64, error) {
 		return log.FindReceipts(f, before, limit)
 	}

@@ -28,7 +28,7 @@ type export[T any] struct {
 }
 
 func (d downloads) exportActivity(w http.ResponseWriter, r *http.Request) error {
-	filter, err := readFilter(r)
+	filter, err := readFilter(d.engine, r)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/go-chi/chi/v5"
@@ -95,6 +96,7 @@ func (p *Page) answerWith(w http.ResponseWriter, r *http.Request, status int, on
 
 // refuse gives the reason. The script leaves the form as it is; without it, the screen is drawn again with what was typed.
 func (p *Page) refuse(w http.ResponseWriter, r *http.Request, on *screen, err error) {
+	p.noteRefusal(r, err)
 	_, code, reason := p.engine.Explain(engine.Dad(), err)
 	status, said := statusOf(code), notice{Text: reason, Refused: true, Code: code}
 	if fromScript(r) {
@@ -109,6 +111,21 @@ func (p *Page) refuse(w http.ResponseWriter, r *http.Request, on *screen, err er
 		on = troubleScreen
 	}
 	p.render(w, r, status, on, data, said)
+}
+
+// secretForms are the routes that take a PIN, a passcode or a password, which a reason might quote.
+var secretForms = regexp.MustCompile(`^/(signin|setup|pin|passcode|consoles/pair|wiring/.*)$`)
+
+// noteRefusal puts a refused press on the record. It names the route, and not the path, which a stranger could write.
+func (p *Page) noteRefusal(r *http.Request, err error) {
+	route, by := chi.RouteContext(r.Context()).RoutePattern(), engine.Dad()
+	if r.Method != http.MethodPost || route == "" {
+		return
+	}
+	if !signedIn(r) {
+		by = engine.Someone(p.front.Client(r).String())
+	}
+	p.engine.NoteRefusal(by, route, secretForms.MatchString(route), err)
 }
 
 func statusOf(code string) int {

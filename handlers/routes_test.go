@@ -11,8 +11,8 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"oriel/engine"
-	"oriel/engine/code"
 	"oriel/engine/info"
+	"oriel/engine/kind"
 )
 
 var stopPaths = []string{"/stop", "/stop/play", "/stop/eyes", "/stop/recording", "/stop/park", "/stop/manual", "/stop/switch", "/stop/line", "/stop/captions"}
@@ -67,8 +67,7 @@ func TestEveryRouteOffTheShortListNeedsDad(t *testing.T) {
 			}
 		})
 	}
-	// An address for viewers that has no key leaves a row, as any wrong key does.
-	others := slices.DeleteFunc(h.rows(""), func(row info.Activity) bool { return row.Code == code.BadKey })
+	others := slices.DeleteFunc(h.rows(""), func(row info.Activity) bool { return row.Kind == kind.Refused })
 	if after := len(others); after != before || h.State().Play == nil {
 		t.Errorf("the walk left %d rows, and play is %v", after-before, h.State().Play)
 	}

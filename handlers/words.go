@@ -71,15 +71,17 @@ func (s *scene) AsItStands(m info.Message) info.Message {
 	return m
 }
 
-// Standing says where a message stands: "usable", "used" or "lapsed"; "unheard", "heard" or "never_heard"; or "withdrawn".
+// Standing says where a message stands: "usable", "used" or "lapsed"; "unheard", "sent", "heard" or "never_heard"; or "withdrawn".
 func (s *scene) Standing(m info.Message) string {
 	switch {
 	case m.Dropped != "":
 		return m.Dropped
-	case m.Allows == "" && m.HeardAt.IsZero():
-		return "unheard"
-	case m.Allows == "":
+	case !m.HeardAt.IsZero():
 		return "heard"
+	case !m.SentAt.IsZero():
+		return "sent"
+	case m.Allows == "":
+		return "unheard"
 	case !m.SpentAt.IsZero():
 		return "used"
 	case slices.ContainsFunc(s.Words, func(w info.Word) bool { return w.ID == m.ID }):

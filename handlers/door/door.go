@@ -107,7 +107,7 @@ func (d *door) serve(w http.ResponseWriter, r *http.Request, name string) engine
 		d.engine.Leave(q.by)
 	}
 	var unheard []info.Coaching
-	if q.named {
+	if q.named && r.Context().Err() == nil { // a caller who has left is sent nothing
 		unheard = d.engine.Unheard(q.by)
 	}
 	if q.bothZero {
@@ -117,7 +117,7 @@ func (d *door) serve(w http.ResponseWriter, r *http.Request, name string) engine
 	if q.named && action.Effect != Stop { // whose answer waits for no read of the store
 		answer.Data = d.withBrief(q, answer.Data, unheard)
 	}
-	answer.Data = fitData(answer.Data, unheard) // R6
+	answer.Data = fitData(answer.Data, unheard, d.engine.SendCoaching) // R6
 	return answer
 }
 

@@ -53,8 +53,8 @@ func room(unheard []info.Coaching) int {
 	return maxData - coachingFrame - len(encode(unheard[:max(fitting(unheard, coachingShare), 1)]))
 }
 
-// fitData adds to an answer's data as much of Dad's coaching as fits, oldest first.
-func fitData(data json.RawMessage, unheard []info.Coaching) json.RawMessage {
+// fitData adds to an answer's data as much of Dad's coaching as fits, oldest first. send has the last word on which.
+func fitData(data json.RawMessage, unheard []info.Coaching, send func([]info.Coaching) []info.Coaching) json.RawMessage {
 	data = plain(data)
 	if len(data) > maxData-coachingFrame {
 		data = leaveOut(data)
@@ -63,7 +63,7 @@ func fitData(data json.RawMessage, unheard []info.Coaching) json.RawMessage {
 		return data
 	}
 	n := fitting(unheard, maxData-coachingFrame-len(data))
-	data = withField(data, "from_dad", encode(unheard[:n]))
+	data = withField(data, "from_dad", encode(append([]info.Coaching{}, send(unheard[:n])...)))
 	if more := len(unheard) - n; more > 0 {
 		data = withField(data, "from_dad_more", encode(more))
 	}

@@ -11,6 +11,9 @@ var accessGroups = []group{
 		{"sign-out: it ends a sign-in that was never written", "SignIn) bool { return strings.HasPrefix(hash, start) }", "SignIn) bool { return false }"},
 		{"sign-out: too many to name end them all", `name = ""`, `name = "none"`},
 	}},
+	{parts + "coaching/coaching.go", "-run Withdraw ./engine", []mutant{
+		{"coaching: what was sent is not claimed back", "q.entries[i].Sent, going = true,", "q.entries[i].Sent, going = false,"},
+	}},
 	{parts + "settings/change.go", accessTests, []mutant{
 		{"settings: a stale save replaces nothing", "== nil && read == v", "== nil"},
 	}},

@@ -27,6 +27,7 @@ type Proofs struct {
 	Viewers   Viewers
 	SignIns   SignIns
 	WrongKeys auth.Tally
+	Strangers auth.Tally // their other refusals
 	guesses   auth.Throttle
 }
 

@@ -10,7 +10,7 @@ const (
 	tellEvery = 10 * time.Minute
 )
 
-// A Tally picks which wrong keys get a row, so that strangers cannot fill the record:
+// A Tally picks which refusals get a row, so that strangers cannot fill the record:
 // ten at once, and then one in ten minutes. Times are readings of the engine's clock.
 type Tally struct {
 	mu     sync.Mutex
@@ -18,7 +18,7 @@ type Tally struct {
 	untold int
 }
 
-// Note counts a wrong key. When it is to be told, untold is how many before it were not.
+// Note counts one. When it is to be told, untold is how many before it were not.
 func (t *Tally) Note(now time.Duration) (tell bool, untold int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

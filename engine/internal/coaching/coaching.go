@@ -8,7 +8,10 @@ import (
 	"sync"
 	"time"
 
+	"oriel/engine/internal/access"
+	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
+	"oriel/engine/kind"
 	"oriel/hands/wire"
 )
 
@@ -19,6 +22,7 @@ type Message struct {
 	ID         int64  `json:"id,string"`
 	Text       string `json:"text"`
 	AgeSeconds int    `json:"age_seconds"`
+	Sent       bool   `json:"-"` // an answer has carried it, so she may have it though she has not said so
 }
 
 type entry struct {
@@ -50,13 +54,13 @@ func (q *Queue) Room() error {
 }
 
 // Add takes a stored message, said at a reading of the clock.
-func (q *Queue) Add(id int64, text string, said time.Duration) {
+func (q *Queue) Add(w store.Word, said time.Duration) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if oldestHeard := slices.IndexFunc(q.entries, func(e entry) bool { return e.heardBy != "" }); len(q.entries) >= maxUnheard && oldestHeard >= 0 {
 		q.entries = slices.Delete(q.entries, oldestHeard, oldestHeard+1)
 	}
-	q.entries = append(q.entries, entry{Message: Message{ID: id, Text: text}, said: said, inSession: q.inSession})
+	q.entries = append(q.entries, entry{Message: Message{ID: w.ID, Text: w.Text, Sent: !w.SentAt.IsZero()}, said: said, inSession: q.inSession})
 }
 
 // Unheard lists what nobody has heard, oldest first.
@@ -82,6 +86,18 @@ func (e entry) isFor(reader, player string) bool {
 	return reader == player && e.heardBy != player
 }
 
+// Send notes that an answer is about to carry these messages. It leaves out what has been withdrawn since they were listed.
+func (q *Queue) Send(messages []Message) (going []Message) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, message := range messages {
+		if i := slices.IndexFunc(q.entries, func(e entry) bool { return e.ID == message.ID }); i >= 0 {
+			q.entries[i].Sent, going = true, append(going, message)
+		}
+	}
+	return going
+}
+
 // Hear notes that a conversation has read these messages, and returns those that were for it.
 func (q *Queue) Hear(reader, player string, ids []int64) (heard []Message) {
 	q.mu.Lock()
@@ -100,7 +116,7 @@ func (q *Queue) Hear(reader, player string, ids []int64) (heard []Message) {
 // Plays forgets what the conversation that now plays has heard already.
 func (q *Queue) Plays(player string) { q.Hear(player, player, nil) }
 
-// Withdraw takes back a message that nobody has heard.
+// Withdraw drops a message that nobody has confirmed. Only one that was not Sent is truly taken back.
 func (q *Queue) Withdraw(id int64) []Message {
 	return q.drop(func(e entry) bool { return e.ID == id && e.heardBy == "" })
 }
@@ -138,6 +154,18 @@ func (q *Queue) drop(which func(entry) bool) (unheard []Message) {
 		return which(e)
 	})
 	return unheard
+}
+
+// Dropping is the write which records that a message that nobody confirmed will ride on no more answers.
+func (m Message) Dropping(session int64) func(*store.Tx) {
+	how, row := store.NeverHeard, access.Oriel.SessionRow(session, kind.NeverHeard, wording.NeverHeard(m.Text))
+	if m.Sent {
+		how, row.Kind, row.Detail = store.Sent, kind.Heard, wording.SentUnconfirmed(m.Text)
+	}
+	return func(tx *store.Tx) {
+		tx.DropWord(m.ID, how)
+		tx.AddActivity(row)
+	}
 }
 
 // WithdrawnFact names the last coaching that was withdrawn, in the store.

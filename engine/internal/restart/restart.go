@@ -83,13 +83,10 @@ func (p Parts) loadCoaching(lastEnded time.Time) error {
 	missed := slices.ContainsFunc(unheard, func(w store.Word) bool { return record.ID(w.ID) == withdrawn })
 	for _, w := range unheard {
 		if w.At.After(lastEnded) && !missed {
-			p.Coaching.Add(w.ID, w.Text, p.Clock()-max(time.Since(w.At.Time), 0))
+			p.Coaching.Add(w, p.Clock()-max(time.Since(w.At.Time), 0))
 			continue
 		}
-		p.Record.Queue(func(tx *store.Tx) {
-			tx.DropWord(w.ID, store.NeverHeard)
-			tx.AddActivity(access.Oriel.Row(kind.NeverHeard, wording.NeverHeard(w.Text)))
-		})
+		p.Record.Queue(coaching.Message{ID: w.ID, Text: w.Text, Sent: !w.SentAt.IsZero()}.Dropping(0))
 	}
 	return cmp.Or(err, factErr)
 }

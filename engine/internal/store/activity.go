@@ -51,18 +51,34 @@ type Filter struct {
 	Who, Kind, Text string
 	Session         int64
 	NotKind         string
-	Kinds           []string // any of these, in place of Kind
+
+	Refusals bool     // every refusal, whatever its kind, in place of Kind
+	Owner    string   // the owner's present name, by which Text finds his rows too
+	Polled   []string // the actions on whose receipts the repeats are those of the outcome before
 }
+
+// ownerStamp is the owner's name on rows and receipts, whatever he is called.
+const ownerStamp = "dad"
 
 // scanRows bounds the look for rows that are merely not of one kind, which the page makes at every change.
 const scanRows = 20_000
 
 // ActivityPage returns up to limit rows older than before (0: from the newest),
 // and where to go on from (0: nowhere). With NotKind alone, a page can be short
-// or empty and still have a next.
+// or empty and still have a next. With Text or Refusals, that is no row's id.
 func (r Reader) ActivityPage(f Filter, before int64, limit int) (rows []Activity, next int64, err error) {
+	if f.Refusals {
+		f.Kind = ""
+	}
+	if f.Refusals || f.Text != "" {
+		return r.withRefusedCalls(f, before, limit)
+	}
+	return r.rowPage(f, before, limit)
+}
+
+func (r Reader) rowPage(f Filter, before int64, limit int) (rows []Activity, next int64, err error) {
 	within := span{0, cmp.Or(before, math.MaxInt64)}
-	if f.NotKind != "" && f.Session == 0 && f.Kind == "" && len(f.Kinds) == 0 && f.Who == "" && f.Text == "" {
+	if f.NotKind != "" && f.Session == 0 && f.Kind == "" && !f.Refusals && f.Who == "" && f.Text == "" {
 		within.from, _, err = one[int64](r, `SELECT id FROM activity WHERE id < ? ORDER BY id DESC LIMIT 1 OFFSET ?`, within.before, scanRows)
 		if err != nil {
 			return nil, 0, err
@@ -79,8 +95,23 @@ func (r Reader) ActivityPage(f Filter, before int64, limit int) (rows []Activity
 		}
 		rows = append(rows, found...)
 		if len(rows) > limit {
-			return rows[:limit], rows[limit-1].ID, nil
+			within.from = rows[limit].ID
+			break
 		}
+	}
+	// The search index knows the owner only by his stamp.
+	if f.Text != "" && text.Fold(cmp.Or(f.Owner, ownerStamp)) != ownerStamp && cmp.Or(f.Who, ownerStamp) == ownerStamp {
+		f.Who = ownerStamp
+		his, err := r.activityIn(f, within, limit+1)
+		if err != nil {
+			return nil, 0, err
+		}
+		rows = append(rows, his...)
+		slices.SortFunc(rows, func(a, b Activity) int { return cmp.Compare(b.ID, a.ID) })
+		rows = slices.CompactFunc(rows, func(a, b Activity) bool { return a.ID == b.ID })
+	}
+	if len(rows) > limit {
+		return rows[:limit], rows[limit-1].ID, nil
 	}
 	return rows, within.from, nil
 }
@@ -89,15 +120,14 @@ func (r Reader) ActivityPage(f Filter, before int64, limit int) (rows []Activity
 const refusalRepeats = `iif(code = '', 0, coalesce((SELECT repeats FROM receipts WHERE receipts.id = activity.receipt), 0)) AS repeats`
 
 func (r Reader) activityIn(f Filter, within span, limit int) ([]Activity, error) {
-	if len(f.Kinds) > 0 {
-		return r.activityOfKinds(f, within, limit)
-	}
 	// One index narrows the rows; the other conditions sift what it finds.
 	source, narrow := `activity WHERE`, []any{}
 	switch {
 	case f.Session > 0:
 		source, narrow = `activity INDEXED BY activity_by_session WHERE session > 0 AND session = ? AND`, []any{f.Session}
 		f.Session = 0
+	case f.Refusals:
+		source = `activity INDEXED BY activity_refusals WHERE`
 	case f.Kind != "" && f.Who != "":
 		source, narrow = `activity INDEXED BY activity_by_who_and_kind WHERE who = ? AND kind = ? AND`, []any{f.Who, f.Kind}
 		f.Who, f.Kind = "", ""
@@ -113,34 +143,32 @@ func (r Reader) activityIn(f Filter, within span, limit int) ([]Activity, error)
 	return all[Activity](r, `SELECT *, `+refusalRepeats+` FROM `+source+` id < ? AND id >= ?`+sieve+` ORDER BY id DESC LIMIT ?`, args...)
 }
 
-// activityOfKinds merges the newest of each kind, since with IN, SQLite would sort all that there are.
-func (r Reader) activityOfKinds(f Filter, within span, limit int) (rows []Activity, err error) {
-	kinds := f.Kinds
-	for _, kind := range kinds {
-		f.Kind, f.Kinds = kind, nil
-		found, err := r.activityIn(f, within, limit)
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, found...)
-	}
-	slices.SortFunc(rows, func(a, b Activity) int { return cmp.Compare(b.ID, a.ID) })
-	return rows[:min(len(rows), limit)], nil
-}
-
 func (f Filter) conditions() (string, []any) {
 	var sql strings.Builder
 	var args []any
-	for _, c := range []struct{ condition, value string }{
-		{`who = ?`, f.Who}, {`kind = ?`, f.Kind}, {`kind <> ?`, f.NotKind},
-		{`instr(fold(` + searched + `), ?)`, text.Fold(f.Text)},
+	sought := text.Fold(f.Text)
+	for _, c := range []struct {
+		applies   bool
+		condition string
+		args      []any
+	}{
+		{f.Who != "", `who = ?`, []any{f.Who}}, {f.Kind != "", `kind = ?`, []any{f.Kind}}, {f.NotKind != "", `kind <> ?`, []any{f.NotKind}},
+		{f.Session > 0, `session = ?`, []any{f.Session}}, {f.Refusals, refusalRow, nil},
+		{sought != "", holds(searched), []any{sought, f.Owner, sought}},
 	} {
-		if c.value != "" {
+		if c.applies {
 			sql.WriteString(" AND " + c.condition)
-			args = append(args, c.value)
+			args = append(args, c.args...)
 		}
 	}
 	return sql.String(), args
+}
+
+// holds is the condition that a text, which begins with its actor, has what is sought: as it is stored, or as the page shows it,
+// under the owner's present name. It takes what is sought, that name, and what is sought again.
+func holds(columns string) string {
+	return `(instr(fold(` + columns + `), ?) OR (actor = '` + ownerStamp + `' OR actor GLOB '` + ownerStamp + ` (*')
+		AND instr(fold(? || substr(` + columns + `, length('` + ownerStamp + `') + 1)), ?))`
 }
 
 // Actors lists up to 100 names in the log, hopping through the index from one to the next.

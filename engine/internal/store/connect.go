@@ -15,11 +15,12 @@ import (
 )
 
 func init() {
-	sqlite.MustRegisterDeterministicScalarFunction("fold", 1,
-		func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	for name, f := range map[string]func(string) string{"fold": text.Fold, "unescaped": unescaped} {
+		sqlite.MustRegisterDeterministicScalarFunction(name, 1, func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
 			s, _ := args[0].(string)
-			return text.Fold(s), nil
+			return f(s), nil
 		})
+	}
 }
 
 func connect(path, options string, conns int) *sqlx.DB {
@@ -39,7 +40,7 @@ type connector struct {
 	path, options string
 }
 
-// sqliteDriver is the registered one, which alone knows fold.
+// sqliteDriver is the registered one, which alone knows those functions.
 var sqliteDriver = func() driver.Driver {
 	db := sqlx.MustOpen("sqlite", "")
 	defer db.Close()

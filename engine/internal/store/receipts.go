@@ -1,6 +1,12 @@
 package store
 
-import "oriel/engine/internal/text"
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"oriel/engine/internal/text"
+)
 
 // MaxRequests is how far back, in receipts, a request id is remembered.
 const MaxRequests = 100_000
@@ -47,15 +53,36 @@ func (r Reader) ReceiptPage(before int64, limit int) ([]Receipt, int64, error) {
 }
 
 // A ReceiptFilter picks receipts. Its zero value picks all.
-type ReceiptFilter struct{ Outcome, Text string }
+type ReceiptFilter struct {
+	Outcome, Text string
+	Owner         string // the owner's present name, by which Text finds his calls too
+}
+
+// search is the condition of Text. Of long arguments it reads as much as a refused call keeps.
+func (f ReceiptFilter) search() (string, []any) {
+	sought := text.Fold(f.Text)
+	return `(? = '' OR ` + holds(`actor || ' ' || action || ' ' || code || ' ' || summary || ' ' || instruction || ' ' || unescaped(substr(args, 1, 4000))`) + `)`,
+		[]any{sought, sought, f.Owner, sought}
+}
 
 // FindReceipts pages the receipts that a filter picks, newest first.
 func (r Reader) FindReceipts(f ReceiptFilter, before int64, limit int) ([]Receipt, int64, error) {
-	sought := text.Fold(f.Text)
-	return keyed(r, `SELECT * FROM receipts WHERE ? IN ('', outcome)
-			AND (? = '' OR instr(fold(actor || ' ' || action || ' ' || code || ' ' || summary || ' ' || instruction), ?))
-			AND id < ? ORDER BY id DESC LIMIT ?`,
-		func(r Receipt) int64 { return r.ID }, before, limit, f.Outcome, sought, sought)
+	found, args := f.search()
+	return keyed(r, `SELECT * FROM receipts WHERE ? IN ('', outcome) AND `+found+` AND id < ? ORDER BY id DESC LIMIT ?`,
+		func(r Receipt) int64 { return r.ID }, before, limit, append([]any{f.Outcome}, args...)...)
+}
+
+var jsonEscapes = regexp.MustCompile(`(?:\\u[[:xdigit:]]{4}|\\["\\/bfnrt])+`)
+
+// unescaped adds to arguments, which need not be whole JSON, how they read with their escapes undone. Many clients send Korean as those.
+func unescaped(args string) string {
+	if !strings.Contains(args, `\`) {
+		return args
+	}
+	return args + " " + jsonEscapes.ReplaceAllStringFunc(args, func(escapes string) (plain string) {
+		_ = json.Unmarshal([]byte(`"`+escapes+`"`), &plain) // the pattern admits only what is valid
+		return plain
+	})
 }
 
 // Receipt reads one receipt.

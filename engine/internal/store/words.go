@@ -12,8 +12,9 @@ type Word struct {
 	Allows  string `db:"allows"` // "play", "eyes", "clip", or "" for coaching
 	Minutes int    `db:"minutes"`
 	SpentAt Time   `db:"spent_at"`
+	SentAt  Time   `db:"sent_at"`
 	HeardAt Time   `db:"heard_at"`
-	Dropped string `db:"dropped"` // "", Withdrawn or NeverHeard
+	Dropped string `db:"dropped"` // "", Withdrawn, NeverHeard or Sent
 
 	// What a word for play binds beside its text.
 	Console         string `db:"console"`
@@ -29,6 +30,7 @@ type Word struct {
 const (
 	Withdrawn  = "withdrawn"
 	NeverHeard = "never_heard"
+	Sent       = "sent" // on an answer, and never confirmed
 )
 
 // DropWord notes that a message will never be used or heard.
@@ -46,6 +48,11 @@ func (t *Tx) AddWord(w Word) int64 {
 // SpendWord notes that a message has opened something, and the minutes that it allowed by then.
 func (t *Tx) SpendWord(id int64, at Time, minutes int) {
 	t.exec(`UPDATE words SET spent_at = ?, minutes = ? WHERE id = ?`, at, minutes, id)
+}
+
+// SendWord notes that an answer has carried a piece of coaching.
+func (t *Tx) SendWord(id int64, at Time) {
+	t.exec(`UPDATE words SET sent_at = ? WHERE id = ? AND sent_at = 0`, at, id)
 }
 
 // HearWord notes that Pippa has heard a piece of coaching.
