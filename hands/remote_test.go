@@ -237,7 +237,8 @@ func TestALostLinkIsRedialledWithNothingReplayed(t *testing.T) {
 	c.stage(wire.StagePasscode)
 	c.send(wire.Request{Passcode: new("0412")})
 	c.opened()
-	holdOn(c, console)
+	touching := c.play(`{"steps":[{"buttons":["l1"],"right_stick":[1,0],"l2":1,"touch":[[0,0]]}],"end":"hold"}`).Pad
+	need.Eventually(t, "the press", func() bool { return console.Pad() == touching })
 
 	console.SetBusy(time.Hour)
 	console.DropSession()
@@ -259,7 +260,7 @@ func TestALostLinkIsRedialledWithNothingReplayed(t *testing.T) {
 	holdOn(c, console)
 	c.stdin.Close()
 	c.ended("")
-	wantStory(t, console, connected, "dropped "+allHeld.String(), "connect "+stuck.String(), leftClean)
+	wantStory(t, console, connected, "dropped "+touching.String(), "connect "+stuck.String()+" + touch", leftClean)
 }
 
 func TestWhatKilledHandsLeftStuckIsReleasedByTheNext(t *testing.T) {

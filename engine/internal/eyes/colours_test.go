@@ -25,5 +25,9 @@ func TestARecordingKeepsTheColoursOfEachKindOfCamera(t *testing.T) {
 		if !shows(t, shot, red) || got[0] < 247 || max(got[1], got[2]) > 8 {
 			t.Errorf("%s: a look shows red: %v; the recording shows %v", name, shows(t, shot, red), got)
 		}
+		tags := run(t, "ffprobe", "-show_entries", "stream=color_range,color_space,color_transfer,color_primaries", "-of", "csv", r.path)
+		if !strings.HasPrefix(string(tags), "stream,tv,bt709,bt709,bt709") {
+			t.Errorf("%s: a player is told %q", name, tags)
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bluenviron/mediacommon/v2/pkg/formats/mpegts"
 
 	"oriel/engine/internal/movie"
+	"oriel/hands/video"
 	"oriel/hands/video/nal"
 )
 
@@ -18,7 +19,7 @@ var encodeArgs = strings.Fields(`-probesize 32 -analyzeduration 1 -threads 1 -f 
 	-c:v libx264 -preset ultrafast -tune zerolatency -crf 23 -maxrate 8M -bufsize 8M
 	-force_key_frames expr:isnan(prev_forced_t)+gte(t,prev_forced_t+0.95)
 	-fps_mode vfr -enc_time_base:v 1:1000
-	-pix_fmt yuv420p -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709
+	-pix_fmt yuv420p ` + video.TagColours + `
 	-c:a aac -b:a 128k -af aresample=async=1:first_pts=0 -max_interleave_delta 200000
 	-f mpegts -pes_payload_size 0 -omit_video_pes_length 0 -flush_packets 1 pipe:1`)
 
