@@ -112,7 +112,7 @@ func TestAProgramPlaysByWhatItSees(t *testing.T) {
 	}
 	h.wantPresses("options", "nothing", "triangle", "nothing")
 
-	idle := h.play(`"steps": [{"tap": "cross", "until": "square"}, {"macro": "back"},
+	idle := h.play(`"steps": [{"tap": "cross", "until": {"all": [{"not": "far_side", "for_ms": 50}, "square"]}}, {"macro": "back"},
 		{"repeat": [{"ms": 100, "left_stick": [1, 0], "until": "square"}], "times": 20}, {"tap": "r3"}]`)
 	h.wantPresses("r3", "nothing")
 	if len(idle.Events) != 3 || idle.Events[2].Count != 20 || !idle.Events[2].Already || len(idle.Cues) != 3 || idle.Cues[2].Where != "step 3.1, until" {
@@ -131,6 +131,9 @@ func TestAProgramPlaysByWhatItSees(t *testing.T) {
 
 	h.Do("let_go", "")
 	need.Eventually(t, "it is let go", func() bool { return h.console.Pad() == pad.State{} })
+
+	h.play(`"steps": [{"ms": 9000, "buttons": ["r1"], "until": {"not": {"changed": true}, "for_ms": 300}}]`)
+	h.wantPresses("r1", "nothing") // a step that goes on until nothing moves must first try
 
 	if late := h.play(`"steps": [{"ms": 300, "buttons": ["l1"], "until": "far_side"}, {"tap": "r1"}], "end": "hold"`); late.Ending != "timed_out" {
 		t.Errorf("a cue that never came gave %+v", late)

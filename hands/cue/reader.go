@@ -59,6 +59,7 @@ func (r *Reader) Read(m Moment) Readings {
 	for i, n := range r.nodes {
 		if r.turns[i] != 0 {
 			readings.Cues[i] = n.read(&r.scene, m)
+			readings.Pending[i] = n.pending()
 		}
 	}
 	return readings

@@ -30,6 +30,7 @@ func book(t testing.TB) pad.Playbook {
 }
 
 // A scene says between which milliseconds each named cue is true. In "dark" no reading comes, and in "blind" none of worth.
+// In "nearly a", a lacks only its for_ms.
 type scene map[string][]int
 
 func (s scene) shows(name string, now time.Duration) (shown bool) {
@@ -41,7 +42,8 @@ func (s scene) shows(name string, now time.Duration) (shown bool) {
 
 func (s scene) read(program pad.Program, arming cue.Arming, now time.Duration) cue.Readings {
 	readings := cue.Readings{Turns: arming, Blind: s.shows("blind", now)}
-	for _, c := range program.Cues {
+	for i, c := range program.Cues {
+		readings.Pending[i] = s.shows("nearly "+c.Name, now)
 		reading := cue.Reading{Value: 0.25}
 		if s.shows(c.Name, now) {
 			reading = cue.Reading{Value: 0.75, True: true, At: &[2]float64{0.75, 0}}
@@ -101,6 +103,10 @@ func TestPrograms(t *testing.T) {
 			want: "10 cross; 40 nothing; 50 cross; 60 until@1; 60 l2; 65 nothing; 65 done 2/0"},
 		{name: "a first step whose cue is true presses nothing", text: `{"steps":[{"tap":"x",` + run + `,"until":"a"},{"ms":5,"l2":1}]}`, scene: scene{"a": {0}},
 			want: "10 until@1; 10 l2; 15 nothing; 15 done 2/0"},
+		{name: "nor one whose cue lacks only its for_ms", scene: scene{"nearly a": {0, 100}, "a": {100}},
+			text: `{"steps":[{"ms":5,` + run + `},{"ms":500,` + run + `,"until":"a"}]}`, want: "0 left stick right; 10 nothing; 100 until@2; 100 done 2/0"},
+		{name: "unless that breaks off", text: `{"steps":[{"ms":500,` + run + `,"until":"a"}]}`, scene: scene{"nearly a": {0, 30, 60, 100}, "a": {100}},
+			want: "30 left stick right; 100 until@1; 100 nothing; 100 done 1/0"},
 		{name: "nor does a macro", text: `{"steps":[{"macro":"high_jump","r2":1,"until":"a"}]}`, scene: scene{"a": {0}}, want: "10 until@1; 10 done 1/0"},
 		{name: "nor a reflex, which leaves the steps their stick", scene: scene{"a": {20, 30}, "b": {0}},
 			text: `{"steps":[{"ms":99,` + run + `}],"reflexes":[{"when":"a","do":[{"ms":30,"left_stick":[-1,0],"until":"b"}]}]}`,

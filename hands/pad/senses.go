@@ -53,7 +53,8 @@ type senses struct {
 // asked is a cue in its latest turn.
 type asked struct {
 	*Sense
-	fresh bool // it has been read in that turn, and the turn is not over
+	fresh   bool // it has been read in that turn, and the turn is not over
+	pending bool // it has been passing since the turn began, but not yet for its for_ms
 }
 
 func (s *senses) arm(n CueNumber, in part, where string) {
@@ -101,12 +102,15 @@ func (s *senses) take(readings cue.Readings) {
 	for i, reading := range readings.Cues {
 		if s.arming[i] != 0 && readings.Turns[i] == s.arming[i] {
 			s.cues[i].take(reading)
-			s.cues[i].fresh = true
+			s.cues[i].fresh, s.cues[i].pending = true, readings.Pending[i] && (s.cues[i].pending || !s.cues[i].fresh)
 		}
 	}
 }
 
-func (s *senses) unread(n CueNumber) bool { return n != 0 && !s.cues[n-1].fresh }
+// undecided is true until it is known whether a cue was true at the start of its turn.
+func (s *senses) undecided(n CueNumber) bool { return n != 0 && (!s.cues[n-1].fresh || s.pending(n)) }
+
+func (s *senses) pending(n CueNumber) bool { return n != 0 && s.cues[n-1].pending }
 
 func (s *senses) holds(n CueNumber) bool { return n != 0 && s.cues[n-1].fresh && s.cues[n-1].True }
 

@@ -57,7 +57,7 @@ func (t *track) enter(from State, now time.Duration) {
 	}
 	t.steer()
 	t.from, t.part, t.lifting = from, 0, false
-	t.asks, t.due, t.again = t.unread(), Never, Never
+	t.asks, t.due, t.again = t.undecided(), Never, Never
 	if !t.waits() {
 		t.begin(now)
 	}

@@ -18,8 +18,8 @@ type asking struct {
 	met     map[*Move]time.Duration // when each move was last ended by its cue
 }
 
-func (t *track) unread() bool {
-	return slices.ContainsFunc(t.levels, func(l level) bool { return t.senses.unread(l.move().Until) })
+func (t *track) undecided() bool {
+	return slices.ContainsFunc(t.levels, func(l level) bool { return t.senses.undecided(l.move().Until) })
 }
 
 // waits reports that the move has something to press, and may not yet.
@@ -35,12 +35,16 @@ func (t *track) see(now time.Duration) {
 	t.again = Never
 	for i, l := range t.levels {
 		until := l.move().Until
-		t.levels[i].wasFalse = l.wasFalse || !t.senses.unread(until) && !t.senses.holds(until)
+		t.levels[i].wasFalse = l.wasFalse || !t.senses.undecided(until) && !t.senses.holds(until)
 	}
 	switch depth := slices.IndexFunc(t.levels, func(l level) bool { return t.senses.holds(l.move().Until) }); {
 	case depth >= 0:
 		t.meet(depth, now)
-	case !t.asks || t.unread():
+	case !t.asks:
+	case t.undecided():
+		if depth := slices.IndexFunc(t.levels, func(l level) bool { return t.senses.pending(l.move().Until) }); depth >= 0 && t.waits() {
+			t.from = t.inherited(depth) // the wait is long, and the step is likely to be skipped
+		}
 	case t.waits():
 		t.asks, t.partEnd = false, now
 		t.begin(now)

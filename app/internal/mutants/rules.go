@@ -69,7 +69,7 @@ var outerGroups = []group{
 	}},
 	{"hands/pad/until.go", "./hands/pad", []mutant{
 		{"programs: a step presses nothing before its until is read", "return t.asks && (", "return false && ("},
-		{"programs: a stick does not stay pushed through skipped rounds", "t.from = t.inherited(depth)", ""},
+		{"programs: a stick does not stay pushed through skipped rounds", "t.from = t.inherited(depth)\n", "\n"},
 	}},
 	{"hands/pad/program.go", "./hands/pad", []mutant{
 		{"programs: a reflex's buttons can be blocked", "held |= heldBy(reflex.Moves)", "_ = reflex"},
