@@ -11,6 +11,7 @@ import (
 
 	"oriel/app/internal/config"
 	"oriel/engine"
+	"oriel/handlers"
 	"oriel/handlers/door"
 	"oriel/handlers/upkeep"
 )
@@ -68,7 +69,7 @@ func startSite(listener net.Listener, secure *tls.Config, handler http.Handler) 
 	}
 	ctx, cancel := context.WithCancelCause(context.Background())
 	s := &site{url: scheme + at.String(), at: listener.Addr().(*net.TCPAddr), serving: ctx, cancel: cancel, server: &http.Server{
-		Handler: handler, BaseContext: func(net.Listener) context.Context { return ctx },
+		Handler: handler, BaseContext: func(net.Listener) context.Context { return ctx }, ConnContext: handlers.ConnContext,
 		// No WriteTimeout: it would cut the event stream.
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),

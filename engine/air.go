@@ -20,6 +20,9 @@ type (
 	Piece = feed.Piece
 )
 
+// ErrSlowViewer ends the stream of a viewer that has let its queue fill.
+var ErrSlowViewer = feed.ErrSlow
+
 // View joins the open session's stream, or the next one's. The caller has checked who may, and must Leave.
 func (e *airDeeds) View(ctx context.Context, needs Needs) (*Viewer, error) {
 	if checkup.FFmpegPath() == "" {

@@ -1,54 +1,83 @@
 package handlers
 
 import (
-	"bufio"
+	"context"
 	"errors"
+	"net"
 	"net/http"
 	"time"
 
 	"oriel/engine"
+	"oriel/handlers/internal/backlog"
 	"oriel/handlers/internal/container"
 )
 
-// viewerPatience is how long one write may take before its viewer counts as stuck.
-const viewerPatience = 5 * time.Second
+// maxLate is how long a piece may wait for its reader. It leaves room for the start of a stream, which OBS probes and then plays.
+const maxLate = time.Second
+
+var errBehind = errors.New("the reader fell behind")
+
+// ConnContext is for the page's http.Server. It lets the feed see what a reader has left unread.
+func ConnContext(ctx context.Context, conn net.Conn) context.Context {
+	return backlog.ConnContext(ctx, conn)
+}
 
 // feed serves one session as MPEG-TS. Asked before a session, it sends nothing until one opens, so that
 // OBS has it at once. It ends with the session, at which OBS clears its picture and asks again.
+//
+// A reader that falls behind gets nothing until it has read what it has, and then the present. It is
+// not cut off, since OBS, which stops reading while on another scene, would come back to ten black seconds.
 func (p *media) feed(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "video/mp2t")
 	w.Header().Set("X-Accel-Buffering", "no")
 	if r.Method == http.MethodHead {
 		return
 	}
-	viewer, err := p.engine.View(r.Context(), engine.Needs{Picture: true, Sound: true, Probes: true, Counted: true})
+	ctx, out := r.Context(), backlog.NewWriter(w, r, container.Filler())
+	ts, err := container.NewTS(out)
 	if err != nil {
 		p.refuseViewer(w, err)
 		return
 	}
-	defer viewer.Leave()
-	control := http.NewResponseController(w)
-	answered := p.engine.State().Play == nil && control.Flush() == nil
-	piece, err := viewer.Next()
-	if _, refused := errors.AsType[*engine.Refusal](err); refused && !answered {
-		p.refuseViewer(w, err)
+	for answered := false; ; {
+		viewer, err := p.engine.View(ctx, engine.Needs{Picture: true, Sound: true, Probes: true, Counted: true})
+		if err == nil {
+			switch {
+			case p.engine.State().Play != nil:
+				err = feedTo(ctx, out, ts, viewer)
+			case !answered: // one that comes back to no session gets the end that it missed
+				answered = out.Flush() == nil
+				err = feedTo(ctx, out, ts, viewer)
+			}
+			viewer.Leave()
+		}
+		answered = answered || ts.Begun()
+		if _, refused := errors.AsType[*engine.Refusal](err); refused && !answered {
+			p.refuseViewer(w, err)
+		}
+		if !errors.Is(err, errBehind) || ctx.Err() != nil || !out.CatchUp(ctx) {
+			return
+		}
+		ts.Break()
 	}
-	if err != nil {
-		return
-	}
-	out := bufio.NewWriterSize(w, 64<<10)
-	ts, err := container.NewTS(out, piece.At)
-	for err == nil {
-		// The context is looked at second, so that this deadline cannot undo the one that cuts a revoked viewer off.
-		if control.SetWriteDeadline(time.Now().Add(viewerPatience)) != nil || r.Context().Err() != nil || ts.Write(piece) != nil {
-			return
+}
+
+func feedTo(ctx context.Context, out *backlog.Writer, ts *container.TS, viewer *engine.Viewer) error {
+	for {
+		piece, err := viewer.Next()
+		if errors.Is(err, engine.ErrSlowViewer) {
+			return errBehind
+		} else if err != nil {
+			return err
 		}
-		if !viewer.Waiting() && (out.Flush() != nil || control.Flush() != nil) {
-			return
+		if left := maxLate - time.Since(piece.Came); left < 0 || !out.Await(ctx, left) {
+			return errBehind
 		}
-		if control.SetWriteDeadline(time.Time{}) != nil { // through an outage there is nothing to write
-			return
+		if err = ts.Write(piece); err == nil && !viewer.Waiting() {
+			err = out.Flush()
 		}
-		piece, err = viewer.Next()
+		if err != nil {
+			return err
+		}
 	}
 }

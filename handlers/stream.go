@@ -18,6 +18,8 @@ const (
 	maxPlayers = 16 // sockets, of which a tab has one for the picture and one for sound
 	// playerKeyEvery lets a browser free what it has shown, which it can do only up to a key frame.
 	playerKeyEvery = 30 * time.Second
+	// viewerPatience is how long one write may take before its viewer counts as stuck.
+	viewerPatience = 5 * time.Second
 )
 
 // stream gives the page's player the picture, or the sound. It is a WebSocket, since that is

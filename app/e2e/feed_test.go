@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/bluenviron/mediacommon/v2/pkg/codecs/h264"
 	"github.com/bluenviron/mediacommon/v2/pkg/formats/mpegts"
+	"github.com/coder/websocket"
 
 	"oriel/app/internal/rig"
 	"oriel/engine/obstest"
@@ -33,7 +35,8 @@ type studio struct {
 	address string
 
 	mu   sync.Mutex
-	sent []byte // every picture that the console coded
+	sent []byte   // every picture that the console coded
+	keys [][]byte // its key frames
 }
 
 func newStudio(t *testing.T, options rig.Options) *studio {
@@ -47,6 +50,9 @@ func studioOf(t *testing.T, o *rig.Oriel) *studio {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.sent = append(s.sent, f.Data...)
+		if f.Key {
+			s.keys = append(s.keys, s.sent[len(s.sent)-len(f.Data):])
+		}
 	}}})
 	s.Pair(s.console, "den")
 	s.Press("/settings/stream_quality", "value", "360p30")
@@ -63,6 +69,7 @@ func (s *studio) awaitPicture() {
 type taking struct {
 	file     string
 	pictures [][][]byte
+	times    []int64 // of the pictures, at 90 kHz
 	sounds   int
 }
 
@@ -88,6 +95,7 @@ func take(t *testing.T, feed io.Reader, seconds int64) (got taking) {
 	if !h264.IsRandomAccess(got.pictures[0]) || !slices.IsSorted(times) {
 		t.Errorf("the feed begins with no IDR picture, or its times go back: %v", times)
 	}
+	got.times = times
 	got.file = filepath.Join(t.TempDir(), "feed.ts")
 	if err := os.WriteFile(got.file, stream.Bytes(), 0o600); err != nil {
 		t.Fatal(err)
@@ -99,6 +107,23 @@ func (s *studio) isConsolesOwn(picture [][]byte) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return bytes.Contains(s.sent, picture[len(picture)-1])
+}
+
+// hasOwnKeyFrame reports whether some MP4 holds one of the console's key frames, with all of its many slices.
+func (s *studio) hasOwnKeyFrame(mp4 []byte) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.ContainsFunc(s.keys, func(key []byte) bool {
+		units := nal.Split(key)
+		sample, _ := h264.AVCC(units).Marshal()
+		return len(units) > h264.MaxNALUsPerAccessUnit && bytes.Contains(mp4, sample)
+	})
+}
+
+func (s *studio) awaitViewer(there bool) {
+	need.Eventually(s.t, fmt.Sprint("that the feed has a viewer is ", there), func() bool {
+		return strings.Contains(s.Get("/").Body, " of the feed</span>") == there
+	})
 }
 
 // wantInStep judges the median, with room for a loaded machine. The benchmark has the exact figure.
@@ -153,6 +178,47 @@ func TestFeed(t *testing.T) {
 			if kept := s.Output() + string(log) + s.Get("/activity.jsonl").Body + s.Get("/receipts.jsonl").Body; strings.Contains(kept, key) {
 				t.Error("the key is on the record")
 			}
+		},
+		"the console's own slices, in the feed, the page and the recording": func(t *testing.T) {
+			s := newStudio(t, rig.Options{})
+			s.Press("/settings/record_play", "value", "on")
+			feed := rig.OpenFeed(t, s.address)
+			page, _, err := websocket.Dial(t.Context(), s.Page+"/stream/picture", &websocket.DialOptions{ //nolint:bodyclose // Dial does
+				HTTPClient: s.Dad(), HTTPHeader: http.Header{"Origin": {s.Page}},
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer page.CloseNow() //nolint:errcheck // it may have ended
+			page.SetReadLimit(-1)
+			s.Solo("den", 5)
+			_, _, _ = page.Read(t.Context()) // the media type
+			_, played, _ := page.Read(t.Context())
+			fed, _ := h264.AVCC(take(t, feed, 0).pictures[0]).Marshal()
+			if !s.hasOwnKeyFrame(fed) || !s.hasOwnKeyFrame(played) {
+				t.Errorf("the console's key frame is in the feed: %v, and in the page: %v", s.hasOwnKeyFrame(fed), s.hasOwnKeyFrame(played))
+			}
+			need.Eventually(t, "it is in the recording", func() bool { return s.hasOwnKeyFrame([]byte(s.Get("/recordings/1/video").Body)) })
+		},
+		"a reader that stops reading, and comes back": func(t *testing.T) {
+			s := newStudio(t, rig.Options{})
+			s.Solo("den", 5)
+			same, next, none := rig.OpenFeed(t, s.address), rig.OpenFeed(t, s.address), rig.OpenFeed(t, s.address)
+			wantPresent := func(feed io.ReadCloser, when string) {
+				defer feed.Close()
+				got := take(t, feed, 3)
+				last := len(got.times) - 1
+				if stale := got.times[last-1] - got.times[0]; stale > 2*90000 || !h264.IsRandomAccess(got.pictures[last]) {
+					t.Errorf("%s it got %d ms of old pictures, or no key frame after them", when, stale/90)
+				}
+			}
+			s.awaitViewer(false)
+			wantPresent(same, "in the same session")
+			s.Press("/stop")
+			awaitLeft(t, s.console)
+			wantEnd(t, none, "for a reader that missed the stop")
+			s.Solo("den", 5)
+			wantPresent(next, "in the next session")
 		},
 		"a player that throws away what it probes, as OBS does": func(t *testing.T) {
 			s := newStudio(t, rig.Options{})
@@ -246,4 +312,23 @@ func TestOBSRecordsTheFeedAndPicksItUpAgain(t *testing.T) {
 	s.console.DropSession()
 	need.Eventually(t, "the console is dialled again", func() bool { return s.console.Counts().SessionRequests > 2 && s.console.Connected() })
 	need.Eventually(t, "so has one after the redial", recordsInStep)
+
+	// On another scene OBS hangs up, asks again, and then reads no more.
+	obs.ShowMedia(false)
+	s.awaitViewer(false)
+	s.awaitViewer(true)
+	s.awaitViewer(false)
+	time.Sleep(5 * time.Second)
+	obs.ShowMedia(true)
+	played, at := 0.0, -1.0
+	need.Eventually(t, "OBS leaps to the present", func() bool {
+		before := at
+		if at = obs.MediaAt(); before > 0 && at-before < 5000 {
+			played += at - before
+		}
+		return before > 0 && at-before >= 5000
+	})
+	if played > 3000 {
+		t.Errorf("it first played %.0f ms of the past", played)
+	}
 }

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 )
 
-// writeConfig sets up an empty scene with no audio device, on a tiny canvas.
+// writeConfig sets up two empty scenes with no audio device, on a tiny canvas.
 func (o *OBS) writeConfig(port int) {
 	o.t.Helper()
 	for name, text := range map[string]string{
@@ -58,7 +58,8 @@ RecFormat=mkv
 `, o.home),
 		"basic/profiles/Test/service.json": fmt.Sprintf(`{"type": "rtmp_custom", "settings": {"server": %q, "key": "test"}}`, o.ingestURL()),
 		"basic/scenes/Test.json": `{"name": "Test", "current_scene": "Scene", "current_program_scene": "Scene",
-"scene_order": [{"name": "Scene"}], "sources": [{"id": "scene", "name": "Scene", "settings": {"items": []}}]}`,
+"scene_order": [{"name": "Scene"}, {"name": "Empty"}],
+"sources": [{"id": "scene", "name": "Scene", "settings": {"items": []}}, {"id": "scene", "name": "Empty", "settings": {"items": []}}]}`,
 	} {
 		path := filepath.Join(o.home, ".config", "obs-studio", name)
 		o.check(os.MkdirAll(filepath.Dir(path), 0o700))

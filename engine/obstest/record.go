@@ -9,13 +9,25 @@ func (o *OBS) AddMediaSource(address string) {
 		"inputSettings": {"is_local_file": false, "input": %q, "reconnect_delay_sec": 1, "buffering_mb": 0}}`, address))
 }
 
+// ShowMedia switches to the scene with the Media Source, or to an empty one.
+func (o *OBS) ShowMedia(show bool) {
+	o.t.Helper()
+	o.mustWith("SetCurrentProgramScene", fmt.Sprintf(`{"sceneName": %q}`, map[bool]string{true: "Scene", false: "Empty"}[show]))
+}
+
 // AwaitMedia returns once the Media Source has played this many ms of one stream.
 func (o *OBS) AwaitMedia(ms float64) {
 	o.t.Helper()
-	o.await("the Media Source to play", o.obs, func() bool {
-		s, err := o.requestWith("GetMediaInputStatus", `{"inputName": "Oriel"}`)
-		return err == nil && s.MediaState == "OBS_MEDIA_STATE_PLAYING" && s.MediaCursor >= ms
-	})
+	o.await("the Media Source to play", o.obs, func() bool { return o.MediaAt() >= ms })
+}
+
+// MediaAt is the time in the stream, in ms, of what the Media Source plays. It is -1 while that does not play.
+func (o *OBS) MediaAt() float64 {
+	s, err := o.requestWith("GetMediaInputStatus", `{"inputName": "Oriel"}`)
+	if err != nil || s.MediaState != "OBS_MEDIA_STATE_PLAYING" {
+		return -1
+	}
+	return s.MediaCursor
 }
 
 // Record records the scene for this many ms at 60 frames a second, and returns the file.

@@ -3,6 +3,7 @@
 package container
 
 import (
+	"bytes"
 	"io"
 	"time"
 
@@ -20,6 +21,8 @@ const (
 	tsStart = 2 * time.Second
 	// longestFill is the longest gap in the sound that is filled. A player closes up a short gap, and its sound then leads.
 	longestFill = time.Second
+	// shortestBreak is above the three seconds from which OBS leaps a gap. A shorter one it waits out, and so stays behind.
+	shortestBreak = 3500 * time.Millisecond
 )
 
 func ticks(d time.Duration, rate int64) int64 { return d.Microseconds() * rate / 1e6 }
@@ -29,18 +32,39 @@ type TS struct {
 	writer          mpegts.Writer
 	picture, sound  mpegts.Track
 	zero, nextSound time.Duration
+	last            engine.Piece
+	flowing         bool
 }
 
-// NewTS begins a stream whose first piece has the time zero.
-func NewTS(w io.Writer, zero time.Duration) (*TS, error) {
-	ts := &TS{zero: zero, nextSound: zero}
+// NewTS writes nothing before the first piece, which has the time zero.
+func NewTS(w io.Writer) (*TS, error) {
+	ts := &TS{}
 	ts.picture.Codec, ts.sound.Codec = &codecs.H264{}, &codecs.Opus{Desc: &substructs.OpusAudioDescriptor{ChannelConfigCode: 2}}
 	ts.writer = mpegts.Writer{W: w, Tracks: []*mpegts.Track{&ts.picture, &ts.sound}}
 	return ts, ts.writer.Initialize()
 }
 
+// Filler is a null packet, which every player passes over.
+func Filler() []byte {
+	return append([]byte{0x47, 0x1F, 0xFF, 0x10}, bytes.Repeat([]byte{0xFF}, 184)...)
+}
+
+// Begun reports whether a piece has been written.
+func (ts *TS) Begun() bool { return !ts.last.Came.IsZero() }
+
+// Break makes the times leap before the next piece, which may be on another session's clock.
+func (ts *TS) Break() { ts.flowing = false }
+
 // Write adds a piece.
 func (ts *TS) Write(piece engine.Piece) error {
+	if !ts.flowing {
+		var elapsed time.Duration
+		if ts.Begun() {
+			elapsed = ts.last.At - ts.zero + max(piece.Came.Sub(ts.last.Came), shortestBreak)
+		}
+		ts.zero, ts.nextSound, ts.flowing = piece.At-elapsed, piece.At, true
+	}
+	ts.last = piece
 	if piece.Picture != nil {
 		return ts.writer.WriteH264(&ts.picture, ts.stamp(piece.At), ts.stamp(piece.At), piece.Picture)
 	}

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"oriel/handlers/internal/backlog"
 )
 
 // parting is how long the answer to the press that switched it off may take to leave.
@@ -67,7 +69,7 @@ func (s *Site) On(record func() error) error {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	on := &serving{at: at, listener: listener, certificates: certificates, cancel: cancel, server: &http.Server{
-		Handler: whileOn(ctx, s.Handler), BaseContext: func(net.Listener) context.Context { return ctx },
+		Handler: whileOn(ctx, s.Handler), BaseContext: func(net.Listener) context.Context { return ctx }, ConnContext: backlog.ConnContext,
 		TLSConfig: &tls.Config{GetCertificate: certificates.forHello},
 		// No WriteTimeout: it would cut the event stream.
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
