@@ -17,6 +17,7 @@ type Engine struct {
 	*airDeeds
 	*accessDeeds
 	*setupDeeds
+	*undoDeeds
 
 	config Config
 	awake  awake.Keeper
@@ -45,12 +46,19 @@ type (
 	accessDeeds struct{ *writer }
 	// setupDeeds are the settings, consoles, wiring and relay, and the tests of them.
 	setupDeeds struct{ *writer }
+	// undoDeeds take back a change to a setting, to notes or to a playbook.
+	undoDeeds struct {
+		*writer
+		sets      *setupDeeds
+		remembers *memoryDeeds
+	}
 )
 
 func withDeeds(config Config, w *writer) *Engine {
-	play, eyes := &playDeeds{w}, &eyeDeeds{w}
+	play, eyes, setup, memory := &playDeeds{w}, &eyeDeeds{w}, &setupDeeds{w}, &memoryDeeds{w}
 	return &Engine{
 		config: config, writer: w, reads: &reads{&w.parts}, stopDeeds: &stopDeeds{w}, wordDeeds: &wordDeeds{w, play, eyes}, playDeeds: play,
-		memoryDeeds: &memoryDeeds{w}, eyeDeeds: eyes, airDeeds: &airDeeds{w}, accessDeeds: &accessDeeds{w}, setupDeeds: &setupDeeds{w},
+		memoryDeeds: memory, eyeDeeds: eyes, airDeeds: &airDeeds{w}, accessDeeds: &accessDeeds{w}, setupDeeds: setup,
+		undoDeeds: &undoDeeds{w, setup, memory},
 	}
 }

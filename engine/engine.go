@@ -134,7 +134,7 @@ func newEngine(ctx context.Context, config Config, clock wire.Clock) *Engine {
 // useStore makes the rest.
 func (e *Engine) useStore(db *store.DB) {
 	c, launcher := e.config, e.play.Launcher
-	e.record, e.games, e.proofs = record.New(db, e.changes), &games.Memory{Store: db.Reader}, &access.Proofs{Store: db.Reader, Clock: e.clock}
+	e.record, e.games, e.proofs = record.New(db, e.changes), games.New(db.Reader), &access.Proofs{Store: db.Reader, Clock: e.clock}
 	e.files = &recordings.Files{Dir: c.Dir, Store: db.Reader, SpaceFloor: c.FreeSpaceFloor}
 	e.consoles = consoles.Directory{Busy: &consoles.Busy{}, Store: db.Reader, Launcher: launcher, Discovery: c.Discovery, PracticeRecord: c.PracticeRecord}
 	e.relay = &relaying.Installer{Dir: c.Dir, Binary: c.Binary, Launcher: launcher, Probe: e.consoles.Probe}

@@ -20,7 +20,7 @@ import (
 const MaxNotesLength = games.MaxNotesLength
 
 // A PlaybookChange sets cues and macros by name, and removes those that are nil.
-type PlaybookChange = playbook.Change
+type PlaybookChange = playbook.Draft
 
 // ReadNotes gives an actor the part of a game's notes that begins at a character.
 func (e *memoryDeeds) ReadNotes(by Actor, title string, from int) (Result, error) {
@@ -49,60 +49,59 @@ func (e *memoryDeeds) SetNotes(by Actor, title, typed string) (Result, error) {
 
 // EditNotes is SetNotes for an editor, which says what NotesVersion it has seen.
 func (e *memoryDeeds) EditNotes(by Actor, title, typed, seen string) (Result, error) {
-	result, err := e.commit(by, func(tx *store.Tx) (Result, error) {
-		return e.games.PutNotes(tx, by.who, games.NotesEdit{Title: title, Text: typed, Seen: seen, Call: by.call})
+	return e.revise(by, wording.ChangingNotes(title), func(t games.Turn) (games.Write, error) {
+		return t.EditNotes(games.NotesEdit{Title: title, Text: typed, Seen: seen, Call: by.call})
 	})
-	return result, e.logRefusal(by, kind.Refused, wording.ChangingNotes(title), err)
 }
 
 // SetPlaybook changes the entries that are named. Without a title it is that of the open session.
-func (e *memoryDeeds) SetPlaybook(ctx context.Context, by Actor, typedTitle string, change PlaybookChange) (result Result, err error) {
-	if s := e.play.Current(); s != nil && text.Line(typedTitle) == "" {
-		typedTitle = s.Title
+func (e *memoryDeeds) SetPlaybook(ctx context.Context, by Actor, title string, change PlaybookChange) (Result, error) {
+	if s := e.play.Current(); s != nil && text.Line(title) == "" {
+		title = s.Title
 	}
-	defer func() { err = e.logRefusal(by, kind.Refused, wording.ChangingPlaybook(typedTitle), err) }()
-	title, err := wording.Title(typedTitle)
-	if err != nil {
-		return Result{}, err
-	}
-	if len(change.Names()) == 0 {
-		return Result{}, wording.EmptyPlaybookChange()
-	}
-	if err := e.play.CutPatches(ctx, change.Written()); err != nil {
-		return Result{}, err
-	}
-	return e.commit(by, func(tx *store.Tx) (Result, error) {
-		if err := e.unpaused(by); err != nil {
-			return Result{}, err
+	return e.revise(by, wording.ChangingPlaybook(title), func(t games.Turn) (games.Write, error) {
+		if _, err := wording.Title(title); err == nil && len(change.Cues)+len(change.Macros) == 0 {
+			return nil, wording.EmptyPlaybookChange()
 		}
-		return e.games.PutPlaybook(tx, by.who, title, change)
+		write, err := t.SetEntries(title, change, func(patch cue.Patch) (cue.Patch, error) {
+			one := cue.Cue{Like: []cue.Patch{patch}}
+			err := e.play.CutPatches(ctx, []cue.Cue{one})
+			return one.Like[0], err
+		})
+		return func(tx *store.Tx) (Result, error) {
+			if err := e.unpaused(by); err != nil {
+				return Result{}, err
+			}
+			return write(tx)
+		}, err
 	})
 }
 
 // SaveEntry sets one entry from its text. seen is the EntriesVersion of what it may replace.
 func (e *memoryDeeds) SaveEntry(by Actor, title string, entry info.Entry, seen string) (Result, error) {
-	return e.editPlaybook(by, title, seen, entry.Parse)
+	return e.reviseAsOwner(by, wording.ChangingPlaybook(title), func(t games.Turn) (games.Write, error) {
+		draft, err := entry.Parse()
+		if err != nil {
+			return nil, wording.Refuse(code.BadArgs, err)
+		}
+		return t.SaveEntries(title, draft, seen)
+	})
 }
 
 // RemoveEntry removes one, if it is still as it was seen.
 func (e *memoryDeeds) RemoveEntry(by Actor, title string, entry info.Entry, seen string) (Result, error) {
-	return e.editPlaybook(by, title, seen, games.Removing(entry))
+	return e.reviseAsOwner(by, wording.ChangingPlaybook(title), func(t games.Turn) (games.Write, error) { return t.RemoveEntry(title, entry, seen) })
 }
 
-// ImportPlaybook adds a file's entries to a game's, which without a title is the file's own. It removes
-// nothing, and replaces only what was seen. Its notes go below those that are there.
+// ImportPlaybook adds a file's entries and notes to a game's, which without a title is the file's own.
+// It removes nothing, and replaces only what was seen.
 func (e *memoryDeeds) ImportPlaybook(by Actor, title, content, seen string) (Result, error) {
-	file, err := e.games.ReadImport(title, content)
-	if err != nil {
-		return Result{}, err
-	}
-	result, err := e.editPlaybook(by, file.Old.Title, seen, games.Setting(file.Change))
-	if err != nil || file.Notes == file.Old.Text {
-		return result, err
-	}
-	saved, err := e.EditNotes(by, file.Old.Title, file.Notes, info.NotesVersion(file.Old.Text))
-	result.Summary += " " + saved.Summary
-	return result, err
+	return e.reviseAsOwner(by, wording.Importing, func(t games.Turn) (games.Write, error) { return t.Import(title, content, seen) })
+}
+
+// RecentChanges lists the rows of the last few changes to a game's notes and playbook, newest first.
+func (e *memoryDeeds) RecentChanges(title string) ([]info.Activity, error) {
+	return e.games.Recent(title)
 }
 
 // SaveDemonstration makes a macro of what the owner just did. seen is the EntriesVersion of what it may replace.
@@ -120,7 +119,9 @@ func (e *memoryDeeds) SaveDemonstration(by Actor, typedName, seen string) (Resul
 	if err != nil {
 		return Result{}, wording.Refuse(code.BadArgs, err)
 	}
-	result, err := e.editPlaybook(by, s.Title, seen, games.Setting(PlaybookChange{Macros: map[string]*[]pad.Step{name: &steps}}))
+	result, err := e.revise(by, wording.ChangingPlaybook(s.Title), func(t games.Turn) (games.Write, error) {
+		return t.SaveEntries(s.Title, PlaybookChange{Macros: map[string]*[]pad.Step{name: &steps}}, seen)
+	})
 	if err != nil {
 		return Result{}, err
 	}
@@ -129,7 +130,24 @@ func (e *memoryDeeds) SaveDemonstration(by Actor, typedName, seen string) (Resul
 	return result, nil
 }
 
-func (e *memoryDeeds) editPlaybook(by Actor, title, seen string, edit games.Edit) (Result, error) {
-	result, err := e.manage(by, func(tx *store.Tx) (Result, error) { return e.games.EditPlaybook(tx, by.who, title, seen, edit) })
-	return result, e.logRefusal(by, kind.Refused, wording.ChangingPlaybook(title), err)
+// revise works a change out before its transaction, so that however long that takes, no other write waits for it.
+func (e *memoryDeeds) revise(by Actor, attempt wording.Attempt, plan func(games.Turn) (games.Write, error)) (_ Result, err error) {
+	defer func() { err = e.logRefusal(by, kind.Refused, attempt, err) }()
+	turn, err := e.games.Turn(by.who)
+	if err != nil {
+		return Result{}, err
+	}
+	defer turn.End()
+	write, err := plan(turn)
+	if err != nil {
+		return Result{}, err
+	}
+	return e.commit(by, write)
+}
+
+func (e *memoryDeeds) reviseAsOwner(by Actor, attempt wording.Attempt, plan func(games.Turn) (games.Write, error)) (Result, error) {
+	if err := by.mustBeDad(); err != nil {
+		return Result{}, e.logRefusal(by, kind.Refused, attempt, err)
+	}
+	return e.revise(by, attempt, plan)
 }

@@ -313,7 +313,7 @@ func TestAPlaybookIsLoggedAndOutlivesARestart(t *testing.T) {
 		saved, err := h.Playbook("  ＬＡＮＴＥＲＮ ")
 		games, _ := h.Games()
 		rows := h.rows(kind.Playbook)
-		if err != nil || saved.Cues["dark"].Color != "black" || len(games) != 1 || games[0].Cues != 1 || len(rows) != 1 || !strings.Contains(rows[0].New, "black") {
+		if err != nil || saved.Cues["dark"].Color != "black" || len(games) != 1 || games[0].Cues != 1 || len(rows) != 1 || !strings.Contains(rows[0].Detail, "added dark") {
 			t.Errorf("%+v (%v), listed as %+v, logged as %+v", saved, err, games, rows)
 		}
 	})

@@ -12,13 +12,18 @@ import (
 	"oriel/engine/kind"
 )
 
+const maxSettingText = 1000 // characters
+
 // SetSetting validates, stores and logs a setting, whoever calls. A guard binds at once.
 func (e *setupDeeds) SetSetting(by Actor, key, value string) (Result, error) {
 	return e.ReplaceSetting(by, key, value, "")
 }
 
-// ReplaceSetting is SetSetting for Undo, which is refused unless the setting's Text is still seen.
+// ReplaceSetting is SetSetting for a form and for Undo, which are refused unless the setting's value is still seen.
 func (e *setupDeeds) ReplaceSetting(by Actor, key, value, seen string) (Result, error) {
+	if err := wording.Within("The setting", key+value+seen, maxSettingText); err != nil { // it is read in the transaction
+		return Result{}, e.logRefusal(by, kind.SettingRefused, wording.Setting(key, value), err)
+	}
 	change := settings.Request{Key: key, Value: value, Seen: seen, ByOwner: by.who.May(access.Manage)}
 	result, err := e.commit(by, func(tx *store.Tx) (Result, error) {
 		c, err := change.Of(e.gate.Settings())

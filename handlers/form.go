@@ -23,10 +23,11 @@ import (
 )
 
 const (
-	maxBody      = 256 << 10
-	maxImport    = 16 << 20 // the largest playbook, indented
-	bodyPatience = 30 * time.Second
-	plainForm    = "application/x-www-form-urlencoded"
+	maxBody       = 256 << 10
+	maxImport     = 32 << 20 // the largest playbook, indented
+	bodyPatience  = 30 * time.Second
+	multipartForm = "multipart/form-data"
+	plainForm     = "application/x-www-form-urlencoded"
 )
 
 // A form is a post whose fields have been read.
@@ -50,8 +51,8 @@ func readForm(w http.ResponseWriter, r *http.Request) (form, error) {
 	if r.PostForm != nil {
 		return form{r}, nil
 	}
-	limit := int64(maxBody)
-	if r.URL.Path == importPath {
+	limit, isImport := int64(maxBody), r.URL.Path == importPath && mediaType(r) == multipartForm
+	if isImport {
 		limit = maxImport
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, limit)
@@ -59,10 +60,12 @@ func readForm(w http.ResponseWriter, r *http.Request) (form, error) {
 	_ = conn.SetReadDeadline(time.Now().Add(bodyPatience))
 	defer func() { _ = conn.SetReadDeadline(time.Time{}) }()
 	var err error
-	switch mediaType(r) {
-	case "application/json":
+	switch {
+	case isImport:
+		r.PostForm, err = importFields(r)
+	case mediaType(r) == "application/json":
 		r.PostForm, err = jsonFields(r.Body)
-	case "multipart/form-data":
+	case mediaType(r) == multipartForm:
 		err = r.ParseMultipartForm(limit)
 	default:
 		err = r.ParseForm()

@@ -33,7 +33,7 @@ func loadNotes(p *Page, r *http.Request) (any, error) {
 	return data, err
 }
 
-// saveNotes serves the editor and Undo. Its answer tells the editor which version is now saved.
+// saveNotes serves the editor. Its answer tells the editor which version is now saved.
 func (p *Page) saveNotes(w http.ResponseWriter, r *http.Request) {
 	var result engine.Result
 	f, err := readForm(w, r)
@@ -43,16 +43,24 @@ func (p *Page) saveNotes(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		result, err = p.engine.EditNotes(engine.Dad(), f.get("title"), f.get("text"), f.get("seen"))
 	}
-	switch unseen, refused := info.UnseenNotes(err); {
-	case refused:
-		_, code, reason := p.engine.Explain(engine.Dad(), err)
-		data := notesData{Open: unseen, Seen: info.NotesVersion(unseen.Text), Unseen: true, Draft: f.get("text")}
-		p.answerWith(w, r, statusOf(code), notesScreen, data, notice{Text: reason, Refused: true, Code: code})
+	switch {
 	case err != nil:
-		p.refuse(w, r, notesScreen, err)
+		p.refuseShowingNotes(w, r, notesScreen, err)
 	case fromScript(r):
 		p.answerWith(w, r, http.StatusOK, notesScreen, notesData{Seen: info.NotesVersion(f.get("text"))}, notice{Text: result.Summary})
 	default:
 		p.done(w, r, notesScreen, result.Summary)
 	}
+}
+
+// refuseShowingNotes is refuse, but for a write that would replace notes unread: then it opens the editor with both texts.
+func (p *Page) refuseShowingNotes(w http.ResponseWriter, r *http.Request, on *screen, err error) {
+	saved, draft, unseen := info.UnseenNotes(err)
+	if !unseen {
+		p.refuse(w, r, on, err)
+		return
+	}
+	_, code, reason := p.engine.Explain(engine.Dad(), err)
+	data := notesData{Open: saved, Seen: info.NotesVersion(saved.Text), Unseen: true, Draft: draft}
+	p.answerWith(w, r, statusOf(code), notesScreen, data, notice{Text: reason, Refused: true, Code: code})
 }

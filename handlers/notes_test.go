@@ -3,7 +3,6 @@ package handlers
 import (
 	"context"
 	"net/http"
-	"strings"
 	"testing"
 
 	"oriel/engine/info"
@@ -50,20 +49,6 @@ func nothingIsReplacedUnseen(t *testing.T, chromium context.Context) {
 
 	b.visit("/activity?kind=notes&actor=pippa").live().click(".undo")
 	bothShow("saved twice", "first")
-}
-
-func TestUndoOfAnOldSettingRowKeepsTheLaterChange(t *testing.T) {
-	t.Parallel()
-	h := newHouse(t)
-	dad := h.signedIn()
-	h.pippa("set_setting", `{"key":"word_minutes","value":"5"}`)
-	h.pippa("set_setting", `{"key":"word_minutes","value":"3"}`)
-	if page := dad.get("/activity"); !strings.Contains(page.body, `name="value" value="10"><input type="hidden" name="seen" value="5"`) {
-		t.Fatal("Undo does not say what it replaces")
-	}
-	dad.post("/settings/word_minutes", "value", "10", "seen", "5").want(http.StatusConflict, "to “3”", "to “10”")
-	dad.press("/settings/word_minutes", "value", "5", "seen", "3")
-	dad.press("/settings/word_minutes", "value", "10", "seen", "5")
 }
 
 func TestWithoutScriptARefusedSaveShowsBothTexts(t *testing.T) {

@@ -3,7 +3,6 @@ package handlers
 import (
 	"cmp"
 	"encoding/json"
-	"io"
 	"mime"
 	"net/http"
 	"net/url"
@@ -21,9 +20,10 @@ const (
 var playbooksScreen = &screen{Name: "playbooks", Title: "Playbooks", Path: "/playbooks", Under: "sessions", load: loadPlaybooks}
 
 type playbooksData struct {
-	Games []info.Game // when none is open
-	Open  info.Playbook
-	Cards []view.EntryCard
+	Games  []info.Game // when none is open
+	Open   info.Playbook
+	Cards  []view.EntryCard
+	Recent []view.Fold // its last changes
 
 	Editing info.Entry // with no Name, a new one
 	Seen    string     // the version of what the editor's text starts from
@@ -52,7 +52,8 @@ func loadPlaybooks(p *Page, r *http.Request) (any, error) {
 		return data, err
 	}
 	data.Open, err = p.engine.Playbook(asked("title"))
-	data.Cards = view.EntryCards(data.Open)
+	recent, recentErr := p.engine.RecentChanges(asked("title"))
+	data.Cards, data.Recent, err = view.EntryCards(data.Open), view.Folded(recent, p.engine.Values().OwnerName, false), cmp.Or(err, recentErr)
 	if r.URL.Path != "/playbooks" { // a refused Remove or Import opens no editor
 		return data, err
 	}
@@ -115,16 +116,10 @@ func (h forms) removeEntry(by engine.Actor, f form) (engine.Result, error) {
 }
 
 func (h forms) importPlaybook(by engine.Actor, f form) (engine.Result, error) {
-	file, _, err := f.FormFile("file")
-	if err != nil {
+	if f.get("file") == "" {
 		return engine.Result{}, badArgs("Choose the file of an exported playbook.")
 	}
-	defer file.Close()
-	content, err := io.ReadAll(file)
-	if err != nil {
-		return engine.Result{}, err
-	}
-	return h.engine.ImportPlaybook(by, f.get("title"), string(content), f.get("seen"))
+	return h.engine.ImportPlaybook(by, f.get("title"), f.get("file"), f.get("seen"))
 }
 
 func (d downloads) exportPlaybook(w http.ResponseWriter, r *http.Request) error {

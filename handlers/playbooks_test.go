@@ -121,6 +121,7 @@ func TestAPlaybookIsExportedAndImportedWhole(t *testing.T) {
 	}
 	for content, reason := range map[string]string{
 		"a,b\n1,2": "no exported playbook", `{"oriel_playbook": 2}`: "newer", `{"cues": {}}`: "title", strings.Repeat(" ", maxBody) + `{"name": 1}`: "name",
+		`{"macros": {"m": [` + strings.Repeat(`{"ms":1},`, 700_000): "more than any playbook",
 	} {
 		other.dad.upload(content).want(http.StatusBadRequest, reason)
 	}
@@ -168,4 +169,7 @@ func cuesAndThePlaybook(t *testing.T, chromium context.Context) {
 	b.see("#entries-unseen", "#445566")
 	b.click("#import")
 	b.see(".entries", "#9b30f0")
+	b.live().click("#recent .undo")
+	b.see(".entries", "#445566")
+	b.inspect("undone")
 }

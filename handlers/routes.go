@@ -77,6 +77,7 @@ func (p *Page) routes() *chi.Mux {
 	dad.Post("/replay", p.press(eyesScreen, p.forms.saveReplay))
 	dad.Post("/recordings/{id}/publish", p.press(eyesScreen, byID(e.Publish)))
 	dad.Post("/recordings/{id}/delete", p.press(eyesScreen, byID(e.DeleteRecording)))
+	dad.Post("/activity/{id}/undo", p.undo)
 	dad.Post("/notes", p.saveNotes)
 	dad.Post("/playbooks", p.editPlaybook(p.forms.saveEntry))
 	dad.Post(removePath, p.editPlaybook(p.forms.removeEntry))

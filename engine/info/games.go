@@ -57,10 +57,10 @@ func EntriesVersion(entries ...Entry) string { return playbook.Version(entries..
 // PatchID is how an entry's text names a patch's pixels.
 func PatchID(patch cue.Patch) string { return playbook.PatchID(patch) }
 
-// UnseenNotes gives the notes that a refused write would have replaced unread.
-func UnseenNotes(err error) (Notes, bool) {
+// UnseenNotes gives the notes that a refused write would have replaced unread, and its own text.
+func UnseenNotes(err error) (saved Notes, refused string, ok bool) {
 	unseen, ok := wording.DataOf[notes.Unseen](err)
-	return unseen.Stored, ok
+	return unseen.Stored, unseen.Refused, ok
 }
 
 // UnseenEntries gives the entries that a refused write would have replaced unread.

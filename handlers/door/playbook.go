@@ -1,8 +1,11 @@
 package door
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"sort"
 	"strings"
@@ -92,16 +95,17 @@ func getPlaybook(c call, a *getPlaybookArgs) (engine.Result, error) {
 
 // fit leaves out the largest entries, and names them.
 func (d *playbookData) fit(room int) {
-	for len(encode(d)) > room {
-		cueName, cueSize := largest(d.Cues)
-		macroName, macroSize := largest(d.Macros)
+	entries := append(sized(d.Cues), sized(d.Macros)...)
+	slices.SortStableFunc(entries, func(a, b sizedEntry) int { return b.size - a.size })
+	var left int
+	for _, entry := range entries {
+		left += entry.size
+	}
+	for left > room || len(encode(d)) > room { // the first spares encoding a large playbook again and again
 		switch {
-		case macroSize > cueSize:
-			delete(d.Macros, macroName)
-			d.LeftOut = append(d.LeftOut, macroName)
-		case cueSize > 0:
-			delete(d.Cues, cueName)
-			d.LeftOut = append(d.LeftOut, cueName)
+		case len(entries) > 0:
+			entries[0].remove()
+			d.LeftOut, left, entries = append(d.LeftOut, entries[0].name), left-entries[0].size, entries[1:]
 		case len(d.LeftOut) > 0:
 			d.LeftOut, d.MoreLeftOut = d.LeftOut[:len(d.LeftOut)-1], d.MoreLeftOut+1
 		default:
@@ -110,23 +114,49 @@ func (d *playbookData) fit(room int) {
 	}
 }
 
-func largest[T any](entries map[string]T) (name string, size int) {
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		if n := len(encode(entries[key])); n > size {
-			name, size = key, n
-		}
+type sizedEntry struct {
+	name   string
+	size   int
+	remove func()
+}
+
+func sized[T any](entries map[string]T) (list []sizedEntry) {
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		list = append(list, sizedEntry{name, len(encode(entries[name])), func() { delete(entries, name) }})
 	}
-	return name, size
+	return list
 }
 
 type setPlaybookArgs struct {
 	Title  string                 `json:"title,omitempty" jsonschema:"The game (the open one)."`
-	Cues   map[string]*cue.Cue    `json:"cues,omitempty" jsonschema:"Cues by name; null removes one."`
+	Cues   map[string]*savedCue   `json:"cues,omitempty" jsonschema:"Cues by name; null removes one, and a lone above or below adjusts it."`
 	Macros map[string]*[]pad.Step `json:"macros,omitempty" jsonschema:"Lists of steps by name. pause and resume replace the tap of options."`
 }
 
+// A savedCue is a cue, or only those fields of the saved one that are to change.
+type savedCue cue.Cue
+
+func (c *savedCue) read(raw json.RawMessage) *mistake {
+	var given cue.Cue
+	raw = unwrap(raw)
+	if readObject(raw, reflect.ValueOf(&given).Elem()) != nil || given.Kind() != cue.KindName ||
+		given.Box == nil && given.ForMS == nil && cmp.Or(given.Above, given.Below, given.Tolerance) == nil {
+		return readCue(raw, (*cue.Cue)(c))
+	}
+	name := given.Name
+	given.Name = cmp.Or(name, "saved") // its zeros mean what they do beside a name
+	wrong := dropFillers(&given, raw)
+	given.Name = name
+	*c = savedCue(given)
+	return wrong
+}
+
 func setPlaybook(c call, a *setPlaybookArgs) (engine.Result, error) {
-	return c.SetPlaybook(c.ctx, c.by, a.Title, engine.PlaybookChange{Cues: a.Cues, Macros: a.Macros})
+	cues := map[string]*cue.Cue{}
+	for name, written := range a.Cues {
+		cues[name] = (*cue.Cue)(written)
+	}
+	return c.SetPlaybook(c.ctx, c.by, a.Title, engine.PlaybookChange{Cues: cues, Macros: a.Macros})
 }
 
 // withBrief adds the brief to a conversation's first answer in a session, in the room that is left.

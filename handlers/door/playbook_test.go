@@ -3,6 +3,7 @@ package door_test
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"oriel/engine"
 	"oriel/engine/info"
 	"oriel/handlers/door"
+	"oriel/hands/pad"
 )
 
 type briefed struct{ Brief *info.Brief }
@@ -79,7 +81,7 @@ func TestAMacroTooLongForOneAnswerComesInParts(t *testing.T) {
 		whole.WriteString(part.Part)
 		cursor = part.Next
 	}
-	var book info.Book
+	var book struct{ Macros map[string][]pad.Step }
 	if err := json.Unmarshal([]byte(whole.String()), &book); err != nil || len(book.Macros["긴 길"][0].Repeat) != 601 {
 		t.Errorf("the parts make %.200s (%v)", &whole, err)
 	}
@@ -100,4 +102,28 @@ func TestTheManualsRecipesAreTaken(t *testing.T) {
 	if len(recipes) != 6 {
 		t.Errorf("found %d recipes", len(recipes))
 	}
+}
+
+func TestAThresholdIsChangedBySendingTheCueAgain(t *testing.T) {
+	h := newHouse(t)
+	h.solo()
+	first := `"like": {"picture": "` + h.do("look", `{"crop": [0.2, 0.2, 0.5, 0.5]}`).Image.ID + `", "crop": [0.3, 0.3, 0.3, 0.3]}`
+	h.do("set_playbook", `{"title": "Lantern", "cues": {"lamp": {`+first+`}, "band": {"color": "red", "above": 0.1, "below": 0.5}}}`)
+	saved, _ := h.Playbook("Lantern")
+	shown := dataOf[struct{ Cues map[string]json.RawMessage }](t, h.do("get_playbook", `{"title": "Lantern"}`)).Cues["lamp"]
+	h.StopAll(engine.Dad())
+	for i, fields := range []string{"," + first, "," + strings.Trim(string(shown), "{}"), `, "name": "Lamp"`, ""} {
+		h.do("set_playbook", fmt.Sprintf(`{"title": "Lantern", "cues": {"lamp": {"above": 0.%d %s}}}`, i+1, fields))
+		now, _ := h.Playbook("Lantern")
+		if got := now.Cues["lamp"]; *got.Above != float64(i+1)/10 || !reflect.DeepEqual(got.Like, saved.Cues["lamp"].Like) {
+			t.Errorf("with %q it became %v", fields, now.Entries())
+		}
+	}
+	h.do("set_playbook", `{"title": "Lantern", "cues": {"band": {"below": 0.6, "tolerance": 0.2}, "lamp": {"below": 0}}}`)
+	now, _ := h.Playbook("Lantern")
+	if got := now.Entries(); got[0].Text != `{"color": "red", "tolerance": 0.2, "above": 0.1, "below": 0.6}` || !strings.HasSuffix(got[1].Text, `}], "below": 0}`) {
+		t.Errorf("they became %v", got)
+	}
+	h.want("bad_args", h.call("set_playbook", with(`{"title": "Lantern", "cues": {"none": {"above": 0.5}}}`)))
+	h.want("bad_args", h.call("set_playbook", with(`{"title": "Lantern", "cues": {"lamp": {"above": 7}}}`)))
 }

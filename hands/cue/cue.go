@@ -184,17 +184,6 @@ func (c Cue) Clone() Cue {
 	return c
 }
 
-// WithoutPixels is the cue as a model is shown it.
-func (c Cue) WithoutPixels() Cue {
-	c = c.Clone()
-	c.walk(func(part *Cue) {
-		for i := range part.Like {
-			part.Like[i].PNG = nil
-		}
-	})
-	return c
-}
-
 // String is a short label: the cue's name if it has one.
 func (c Cue) String() string {
 	if c.Name != "" {

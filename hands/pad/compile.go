@@ -1,7 +1,6 @@
 package pad
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -22,18 +21,34 @@ const (
 
 // A compiler resolves the parts of one program, and counts them against its limits.
 type compiler struct {
-	book    Playbook
+	*shelf
 	cues    []cue.Cue
 	places  []string
 	numbers map[cueKey]CueNumber
 	moves   int
 	named   Controls // by the steps so far
+
+	// A macro may be used a thousand times, so what is written in it is read only once.
+	opened   map[string][]Step
+	written  int // steps in those
+	readings map[*Step]reading
+	cueIDs   map[*cue.Cue]int
+
+	extent // of the steps so far
 }
 
 // Equal cues share a number unless they could be asked at the same time.
 type cueKey struct {
-	part, field, written string
-	depth                int
+	part, field    string
+	written, depth int
+}
+
+// A reading is all that takes longer to find the longer a step's text is.
+type reading struct {
+	state      State
+	named      Controls
+	steer      Steering
+	tap, macro string // in their usual spellings, if they have any
 }
 
 // A place is where in a sequence some steps stand, and what they inherit there.
@@ -55,6 +70,9 @@ func (at place) step(i int) place {
 }
 
 func (at place) String() string {
+	if at.path == "" {
+		return at.part
+	}
 	words := "step " + at.path
 	if at.part != "" {
 		words = at.part + ", " + words
@@ -67,9 +85,11 @@ func (at place) String() string {
 
 func (at place) blame(err error) error { return fmt.Errorf("%s, %w", at, err) }
 
-func newCompiler(book Playbook) *compiler {
-	return &compiler{book: book, numbers: map[cueKey]CueNumber{}}
+func newCompiler(s *shelf) *compiler {
+	return &compiler{shelf: s, numbers: map[cueKey]CueNumber{}, opened: map[string][]Step{}, readings: map[*Step]reading{}, cueIDs: map[*cue.Cue]int{}}
 }
+
+var errExpanded = mistake("steps", exampleRepeat, "with macros written out there are over %d; use repeat, or send the rest as another", MaxExpanded)
 
 func (c *compiler) sequence(s Sequence, program *Program) (err error) {
 	switch {
@@ -143,17 +163,13 @@ func (c *compiler) reflex(r Reflex, part string) (response Response, err error) 
 }
 
 func (c *compiler) macroAlone(name string) ([]Move, error) {
-	name, steps, err := c.book.macro(name)
-	if err != nil {
-		return nil, err
-	}
+	name = c.spelling(name)
 	part := "macro " + quote(name)
-	if len(steps) == 0 || len(steps) > MaxSteps {
-		return nil, mistake(part, exampleTap, "it takes 1 to %d steps, not %d", MaxSteps, len(steps))
-	}
-	moves, err := c.list(steps, place{part: part, macros: []string{name}}, false)
+	moves, steps, err := c.macro(name, place{part: part}, place{part: part, macros: []string{name}})
 	switch {
 	case err != nil:
+	case steps == 0 || steps > MaxSteps:
+		err = mistake(part, exampleTap, "it takes 1 to %d steps, not %d", MaxSteps, steps)
 	case lengthOf(moves) > longestMacro(name):
 		err = mistake(part, exampleTap, "it can take %s, and may take %s", span(lengthOf(moves)), span(longestMacro(name)))
 	case snapsOf(moves) > MaxSnaps || snapsOf(moves) > 0 && isPauseOrResume(name):
@@ -162,17 +178,56 @@ func (c *compiler) macroAlone(name string) ([]Move, error) {
 	return moves, err
 }
 
+// macro resolves the steps of one that is called at a place, and also says how many it has of its own.
+func (c *compiler) macro(name string, at, inner place) (moves []Move, steps int, err error) {
+	if o, known := c.outlines[name]; known && c.hasRoom(o, inner) {
+		return o.moves, o.steps, c.follow(o, inner)
+	}
+	written, err := c.open(name)
+	if err != nil {
+		return nil, 0, at.blame(err)
+	}
+	if c.outlines == nil {
+		moves, err = c.list(written, inner, false)
+	} else {
+		moves, err = c.sketch(name, written, inner)
+	}
+	return moves, len(written), err
+}
+
+func (c *compiler) open(name string) (steps []Step, err error) {
+	if steps, known := c.opened[name]; known {
+		return steps, nil
+	}
+	steps, err = c.book.steps(name)
+	c.opened[name] = steps
+	c.written += countSteps(steps)
+	if c.written > MaxExpanded { // before any macro that these call is opened too
+		return nil, errExpanded
+	}
+	return steps, err
+}
+
+func countSteps(steps []Step) int {
+	n := len(steps)
+	for i := range steps {
+		n += countSteps(steps[i].Repeat)
+	}
+	return n
+}
+
 // list resolves steps, of which the last may linger.
 func (c *compiler) list(steps []Step, within place, lingers bool) ([]Move, error) {
-	var moves []Move
+	moves := make([]Move, 0, min(len(steps), MaxExpanded))
 	var total time.Duration
-	for i, step := range steps {
+	c.deepest = max(c.deepest, within.depth)
+	for i := range steps {
 		at := within.step(i)
 		c.moves++
 		if c.moves > MaxExpanded {
-			return nil, at.blame(mistake("steps", exampleRepeat, "with macros written out there are over %d; use repeat, or send the rest as another", MaxExpanded))
+			return nil, at.blame(errExpanded)
 		}
-		move, err := c.step(step, at, lingers && i == len(steps)-1)
+		move, err := c.step(&steps[i], at, lingers && i == len(steps)-1)
 		if err != nil {
 			return nil, err
 		}
@@ -185,8 +240,14 @@ func (c *compiler) list(steps []Step, within place, lingers bool) ([]Move, error
 	return moves, nil
 }
 
-func (c *compiler) step(s Step, at place, lingers bool) (move Move, err error) {
-	at, err = c.controls(s, at)
+func (c *compiler) step(written *Step, at place, lingers bool) (move Move, err error) {
+	r, err := c.read(written, at)
+	if err != nil {
+		return Move{}, at.blame(err)
+	}
+	s, taps := *written, c.taps
+	s.Tap, s.Macro, c.taps = r.tap, r.macro, 0
+	at, err = c.controls(s, r, at)
 	if err != nil {
 		return Move{}, err
 	}
@@ -198,24 +259,39 @@ func (c *compiler) step(s Step, at place, lingers bool) (move Move, err error) {
 	if err != nil {
 		return Move{}, err
 	}
+	c.taps = taps | (c.taps|move.Tap)&^Buttons(r.named)
 	move.GoOn, move.Snap = s.OrGoOn, s.Snap
-	move.Until, err = c.cue(s.Until, cueKey{part: at.part, field: "until", depth: at.depth}, at.String()+", until")
+	if s.Until != nil {
+		move.Until, err = c.cue(s.Until, cueKey{part: at.part, field: "until", depth: at.depth}, at.String()+", until")
+	}
 	return move, err
 }
 
-// controls lays what a step holds and steers over what it inherits.
-func (c *compiler) controls(s Step, at place) (place, error) {
-	state, err := s.state()
-	if err != nil {
-		return at, at.blame(err)
+func (c *compiler) read(s *Step, at place) (r reading, err error) {
+	if r, known := c.readings[s]; known {
+		return r, nil
 	}
-	named := s.names(state)
-	at.held = at.held.under(state, named)
-	if s.Steer != nil {
-		at.steer, err = s.Steer.steering()
-		if err != nil {
-			return at, at.blame(err)
+	r.state, err = s.state()
+	if err == nil && s.Steer != nil {
+		r.steer, err = s.Steer.steering()
+	}
+	r.named, r.tap, r.macro = s.names(r.state), s.Tap, c.spelling(s.Macro)
+	if s.Tap != "" {
+		if button, err := ParseButton(s.Tap); err == nil {
+			r.tap = button.Names()[0]
 		}
+	}
+	if at.macros != nil {
+		c.readings[s] = r
+	}
+	return r, err
+}
+
+// controls lays what a step holds and steers over what it inherits.
+func (c *compiler) controls(s Step, r reading, at place) (_ place, err error) {
+	at.held = at.held.under(r.state, r.named)
+	if s.Steer != nil {
+		at.steer = r.steer
 		at.steer.Toward, err = c.cue(s.Steer.Toward, cueKey{part: at.part, field: "steer"}, at.String()+", steer")
 		if err != nil {
 			return at, err
@@ -224,7 +300,7 @@ func (c *compiler) controls(s Step, at place) (place, error) {
 			return at, at.blame(mistake("steer", exampleSteer, "toward needs a cue that has a place: color, like or changed"))
 		}
 	}
-	c.named |= named | at.steer.stick()
+	c.named |= r.named | at.steer.stick()
 	return at, nil
 }
 
@@ -243,26 +319,23 @@ func (c *compiler) group(s Step, at place) (move Move, err error) {
 	if err := s.checkGroup(); err != nil {
 		return Move{}, at.blame(err)
 	}
-	steps, inner := s.Repeat, at
-	if s.Macro != "" {
-		move.Macro, steps, err = c.book.macro(s.Macro)
-		if err != nil {
-			return Move{}, at.blame(err)
-		}
-		if slices.Contains(at.macros, move.Macro) {
-			return Move{}, at.blame(mistake("macro", exampleRepeat, "%s calls itself; use repeat to run steps again", quote(move.Macro)))
-		}
-		inner.macros = append(slices.Clip(at.macros), move.Macro)
-	}
-	if len(steps) == 0 {
-		return Move{}, at.blame(mistake("repeat", exampleRepeat, "there must be at least one step"))
-	}
+	inner := at
 	inner.depth++
-	if inner.depth > MaxNesting {
+	move.State, move.Steer, move.Times, move.Macro = at.held, at.steer, max(s.Times, 1), s.Macro
+	switch {
+	case slices.Contains(at.macros, s.Macro):
+		return Move{}, at.blame(mistake("macro", exampleRepeat, "%s calls itself; use repeat to run steps again", quote(s.Macro)))
+	case inner.depth > MaxNesting:
 		return Move{}, at.blame(mistake("repeat", exampleRepeat, "repeats and macros go at most %d deep", MaxNesting))
+	case s.Macro != "":
+		inner.macros = append(slices.Clip(at.macros), s.Macro)
+		move.Repeat, _, err = c.macro(s.Macro, at, inner)
+	default:
+		move.Repeat, err = c.list(s.Repeat, inner, false)
 	}
-	move.State, move.Steer, move.Times = at.held, at.steer, max(s.Times, 1)
-	move.Repeat, err = c.list(steps, inner, false)
+	if err == nil && len(move.Repeat) == 0 {
+		err = at.blame(mistake("repeat", exampleRepeat, "there must be at least one step"))
+	}
 	return move, err
 }
 
@@ -285,15 +358,25 @@ func (c *compiler) cue(written *cue.Cue, key cueKey, place string) (CueNumber, e
 	if written == nil {
 		return 0, nil
 	}
-	text, _ := json.Marshal(written) // what JSON cannot hold, Resolve refuses
-	key.written = string(text)
+	if c.cueIDs[written] == 0 {
+		c.cueIDs[written] = c.idOf(written)
+	}
+	key.written = c.cueIDs[written]
+	return c.number(ask{key, written}, place)
+}
+
+func (c *compiler) number(a ask, place string) (CueNumber, error) {
+	key := a.key
+	if c.outlines != nil {
+		c.asks = append(c.asks, a)
+	}
 	if number, known := c.numbers[key]; known {
 		return number, nil
 	}
 	if len(c.cues) == cue.MaxCues {
 		return 0, mistake(place, exampleUntil, "a sequence takes %d different cues; send the rest as another", cue.MaxCues)
 	}
-	whole, err := c.book.Resolve(*written)
+	whole, err := c.resolve(*a.written)
 	if err != nil {
 		return 0, cue.Within(err, place)
 	}

@@ -20,8 +20,10 @@ const (
 )
 
 // Paused resolves PausedCue. It is nil where the playbook has none.
-func (b Playbook) Paused() *cue.Cue {
-	paused, err := cue.Cue{Name: PausedCue}.Resolve(b.Cues)
+func (b Playbook) Paused() *cue.Cue { return b.shelf().paused() }
+
+func (s *shelf) paused() *cue.Cue {
+	paused, err := s.resolve(cue.Cue{Name: PausedCue})
 	if err != nil {
 		return nil
 	}
@@ -29,8 +31,9 @@ func (b Playbook) Paused() *cue.Cue {
 }
 
 // CompilePause makes the program that pauses the game.
-func (b Playbook) CompilePause() (Program, error) {
-	c := newCompiler(b)
+func (b Playbook) CompilePause() (Program, error) { return newCompiler(b.shelf()).pause() }
+
+func (c *compiler) pause() (Program, error) {
 	moves, err := c.confirmed(PauseMacro, cue.Cue{Name: PausedCue})
 	return Program{Moves: moves, Cues: c.cues, Places: c.places}, err
 }
@@ -42,9 +45,8 @@ func (c *compiler) resume() ([]Move, error) {
 // confirmed runs a macro, whole each time, until the goal follows it, and times out after the last try.
 // Without PausedCue it runs once.
 func (c *compiler) confirmed(name string, goal cue.Cue) (moves []Move, err error) {
-	before := c.moves
 	macro, err := c.macroAlone(name)
-	if err != nil || c.book.Paused() == nil {
+	if err != nil || c.paused() == nil {
 		return macro, err
 	}
 	part := "macro " + quote(name)
@@ -52,9 +54,9 @@ func (c *compiler) confirmed(name string, goal cue.Cue) (moves []Move, err error
 	if err != nil {
 		return nil, err
 	}
-	fit := min(int(LongestPause/(lengthOf(macro)+pauseWait)), (MaxExpanded-before)/(c.moves-before+1))
+	fit := min(int(LongestPause/(lengthOf(macro)+pauseWait)), MaxExpanded/(c.moves+1))
 	if fit == 0 {
-		return nil, mistake("steps", exampleRepeat, "with macros written out there are over %d; use repeat, or send the rest as another", MaxExpanded)
+		return nil, errExpanded
 	}
 	for left := min(fit, pauseTries); left > 0; left-- {
 		moves = append(append(moves, macro...), Move{For: pauseWait, Until: until, Ends: true, GoOn: left > 1})

@@ -1,7 +1,6 @@
 package pad_test
 
 import (
-	"encoding/json"
 	"testing"
 	"time"
 
@@ -44,11 +43,8 @@ func TestTheCuePausedBoundsTheTries(t *testing.T) {
 		{"a macro runs whole", `[{"tap": "options"}, {"tap": "options"}]`, 50 * ms, 2, pad.Done},
 		{"the longest macro", `[{"ms": 10000, "buttons": ["options"]}]`, pad.Never, 1, pad.TimedOut},
 	} {
-		var steps []pad.Step
-		if err := json.Unmarshal([]byte(c.macro), &steps); err != nil {
-			t.Fatal(err)
-		}
-		b := pad.Playbook{Cues: map[string]cue.Cue{" Paused": {Color: "red"}}, Macros: map[string][]pad.Step{"pause": steps, "resume": steps}}
+		steps := pad.Macro(c.macro)
+		b := pad.Playbook{Cues: map[string]cue.Cue{" Paused": {Color: "red"}}, Macros: map[string]pad.Macro{"pause": steps, "resume": steps}}
 		pause, err := b.CompilePause()
 		resume, resumeErr := b.Compile(pad.Sequence{Steps: []pad.Step{{Tap: "cross"}}}, true)
 		if err != nil || resumeErr != nil || !pause.Valid() || !resume.Valid() {

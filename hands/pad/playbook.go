@@ -1,6 +1,8 @@
 package pad
 
 import (
+	"cmp"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -18,22 +20,42 @@ const (
 // A Playbook is what a sequence can refer to by name.
 type Playbook struct {
 	Cues   map[string]cue.Cue `json:"cues"`
-	Macros map[string][]Step  `json:"macros"`
+	Macros map[string]Macro   `json:"macros"`
+}
+
+// A Macro is a list of steps, kept as JSON. Decoded, a full playbook would take 25 times the memory.
+type Macro = json.RawMessage
+
+// A shelf is a playbook with what has been found out about it.
+type shelf struct {
+	book      Playbook
+	resolver  *cue.Resolver
+	spellings map[string]string  // of the macros, by folded name
+	ids       map[string]int     // of written cues, by their JSON
+	outlines  map[string]outline // nil but for a Checker
+}
+
+func (b Playbook) shelf() *shelf {
+	return &shelf{book: b, resolver: cue.NewResolver(b.Cues), ids: map[string]int{}}
 }
 
 // Compile checks the whole sequence and resolves it, with the macro resume in front if that is asked for.
 // The error names the step and the field, and shows a valid example.
 func (b Playbook) Compile(s Sequence, resume bool) (Program, error) {
+	return newCompiler(b.shelf()).program(s, resume)
+}
+
+func (c *compiler) program(s Sequence, resume bool) (Program, error) {
 	program, err := s.ending()
 	if err != nil {
 		return Program{}, err
 	}
-	c := newCompiler(b)
 	if err := c.sequence(s, &program); err != nil {
 		return Program{}, err
 	}
 	if resume {
 		own := len(c.cues)
+		c.moves, c.written = 0, 0 // a macro that was saved with the most steps must stay playable
 		program.Resume, err = c.resume()
 		program.ResumeCues = len(c.cues) - own
 		if err != nil {
@@ -44,23 +66,27 @@ func (b Playbook) Compile(s Sequence, resume bool) (Program, error) {
 	return program, nil
 }
 
-// CompileMacro makes a program of one macro.
-func (b Playbook) CompileMacro(name string) (Program, error) {
-	c := newCompiler(b)
-	moves, err := c.macroAlone(name)
-	return Program{Moves: moves, Cues: c.cues, Places: c.places}, err
-}
-
 // shorthands are the words that hold a picture back. Where a cue is wanted they are one, unless the playbook has its own.
 var shorthands = map[string]cue.Cue{"changed": {Changed: true}, "settled": {StillMS: 250}}
 
 // Resolve replaces the names in a cue.
-func (b Playbook) Resolve(written cue.Cue) (cue.Cue, error) {
-	whole, err := written.Resolve(b.Cues)
+func (b Playbook) Resolve(written cue.Cue) (cue.Cue, error) { return b.shelf().resolve(written) }
+
+func (s *shelf) resolve(written cue.Cue) (cue.Cue, error) {
+	whole, err := s.resolver.Resolve(written)
 	if _, short := shorthands[fold(written.Name)]; err != nil && short && written.Kind() == cue.KindName {
 		return written.Resolve(shorthands)
 	}
 	return whole, err
+}
+
+// idOf is the same, and above 0, for cues that are written alike.
+func (s *shelf) idOf(written *cue.Cue) int {
+	text, _ := json.Marshal(written) // what JSON cannot hold, Resolve refuses
+	if s.ids[string(text)] == 0 {
+		s.ids[string(text)] = len(s.ids) + 1
+	}
+	return s.ids[string(text)]
 }
 
 func sameName(a, b string) bool { return fold(a) == fold(b) }
@@ -76,21 +102,34 @@ func longestMacro(name string) time.Duration {
 	return MaxDuration
 }
 
-// macro also gives the name as the playbook spells it.
-func (b Playbook) macro(name string) (spelled string, steps []Step, err error) {
-	for spelled, steps := range b.Macros {
-		if sameName(spelled, name) {
-			return spelled, steps, nil
+// spelling gives a macro's name as the playbook has it. One that it lacks stays as it is.
+func (s *shelf) spelling(name string) string {
+	if name == "" || s.book.Macros[name] != nil {
+		return name
+	}
+	if s.spellings == nil {
+		s.spellings = map[string]string{PauseMacro: PauseMacro, ResumeMacro: ResumeMacro}
+		for spelled := range s.book.Macros {
+			s.spellings[fold(spelled)] = spelled
 		}
 	}
+	return cmp.Or(s.spellings[fold(name)], name)
+}
+
+// steps takes a macro's spelling.
+func (b Playbook) steps(name string) (steps []Step, err error) {
+	if macro, saved := b.Macros[name]; saved {
+		err = json.Unmarshal(macro, &steps)
+		return steps, err
+	}
 	if isPauseOrResume(name) {
-		return fold(name), []Step{{Tap: "options"}}, nil
+		return []Step{{Tap: "options"}}, nil
 	}
 	known := "it has none yet, and set_playbook saves one"
 	if names := slices.Sorted(maps.Keys(b.Macros)); len(names) > 0 {
 		known = "it has " + clip(strings.Join(names, ", "), 80)
 	}
-	return "", nil, mistake("macro", exampleMacro, "the playbook has no macro %s; %s", quote(name), known)
+	return nil, mistake("macro", exampleMacro, "the playbook has no macro %s; %s", quote(name), known)
 }
 
 func clip(s string, longest int) string {

@@ -189,7 +189,7 @@ func ranges(program pad.Program, player *pad.Player) (got []string) {
 
 func TestEachStepKeepsItsOwnRange(t *testing.T) {
 	b := book(t)
-	b.Macros["ask"] = []pad.Step{{MS: new(20), Until: &cue.Cue{Name: "a"}, OrGoOn: true}}
+	b.Macros["ask"] = pad.Macro(`[{"ms":20,"until":"a","or_go_on":true}]`)
 	program, _ := b.Compile(sequence(t, `{"steps":[{"ms":500,"until":"a"},{"ms":50,"until":"a"},{"macro":"ask"},{"macro":"ask"},
 		{"repeat":[{"ms":20},{"ms":20}],"times":2,"steer":{"toward":"b"}},{"ms":40,"steer":{"toward":"b"}}],
 		"abort_if":"c","reflexes":[{"when":"b","do":[{"ms":20,"until":"a"}],"times":1}]}`), false)

@@ -14,7 +14,8 @@ func (p Program) Valid() bool {
 	if p.Keep < 0 || p.Keep > MaxKeep || len(p.Moves) > MaxSteps || cue.CheckSet(p.Cues) != nil || len(p.Reflexes) > MaxReflexes {
 		return false
 	}
-	if !v.list(p.Moves, 0, MaxDuration) || p.Resume != nil && !v.list(p.Resume, 0, LongestPause) {
+	resume := v // it has steps of its own to spend
+	if !v.list(p.Moves, 0, MaxDuration) || p.Resume != nil && !resume.list(p.Resume, 0, LongestPause) {
 		return false
 	}
 	for _, r := range p.Reflexes {

@@ -1,5 +1,5 @@
 // Package games owns what is known of each game, its notes and its playbook, and the rule that nobody replaces
-// either unread. It writes only within a transaction that it is given.
+// either unread. A change is worked out in a Turn, and only then written, within a transaction that it is given.
 package games
 
 import (
@@ -12,7 +12,6 @@ import (
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
 	"oriel/engine/internal/wording"
-	"oriel/engine/kind"
 )
 
 const (
@@ -27,7 +26,11 @@ type Memory struct {
 
 	readers notes.Readers
 	books   playbook.Library
+	turn    chan struct{}
 }
+
+// New makes the Memory of one store.
+func New(r store.Reader) *Memory { return &Memory{Store: r, turn: make(chan struct{}, 1)} }
 
 // Notes reads a game's notes, which are empty when there are none.
 func (m *Memory) Notes(typedTitle string) (store.Notes, error) {
@@ -67,38 +70,33 @@ type NotesEdit struct {
 	Call        *record.Serving // nil outside a call
 }
 
-// PutNotes makes the edit, if the notes that it replaces were seen. The row keeps the old text.
-func (m *Memory) PutNotes(tx *store.Tx, who access.Identity, edit NotesEdit) (record.Result, error) {
-	title, err := wording.Title(edit.Title)
-	edited := store.Notes{Folded: text.Fold(title), Title: title, Text: text.Clean(edit.Text), ChangedBy: who.Label, ChangedAt: store.Now()}
+// EditNotes makes the edit, if the notes that it replaces were seen.
+func (t Turn) EditNotes(edit NotesEdit) (Write, error) {
+	r, err := t.begin(edit.Title)
+	edited := store.Notes{Text: text.Clean(edit.Text)}
 	if err := cmp.Or(err, wording.Within("The text", edited.Text, MaxNotesLength)); err != nil {
-		return record.Result{}, err
+		return nil, err
 	}
-	old, found, err := tx.Notes(edited.Folded)
-	tx.Fail(err)
-	games, err := tx.CountNotes()
-	tx.Fail(err)
-	switch {
-	case edited.Text == old.Text:
-	case !found && games >= maxNotes:
-		return record.Result{}, wording.TooManyNotes(maxNotes)
-	case found && !m.hasSeen(who, old, edited, edit):
-		unseen := notes.NewUnseen(old, m.ShowNotes(who, old, 0), edited.Text)
-		return record.Result{}, wording.NotesChanged(old.Title, unseen.Next).With(unseen)
-	default:
-		row := who.Row(kind.Notes, wording.ChangedNotes(title))
-		row.Subject, row.Old, row.New = title, old.Text, edited.Text
-		tx.PutNotes(edited)
-		tx.AddActivity(row)
+	if old := r.oldNotes; edited.Text != old.Text && !t.m.hasSeen(t.who, old, edited, edit) {
+		return nil, t.refuseNotes(old, edited.Text)
 	}
-	tx.OnCommit(func() { m.readers.Wrote(who.Conversation, edited) })
-	return record.Result{Summary: wording.SavedNotes(title)}, nil
+	r.notes = &edited.Text
+	return t.write(r, wording.SavedNotes(r.title))
+}
+
+func (t Turn) refuseNotes(old store.Notes, refused string) error {
+	unseen := notes.NewUnseen(old, t.m.ShowNotes(t.who, old, 0), refused)
+	return wording.NotesChanged(old.Title, old.Text == "", unseen.Next).With(unseen)
 }
 
 func (m *Memory) hasSeen(who access.Identity, old, edited store.Notes, edit NotesEdit) bool {
 	switch {
+	case old.Folded == "": // there have never been any
+		return true
 	case edit.Seen != "":
 		return edit.Seen == notes.Version(old.Text)
+	case !who.IsAgent() && old.Text == "":
+		return true
 	case who.IsAgent() && old.ChangedBy == who.Label: // this conversation wrote them, perhaps before a restart
 		return true
 	case edit.Call != nil:

@@ -2,19 +2,23 @@ package games
 
 import (
 	"cmp"
-	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
 	"slices"
-	"strings"
+	"unicode/utf8"
 
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/access"
+	"oriel/engine/internal/notes"
 	"oriel/engine/internal/playbook"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
 	"oriel/engine/internal/wording"
-	"oriel/engine/kind"
+	"oriel/hands/cue"
+	"oriel/hands/pad"
 )
 
 // Playbook reads a game's playbook, which is empty when there is none.
@@ -39,113 +43,95 @@ func (m *Memory) Book(title string) (playbook.Book, error) {
 	return book, nil
 }
 
-// PutPlaybook changes the entries that are named. The row keeps the old ones.
-func (m *Memory) PutPlaybook(tx *store.Tx, who access.Identity, title string, change playbook.Change) (record.Result, error) {
-	old, stored, err := playbook.Read(tx.Reader, text.Fold(title))
-	if err != nil {
-		return record.Result{}, err
-	}
-	games, err := tx.CountPlaybooks()
-	if err != nil {
-		return record.Result{}, err
-	}
-	if stored.Title != "" {
-		title = stored.Title
-	} else if games >= playbook.MaxGames {
-		return record.Result{}, wording.TooManyPlaybooks(playbook.MaxGames)
-	}
-	book, err := playbook.Apply(old, change)
-	if err != nil {
-		return record.Result{}, wording.Refuse(code.BadArgs, err)
-	}
-	if err := m.keepOwnersEntries(tx, who, text.Fold(title), old, book); err != nil {
-		return record.Result{}, err
-	}
-	encoded, err := json.Marshal(book)
-	if string(encoded) != stored.Book && (stored.Book != "" || len(book.Cues)+len(book.Macros) > 0) {
-		tx.PutPlaybook(store.Playbook{
-			Folded: text.Fold(title), Title: title, Cues: len(book.Cues), Macros: len(book.Macros),
-			ChangedBy: who.Label, ChangedAt: store.Now(), Book: string(encoded),
-		})
-		row := who.Row(kind.Playbook, wording.ChangedPlaybook(title, change.Names()))
-		row.Subject, row.Old, row.New = title, playbook.Excerpt(old, change), playbook.Excerpt(book, change)
-		tx.AddActivity(row)
-		tx.OnCommit(m.books.Forget)
-	}
-	return record.Result{Summary: wording.SavedPlaybook(title, len(book.Cues), len(book.Macros))}, err
-}
+// A Cutter gives a patch the pixels of the picture that it names.
+type Cutter = func(cue.Patch) (cue.Patch, error)
 
-// An Edit makes a change from the book as it is stored.
-type Edit func(playbook.Book) (playbook.Change, error)
-
-// Removing is the Edit that removes an entry, unless another needs it.
-func Removing(entry playbook.Entry) Edit {
-	return func(book playbook.Book) (playbook.Change, error) {
-		if _, err := playbook.Apply(book, entry.Removal()); err != nil {
-			return playbook.Change{}, wording.EntryInUse(entry.Name)
-		}
-		return entry.Removal(), nil
-	}
-}
-
-// Setting is the Edit that makes one change, whatever is stored.
-func Setting(change playbook.Change) Edit {
-	return func(playbook.Book) (playbook.Change, error) { return change, nil }
-}
-
-// EditPlaybook is PutPlaybook for the owner's editor. seen is the version of the entries that it may replace.
-func (m *Memory) EditPlaybook(tx *store.Tx, who access.Identity, typedTitle, seen string, edit Edit) (record.Result, error) {
-	title, err := wording.Title(typedTitle)
+// SetEntries saves a draft for an agent, who must have read whatever it replaces of the owner's.
+func (t Turn) SetEntries(title string, draft playbook.Draft, cut Cutter) (Write, error) {
+	r, kept, err := t.apply(title, draft, cut)
 	if err != nil {
-		return record.Result{}, err
+		return nil, err
 	}
-	book, _, err := playbook.Read(tx.Reader, text.Fold(title))
+	owners, err := t.m.Store.OwnersEntries(r.folded)
 	if err != nil {
-		return record.Result{}, err
+		return nil, storeFault(err)
 	}
-	change, badText := edit(book)
-	edited, err := playbook.Apply(book, change)
-	if err := cmp.Or(badText, err); err != nil {
-		return record.Result{}, wording.Refuse(code.BadArgs, err)
-	}
-	if replaced := playbook.Replaced(book, edited); len(replaced) > 0 && playbook.Version(replaced...) != seen {
-		return record.Result{}, refuseUnseen(replaced)
-	}
-	result, err := m.PutPlaybook(tx, who, title, change)
-	result.ID = title
-	return result, err
-}
-
-// keepOwnersEntries notes who wrote each entry that differs, and refuses an agent that would replace the owner's unread.
-func (m *Memory) keepOwnersEntries(tx *store.Tx, who access.Identity, game string, old, book playbook.Book) error {
-	owners, err := tx.OwnersEntries(game)
-	if err != nil {
-		return err
-	}
-	var unseen []playbook.Entry
-	for _, entry := range playbook.Replaced(old, book) {
-		if who.IsAgent() && slices.Contains(owners, entry.Key()) && !m.readers.MayReplace(who.Conversation, reading(game, entry), "") {
-			unseen = append(unseen, entry)
-		}
-		tx.SetOwners(game, entry.Key(), false)
-	}
+	unseen := slices.DeleteFunc(r.replaced(), func(entry playbook.Entry) bool {
+		return !t.who.IsAgent() || !slices.Contains(owners, entry.Key()) || t.m.readers.MayReplace(t.who.Conversation, reading(r.folded, entry), "")
+	})
 	if len(unseen) > 0 {
-		return refuseUnseen(unseen)
+		return nil, refuseUnseen(unseen)
 	}
-	for _, entry := range playbook.Replaced(book, old) {
-		tx.SetOwners(game, entry.Key(), !who.IsAgent())
+	return t.write(r, r.counts()+wording.KeptPixels(kept))
+}
+
+// SaveEntries saves a draft for the owner, who cuts no patches. seen is the version of the entries that it may replace.
+func (t Turn) SaveEntries(title string, draft playbook.Draft, seen string) (Write, error) {
+	r, _, err := t.apply(title, draft, func(patch cue.Patch) (cue.Patch, error) {
+		return patch, fmt.Errorf("this playbook has no patch %q; only the agent cuts a new one, during play", patch.Picture)
+	})
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	return t.writeIfSeen(r, r.replaced(), seen, r.counts())
+}
+
+func (t Turn) apply(title string, draft playbook.Draft, cut Cutter) (r *revision, kept []string, err error) {
+	r, err = t.beginWithBook(title)
+	if err != nil {
+		return nil, nil, err
+	}
+	change, kept, err := draft.Ready(r.old, cut)
+	var book playbook.Book
+	if err == nil {
+		book, err = playbook.Apply(r.old, change)
+	}
+	if refused, ok := errors.AsType[*wording.Refusal](err); ok && refused.Code != code.BadArgs { // the session's own
+		return nil, nil, refused
+	} else if err != nil {
+		return nil, nil, wording.Refuse(code.BadArgs, err)
+	}
+	r.setBook(book)
+	return r, kept, nil
+}
+
+// RemoveEntry removes one for the owner, unless another needs it.
+func (t Turn) RemoveEntry(title string, entry playbook.Entry, seen string) (Write, error) {
+	r, err := t.beginWithBook(title)
+	if err != nil {
+		return nil, err
+	}
+	book, _, err := playbook.Restore(r.old, entry.Removal())
+	if err != nil {
+		return nil, wording.EntryInUse(entry.Name)
+	}
+	r.setBook(book)
+	return t.writeIfSeen(r, r.replaced(), seen, r.counts())
+}
+
+func (t Turn) writeIfSeen(r *revision, replaced []playbook.Entry, seen, summary string) (Write, error) {
+	if len(replaced) > 0 && playbook.Version(replaced...) != seen {
+		return nil, refuseUnseen(replaced)
+	}
+	write, err := t.write(r, summary)
+	return func(tx *store.Tx) (record.Result, error) {
+		result, err := write(tx)
+		result.ID = r.title
+		return result, err
+	}, err
+}
+
+func (r *revision) counts() string {
+	return wording.SavedPlaybook(r.title, len(r.book.Cues), len(r.book.Macros))
 }
 
 // ShowedEntries notes that an agent has been given those of a playbook's entries that are in shown.
 func (m *Memory) ShowedEntries(who access.Identity, saved info.Playbook, shown playbook.Book) {
-	for _, entry := range saved.Entries() {
-		_, isCue := shown.Cues[entry.Name]
-		_, isMacro := shown.Macros[entry.Name]
-		if entry.Kind == playbook.Cue && isCue || entry.Kind == playbook.Macro && isMacro {
-			m.readers.Wrote(who.Conversation, reading(text.Fold(saved.Title), entry))
-		}
+	book := playbook.Book{Cues: maps.Clone(saved.Cues), Macros: maps.Clone(saved.Macros)}
+	maps.DeleteFunc(book.Cues, func(name string, _ cue.Cue) bool { _, isShown := shown.Cues[name]; return !isShown })
+	maps.DeleteFunc(book.Macros, func(name string, _ pad.Macro) bool { return shown.Macros[name] == nil })
+	for _, entry := range playbook.Entries(book) {
+		m.readers.Wrote(who.Conversation, reading(text.Fold(saved.Title), entry))
 	}
 }
 
@@ -157,6 +143,9 @@ func reading(game string, entry playbook.Entry) store.Notes {
 func refuseUnseen(entries []playbook.Entry) error {
 	var names []string
 	for _, entry := range entries {
+		if entry.Kind == notesKind {
+			entry.Name = "some of the notes"
+		}
 		names = append(names, entry.Name)
 	}
 	return wording.PlaybookChanged(names).With(playbook.Unseen{Entries: entries})
@@ -169,23 +158,33 @@ func (m *Memory) Export(title string) (playbook.File, error) {
 	return playbook.NewFile(book.Title, notes.Text, book.Book), cmp.Or(err, notesErr)
 }
 
-// An Import is what an exported file adds to a game.
-type Import struct {
-	Old    store.Notes // with the game's title
-	Notes  string      // the old ones, and the file's below them
-	Change playbook.Change
-}
+// notesKind lets notes stand among the entries that an import would replace.
+const notesKind = "notes"
 
-// ReadImport reads a file for a game, which without a title is the file's own.
-func (m *Memory) ReadImport(title, content string) (Import, error) {
-	file, change, err := playbook.ReadFile(content)
+// Import adds a file to a game, which without a title is the file's own. seen is the version of all that it may replace.
+func (t Turn) Import(title, content, seen string) (Write, error) {
+	file, err := playbook.ReadFile(content)
 	if err != nil {
-		return Import{}, wording.Refuse(code.BadArgs, err)
+		return nil, wording.Refuse(code.BadArgs, err)
 	}
-	old, err := m.Notes(cmp.Or(text.Line(title), file.Title))
-	notes := old.Text
-	if added := text.Clean(file.Notes); !strings.Contains(notes, added) {
-		notes = strings.TrimSpace(notes + "\n\n" + added)
+	r, err := t.beginWithBook(cmp.Or(text.Line(title), file.Title))
+	added := text.Clean(file.Notes)
+	if err := cmp.Or(err, wording.Within("The file's text of notes", added, MaxNotesLength)); err != nil {
+		return nil, err
 	}
-	return Import{old, notes, change}, cmp.Or(err, wording.Within("The game's notes with the file's", notes, MaxNotesLength))
+	book, unplayable, err := playbook.Restore(r.old, file.Change)
+	if err != nil {
+		return nil, wording.Refuse(code.BadArgs, err)
+	}
+	merged, displaced := notes.Merge(r.oldNotes.Text, added)
+	if utf8.RuneCountInString(merged) > MaxNotesLength {
+		merged, displaced = added, r.oldNotes.Text
+	}
+	r.setBook(book)
+	r.notes = &merged
+	replaced := r.replaced()
+	if displaced != "" {
+		replaced = append(replaced, playbook.Entry{Kind: notesKind, Name: "on " + r.title, Text: displaced})
+	}
+	return t.writeIfSeen(r, replaced, seen, r.counts()+wording.Imported(r.changesNotes(), unplayable))
 }

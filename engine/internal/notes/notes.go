@@ -1,5 +1,5 @@
 // Package notes owns who has seen which notes, so that nobody replaces a text
-// unread, and cuts long notes into parts that fit an answer. It stores nothing.
+// unread. It cuts long notes into parts that fit an answer, and merges a file's into a game's. It stores nothing.
 package notes
 
 import (
@@ -37,16 +37,18 @@ type Part struct {
 // Unseen is the data of a write that was refused, since it would have replaced notes unread.
 type Unseen struct {
 	Part
-	Yours  string      `json:"yours,omitempty"` // where there is room for it; the receipt has it too
-	Stored store.Notes `json:"-"`
+	Yours   string      `json:"yours,omitempty"` // where there is room for it; the receipt has it too
+	Stored  store.Notes `json:"-"`
+	Refused string      `json:"-"`
 }
 
 // NewUnseen sets the refused text beside the first part of the stored one.
 func NewUnseen(stored store.Notes, shown Part, refused string) Unseen {
-	if Size(shown.Text)+Size(refused) > PartBytes {
-		refused = ""
+	unseen := Unseen{Part: shown, Stored: stored, Refused: refused}
+	if Size(shown.Text)+Size(refused) <= PartBytes {
+		unseen.Yours = refused
 	}
-	return Unseen{shown, refused, stored}
+	return unseen
 }
 
 // Readers remembers how far each conversation has read. Its zero value is ready.
@@ -58,6 +60,7 @@ type Readers struct {
 type reading struct {
 	reader, folded, version string
 	upTo                    int    // characters, from the start
+	shown                   bool   // any of it, which is all of an empty text
 	refused                 string // the write that was refused in showing them
 }
 
@@ -104,7 +107,7 @@ func (r *Readers) Show(reader string, n store.Notes, from int) Part {
 	part, length := PartFrom(n, from), utf8.RuneCountInString(n.Text)
 	r.update(reader, n, func(read *reading) {
 		if min(from, length) <= read.upTo {
-			read.upTo = max(read.upTo, cmp.Or(part.Next, length))
+			read.upTo, read.shown = max(read.upTo, cmp.Or(part.Next, length)), true
 		}
 	})
 	return part
@@ -112,14 +115,14 @@ func (r *Readers) Show(reader string, n store.Notes, from int) Part {
 
 // Wrote counts the reader's own text as read.
 func (r *Readers) Wrote(reader string, n store.Notes) {
-	r.update(reader, n, func(read *reading) { read.upTo = utf8.RuneCountInString(n.Text) })
+	r.update(reader, n, func(read *reading) { read.upTo, read.shown = utf8.RuneCountInString(n.Text), true })
 }
 
 // MayReplace reports whether the reader has read all of n. attempt, unless empty, names the write:
 // one that is refused stays refused when it is merely sent again, as after an answer that was lost.
 func (r *Readers) MayReplace(reader string, n store.Notes, attempt string) (may bool) {
 	r.update(reader, n, func(read *reading) {
-		may = read.upTo == utf8.RuneCountInString(n.Text) && (attempt == "" || attempt != read.refused)
+		may = read.shown && read.upTo == utf8.RuneCountInString(n.Text) && (attempt == "" || attempt != read.refused)
 		if !may {
 			read.refused = attempt
 		}

@@ -1,10 +1,13 @@
 package playbook
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 
 	"oriel/hands/cue"
+	"oriel/hands/pad"
 )
 
 const fileFormat = 1
@@ -20,17 +23,93 @@ type File struct {
 // NewFile makes one to export.
 func NewFile(title, notes string, book Book) File { return File{fileFormat, title, notes, book} }
 
-// ReadFile reads one that is imported, and gives the change that adds its entries to a book.
-func ReadFile(content string) (File, Change, error) {
-	var file File
-	if err := decode(content, &file); err != nil {
-		return file, Change{}, fmt.Errorf("that is no exported playbook: %w", err)
+// An Imported file has the change that adds its entries to a book.
+type Imported struct {
+	Title, Notes string
+	Change
+}
+
+// ReadFile decodes one entry at a time, and stops at the first that passes a limit.
+func ReadFile(content string) (Imported, error) {
+	read := Imported{Change: newChange()}
+	var size int
+	file := struct {
+		Format int     `json:"oriel_playbook"`
+		Title  *string `json:"title"`
+		Notes  *string `json:"notes"`
+		Cues   members `json:"cues"`
+		Macros members `json:"macros"`
+	}{
+		Title: &read.Title, Notes: &read.Notes,
+		Cues: func(name string, raw []byte) error {
+			return add(read.Cues, Cue, name, raw, func(c cue.Cue) (cue.Cue, error) { return c, hasPixels([]cue.Cue{c}) })
+		},
+		Macros: func(name string, raw []byte) error {
+			return add(read.Macros, Macro, name, raw, func(steps []pad.Step) (pad.Macro, error) {
+				macro := pack(steps)
+				if size += len(macro); size > MaxBytes {
+					return nil, errTooLarge
+				}
+				return macro, hasPixels(cuesIn(steps))
+			})
+		},
+	}
+	raw := straighten(content)
+	_, err := weigh(raw)
+	if err == nil {
+		err = decode(raw, &file)
 	}
 	if file.Format > fileFormat {
-		return file, Change{}, errors.New("that playbook is from a newer Oriel")
+		return Imported{}, errors.New("that playbook is from a newer Oriel")
+	} else if err != nil {
+		return Imported{}, fmt.Errorf("that is no exported playbook: %w", err)
 	}
-	change := whole(file.Book)
-	return file, change, cue.CutPatches(change.Written(), func([]cue.Patch) ([]cue.Patch, error) {
-		return nil, errors.New("a patch in that file has no pixels; export the playbook again")
-	})
+	return read, nil
+}
+
+// members is given those of a JSON object in turn, so that no map holds them all.
+type members func(name string, value []byte) error
+
+func (visit members) UnmarshalJSON(object []byte) error {
+	reader := json.NewDecoder(bytes.NewReader(object))
+	if first, _ := reader.Token(); first != nil && first != json.Delim('{') {
+		return errors.New("cues and macros are each an object by name")
+	}
+	for reader.More() {
+		token, _ := reader.Token() // the JSON is valid
+		name, _ := token.(string)
+		var value json.RawMessage
+		if err := reader.Decode(&value); err != nil {
+			return err
+		}
+		if err := visit(name, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func add[Written, Kept any](entries map[string]*Kept, kind, name string, raw []byte, keep func(Written) (Kept, error)) error {
+	if entries[name] != nil {
+		return fmt.Errorf("%s is given twice", place(kind, name))
+	} else if len(entries) == MaxEntries {
+		return fmt.Errorf("it has over %d %ss", MaxEntries, kind)
+	}
+	var written Written
+	err := decodeEntry(raw, &written)
+	if err == nil {
+		entries[name] = new(Kept)
+		*entries[name], err = keep(written)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", place(kind, name), err)
+	}
+	return nil
+}
+
+func hasPixels(cues []cue.Cue) error {
+	if wanted, _ := cue.Uncut(cues); len(wanted) > 0 {
+		return errors.New("a patch has no pixels; export the playbook again")
+	}
+	return nil
 }

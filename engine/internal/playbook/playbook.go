@@ -3,6 +3,7 @@
 package playbook
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -21,16 +22,16 @@ const (
 	MaxGames   = 1000
 )
 
-const maxExcerpt = 20_000 // characters
-
 // A Book is one game's cues and macros. Nobody changes one: Apply makes another.
 type Book = pad.Playbook
 
-// A Change sets cues and macros by name. A nil one is removed, and those that it does not name stay.
+// A Change sets cues and macros by name, with their patches' pixels. A nil one is removed, and those that it does not name stay.
 type Change struct {
-	Cues   map[string]*cue.Cue    `json:"cues,omitempty"`
-	Macros map[string]*[]pad.Step `json:"macros,omitempty"`
+	Cues   map[string]*cue.Cue   `json:"cues,omitempty"`
+	Macros map[string]*pad.Macro `json:"macros,omitempty"`
 }
+
+func newChange() Change { return Change{map[string]*cue.Cue{}, map[string]*pad.Macro{}} }
 
 // Names lists a book's entries.
 type Names struct {
@@ -45,61 +46,30 @@ func sorted[T any](entries map[string]T) []string {
 	return append([]string{}, slices.Sorted(maps.Keys(entries))...)
 }
 
-// Names lists the entries that the change names.
-func (c Change) Names() []string { return append(sorted(c.Cues), sorted(c.Macros)...) }
-
-// Excerpt is the JSON of a book's entries that a change names, without pixels, for the log.
-func Excerpt(book Book, c Change) string {
-	encoded, _ := json.Marshal(WithoutPixels(Book{Cues: only(book.Cues, sorted(c.Cues)), Macros: only(book.Macros, sorted(c.Macros))})) // a checked book encodes
-	return text.Clip(string(encoded), maxExcerpt)
+// pack takes steps that came from JSON, or from the hands, and so encode.
+func pack(steps []pad.Step) pad.Macro {
+	macro, _ := json.Marshal(steps)
+	return macro
 }
 
-// Written lists every cue in the change, for cue.CutPatches. They share their patches with it.
-func (c Change) Written() (cues []cue.Cue) {
-	note := func(written *cue.Cue) *cue.Cue {
-		cues = append(cues, *written)
-		return written
-	}
-	for _, name := range sorted(c.Cues) {
-		if c.Cues[name] != nil {
-			note(c.Cues[name])
-		}
-	}
-	for _, name := range sorted(c.Macros) {
-		if c.Macros[name] != nil {
-			mapCues(*c.Macros[name], note)
-		}
-	}
-	return cues
-}
-
-// mapCues copies steps, with each of their cues replaced.
-func mapCues(steps []pad.Step, replace func(*cue.Cue) *cue.Cue) []pad.Step {
-	steps = slices.Clone(steps)
-	for i := range steps {
-		step := &steps[i]
-		if step.Until != nil {
-			step.Until = replace(step.Until)
-		}
-		if step.Steer != nil && step.Steer.Toward != nil {
-			step.Steer = new(*step.Steer)
-			step.Steer.Toward = replace(step.Steer.Toward)
-		}
-		step.Repeat = mapCues(step.Repeat, replace)
-	}
+// unpack takes a macro that pack made.
+func unpack(macro pad.Macro) (steps []pad.Step) {
+	_ = json.Unmarshal(macro, &steps)
 	return steps
 }
 
-// WithoutPixels is the book as a model or the log is shown it.
-func WithoutPixels(book Book) Book {
-	shown := Book{Cues: map[string]cue.Cue{}, Macros: map[string][]pad.Step{}}
-	for name, saved := range book.Cues {
-		shown.Cues[name] = saved.WithoutPixels()
+// cuesIn lists the cues that steps hold.
+func cuesIn(steps []pad.Step) (cues []cue.Cue) {
+	for _, step := range steps {
+		if step.Until != nil {
+			cues = append(cues, *step.Until)
+		}
+		if step.Steer != nil && step.Steer.Toward != nil {
+			cues = append(cues, *step.Steer.Toward)
+		}
+		cues = append(cues, cuesIn(step.Repeat)...)
 	}
-	for name, steps := range book.Macros {
-		shown.Macros[name] = mapCues(steps, func(c *cue.Cue) *cue.Cue { return new(c.WithoutPixels()) })
-	}
-	return shown
+	return cues
 }
 
 // Only is the part of the book that has one of the names.
@@ -108,55 +78,56 @@ func Only(book Book, names []string) Book {
 }
 
 func only[T any](entries map[string]T, names []string) map[string]T {
-	kept := map[string]T{}
+	kept, spelled := map[string]T{}, spellings(entries)
 	for _, name := range names {
-		if saved, found := find(entries, name); found {
+		if saved, found := spelled[cue.Fold(name)]; found {
 			kept[saved] = entries[saved]
 		}
 	}
 	return kept
 }
 
-func find[T any](entries map[string]T, name string) (saved string, found bool) {
-	folded := cue.Fold(name)
-	for saved := range entries {
-		if cue.Fold(saved) == folded {
-			return saved, true
-		}
+// spellings gives the entries' names by their folded forms.
+func spellings[T any](entries map[string]T) map[string]string {
+	spelled := map[string]string{}
+	for name := range entries {
+		spelled[cue.Fold(name)] = name
 	}
-	return "", false
+	return spelled
 }
 
-// Apply returns the book with the change made, whose patches must have been cut. It fails unless the result is whole.
-func Apply(book Book, change Change) (changed Book, err error) {
-	cues := maps.Clone(change.Cues)
-	for name, written := range cues {
-		// A cue that is saved under the name that it refers to adjusts the saved one, whose pixels the caller never had.
-		if written != nil && written.Kind() == cue.KindName && cue.Fold(written.Name) == cue.Fold(name) {
-			adjusted, err := written.Resolve(book.Cues)
-			if err != nil {
-				return Book{}, cue.Within(err, place("cue", name))
-			}
-			adjusted.Name = ""
-			cues[name] = &adjusted
-		}
+// Apply returns the book with the change made. It fails unless the result is whole, and can be played.
+func Apply(book Book, change Change) (Book, error) {
+	changed, unplayable, err := Restore(book, change)
+	if unplayable != nil && tryOut(book.Checker(), NamesOf(book)) != nil {
+		// What an earlier release let through must not stand in the way of every other change.
+		unplayable = tryOut(changed.Checker(), Names{sorted(only(changed.Cues, sorted(change.Cues))), sorted(only(changed.Macros, sorted(change.Macros)))})
 	}
-	changed.Cues, err = merge("cue", book.Cues, cues)
+	return changed, cmp.Or(err, unplayable)
+}
+
+// Restore is Apply for entries that have been saved before. It keeps one that is sound by itself
+// and yet cannot be played, as earlier releases did, and names the first of those.
+func Restore(book Book, change Change) (changed Book, unplayable, err error) {
+	changed.Cues, err = merge(Cue, book.Cues, change.Cues)
+	if err == nil {
+		changed.Macros, err = merge(Macro, book.Macros, change.Macros)
+	}
+	checker := changed.Checker()
+	if err == nil {
+		err = check(changed, checker)
+	}
 	if err != nil {
-		return Book{}, err
+		return Book{}, nil, err
 	}
-	changed.Macros, err = merge("macro", book.Macros, change.Macros)
-	if err != nil {
-		return Book{}, err
-	}
-	return changed, check(changed)
+	return changed, tryOut(checker, NamesOf(changed)), nil
 }
 
 func merge[T any](kind string, saved map[string]T, change map[string]*T) (map[string]T, error) {
 	if len(change) > 2*MaxEntries {
 		return nil, tooMany(kind, len(change))
 	}
-	merged, given := map[string]T{}, map[string]bool{}
+	merged, given, spelled := map[string]T{}, map[string]bool{}, spellings(saved)
 	maps.Copy(merged, saved)
 	for _, typed := range sorted(change) {
 		name := text.Line(typed)
@@ -168,9 +139,7 @@ func merge[T any](kind string, saved map[string]T, change map[string]*T) (map[st
 		default:
 			given[folded] = true
 		}
-		if old, found := find(merged, name); found {
-			delete(merged, old)
-		}
+		delete(merged, spelled[cue.Fold(name)])
 		if change[typed] != nil {
 			merged[name] = *change[typed]
 		}
@@ -187,26 +156,42 @@ func tooMany(kind string, n int) error {
 
 func place(kind, name string) string { return fmt.Sprintf("%s %q", kind, text.Clip(name, 24)) }
 
-func check(book Book) error {
+var errTooLarge = fmt.Errorf("the playbook would take over %d MB; remove some patches or long macros with null", MaxBytes>>20)
+
+func check(book Book, checker pad.Checker) error {
 	if encoded, err := json.Marshal(book); err != nil || len(encoded) > MaxBytes {
-		return fmt.Errorf("the playbook would take over %d MB; remove some patches or long macros with null", MaxBytes>>20)
+		return errTooLarge
 	}
 	for _, name := range sorted(book.Cues) {
-		whole, err := book.Cues[name].Resolve(book.Cues)
-		if err == nil {
-			err = cue.CheckSet([]cue.Cue{whole})
-		}
-		if err != nil {
-			return cue.Within(err, place("cue", name))
+		if err := checker.Cue(name); err != nil {
+			return err
 		}
 	}
 	for _, name := range sorted(book.Macros) {
-		program, err := book.CompileMacro(name)
-		if err != nil {
+		if err := checker.Macro(name); err != nil {
 			return err
 		}
-		if err := cue.CheckSet(program.Cues); err != nil {
-			return cue.Within(err, place("macro", name))
+	}
+	return nil
+}
+
+// tryOut compiles the least that uses each entry, which has to fit beside the macro resume and the cue paused.
+func tryOut(checker pad.Checker, names Names) error {
+	if err := checker.Pausing(); err != nil {
+		return fmt.Errorf("the game could not be paused and resumed with pause, resume and paused as they are: %w", err)
+	}
+	const unplayable = "%s could not be played, even as the only step (the cues of resume and paused count too): %w"
+	for _, name := range names.Cues {
+		if err := checker.Step(pad.Step{MS: new(1), Until: &cue.Cue{Name: name}}); err != nil && cue.Fold(name) != pad.PausedCue {
+			return fmt.Errorf(unplayable, place(Cue, name), err)
+		}
+	}
+	for _, name := range names.Macros {
+		if folded := cue.Fold(name); folded == pad.PauseMacro || folded == pad.ResumeMacro {
+			continue
+		}
+		if err := checker.Step(pad.Step{Macro: name}); err != nil {
+			return fmt.Errorf(unplayable, place(Macro, name), err)
 		}
 	}
 	return nil

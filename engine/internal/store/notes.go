@@ -9,11 +9,13 @@ type Notes struct {
 	ChangedAt Time   `db:"changed_at" json:"changed_at,omitzero"`
 }
 
-// PutNotes stores a game's notes; empty ones are removed.
+// maxEmptied is how many games are remembered to have had their notes emptied.
+const maxEmptied = 1000
+
+// PutNotes stores a game's notes. Empty ones keep their row, so that emptying them is a change to be seen like any other.
 func (t *Tx) PutNotes(n Notes) {
 	if n.Text == "" {
-		t.exec(`DELETE FROM notes WHERE folded = ?`, n.Folded)
-		return
+		t.exec(`DELETE FROM notes WHERE folded IN (SELECT folded FROM notes WHERE text = '' ORDER BY changed_at DESC LIMIT -1 OFFSET ?)`, maxEmptied-1)
 	}
 	t.exec(`REPLACE INTO notes (folded, title, text, changed_by, changed_at) VALUES (?, ?, ?, ?, ?)`,
 		n.Folded, n.Title, n.Text, n.ChangedBy, n.ChangedAt)
@@ -26,11 +28,11 @@ func (r Reader) Notes(folded string) (Notes, bool, error) {
 
 // AllNotes lists every game's notes, the last changed first.
 func (r Reader) AllNotes() ([]Notes, error) {
-	return all[Notes](r, `SELECT * FROM notes ORDER BY changed_at DESC`)
+	return all[Notes](r, `SELECT * FROM notes WHERE text <> '' ORDER BY changed_at DESC`)
 }
 
 // CountNotes counts the games that have notes.
 func (r Reader) CountNotes() (int, error) {
-	n, _, err := one[int](r, `SELECT count(*) FROM notes`)
+	n, _, err := one[int](r, `SELECT count(*) FROM notes WHERE text <> ''`)
 	return n, err
 }

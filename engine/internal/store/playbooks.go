@@ -53,7 +53,7 @@ func (r Reader) Games() ([]Game, error) {
 	return all[Game](r, `SELECT coalesce(p.title, n.title) AS title, n.folded IS NOT NULL AS notes,
 			coalesce(p.cues, 0) AS cues, coalesce(p.macros, 0) AS macros,
 			max(coalesce(p.changed_at, 0), coalesce(n.changed_at, 0)) AS changed_at
-		FROM playbooks p FULL JOIN notes n USING (folded) ORDER BY 5 DESC, 1`)
+		FROM playbooks p FULL JOIN (SELECT * FROM notes WHERE text <> '') n USING (folded) ORDER BY 5 DESC, 1`)
 }
 
 // Fired is what an input's cues and reflexes did. It is stored as JSON, or as nothing.

@@ -9,7 +9,7 @@ import (
 )
 
 func TestTheResumeIsInAnAnswerOnlyIfItTimedOut(t *testing.T) {
-	book := pad.Playbook{Macros: map[string][]pad.Step{pad.ResumeMacro: {{MS: new(500), Until: &cue.Cue{Changed: true}}}}}
+	book := pad.Playbook{Macros: map[string]pad.Macro{pad.ResumeMacro: pad.Macro(`[{"ms": 500, "until": {"changed": true}}]`)}}
 	program, err := book.Compile(pad.Sequence{Steps: []pad.Step{{MS: new(500), Until: &cue.Cue{Rumble: true}}}}, true)
 	if err != nil {
 		t.Fatal(err)

@@ -21,7 +21,12 @@ func moreNotes(next int) string {
 	return when(next > 0, fmt.Sprintf(`Read the rest with get_notes and "cursor": "%d".`, next))
 }
 
-func NotesChanged(title string, next int) *Refusal {
+func NotesChanged(title string, emptied bool, next int) *Refusal {
+	if emptied {
+		return say("Nothing was saved: the notes on %s have been emptied, which you had not seen.", quote(title)).
+			toAgent("Write only what should still be there, and call again with a new request_id.").
+			toOwner("Save again to keep yours.").refusal(code.NotesChanged)
+	}
 	return say("Nothing was saved: it would replace unread notes on %s.", quote(title)).
 		toAgent("%s", sentences("They are in text.", moreNotes(next), "Merge them with yours, and call again with a new request_id.")).
 		toOwner("Both texts are shown.").refusal(code.NotesChanged)

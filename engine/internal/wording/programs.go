@@ -119,10 +119,6 @@ func ChangingPlaybook(title string) Attempt {
 	return Attempt("changing the playbook of " + quote(title))
 }
 
-func ChangedPlaybook(title string, names []string) string {
-	return "Changed the playbook of “" + title + "”: " + text.Clip(list(names), 300) + "."
-}
-
 func EntryInUse(name string) *Refusal {
 	return say("Another cue or macro still uses %s. Change or remove that one first.", quote(name)).refusal(code.BadArgs)
 }

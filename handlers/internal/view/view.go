@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"oriel/engine"
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/kind"
@@ -21,7 +22,7 @@ func Parse() (*template.Template, error) {
 	return template.New("").Funcs(template.FuncMap{
 		"asset": static.URL, "press": press, "region": region, "refetch": refetch,
 		"clock": clock, "moment": moment, "countdown": countdown, "span": span, "seconds": seconds, "millis": millis, "count": Count,
-		"until": time.Until, "since": time.Since, "label": label, "notesVersion": info.NotesVersion, "ending": ending, "nextStep": nextStep, "source": source, "tone": tone,
+		"until": time.Until, "since": time.Since, "label": label, "canUndo": engine.CanUndo, "ending": ending, "nextStep": nextStep, "source": source, "tone": tone,
 		"rect": rect, "percent": percent, "lastLine": lastLine, "offset": offset,
 		"controller": drawController, "isNumber": isNumber, "codeParts": codeParts,
 	}).ParseFS(templates.Files, "*.html")

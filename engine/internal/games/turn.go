@@ -1,0 +1,166 @@
+package games
+
+import (
+	"cmp"
+	"encoding/json"
+	"time"
+
+	"oriel/engine/internal/access"
+	"oriel/engine/internal/playbook"
+	"oriel/engine/internal/record"
+	"oriel/engine/internal/store"
+	"oriel/engine/internal/text"
+	"oriel/engine/internal/wording"
+	"oriel/engine/kind"
+)
+
+const turnWait = 20 * time.Second
+
+// A Turn is the sole right to change notes and playbooks. What it reads stays true until it ends, so all reading and checking
+// is done before the transaction, and the memory that this takes is taken once. Play and reads need no turn.
+type Turn struct {
+	m   *Memory
+	who access.Identity
+}
+
+// A Write stores a change that has been worked out. It is for the turn that made it.
+type Write = func(*store.Tx) (record.Result, error)
+
+// Turn waits for one.
+func (m *Memory) Turn(who access.Identity) (Turn, error) {
+	select {
+	case m.turn <- struct{}{}:
+		return Turn{m, who}, nil
+	case <-time.After(turnWait):
+		return Turn{}, wording.GamesBusy()
+	}
+}
+
+// End lets the next turn begin.
+func (t Turn) End() { <-t.m.turn }
+
+// A revision is one game as it is stored, and as it will be.
+type revision struct {
+	title, folded string
+
+	oldNotes store.Notes
+	notes    *string // nil leaves them alone
+
+	old, book   playbook.Book
+	hasBook     bool
+	differences []playbook.Difference
+	back        playbook.Change
+}
+
+func (t Turn) begin(typedTitle string) (*revision, error) {
+	title, err := wording.Title(typedTitle)
+	if err != nil {
+		return nil, err
+	}
+	r := &revision{title: title, folded: text.Fold(title)}
+	r.oldNotes, _, err = t.m.Store.Notes(r.folded)
+	r.oldNotes.Title = cmp.Or(r.oldNotes.Title, title)
+	return r, storeFault(err)
+}
+
+// beginWithBook also reads the playbook, and takes the title as the game has it.
+func (t Turn) beginWithBook(typedTitle string) (*revision, error) {
+	r, err := t.begin(typedTitle)
+	if err != nil {
+		return nil, err
+	}
+	book, row, err := playbook.Read(t.m.Store, r.folded)
+	r.old, r.hasBook, r.title = book, row.Title != "", cmp.Or(row.Title, r.oldNotes.Title)
+	return r, storeFault(err)
+}
+
+func storeFault(err error) error {
+	if err == nil {
+		return nil
+	}
+	return wording.StoreFault(err)
+}
+
+func (r *revision) setBook(book playbook.Book) {
+	r.book = book
+	r.differences, r.back = playbook.Compare(r.old, book)
+}
+
+func (r *revision) changesNotes() bool { return r.notes != nil && *r.notes != r.oldNotes.Text }
+
+// replaced lists the entries that the revision alters or removes.
+func (r *revision) replaced() (entries []playbook.Entry) {
+	for _, d := range r.differences {
+		if d.Replaces() {
+			entries = append(entries, d.Was)
+		}
+	}
+	return entries
+}
+
+// write leaves one row for all that the revision changes, with the way back.
+func (t Turn) write(r *revision, summary string) (Write, error) {
+	book, bookErr := json.Marshal(r.book)
+	back, backErr := json.Marshal(r.wayBack())
+	if err := cmp.Or(bookErr, backErr, t.checkRoom(r)); err != nil {
+		return nil, err
+	}
+	row := t.who.Row(kind.Notes, wording.ChangedNotes(r.title))
+	if len(r.differences) > 0 {
+		row = t.who.Row(kind.Playbook, wording.ChangedPlaybook(r.title, r.edits()))
+	}
+	row.Subject = r.title
+	stored := store.Playbook{
+		Folded: r.folded, Title: r.title, Cues: len(r.book.Cues), Macros: len(r.book.Macros), ChangedBy: t.who.Label, ChangedAt: row.At, Book: string(book),
+	}
+	return func(tx *store.Tx) (record.Result, error) {
+		if r.notes != nil {
+			notes := store.Notes{Folded: r.folded, Title: r.title, Text: *r.notes, ChangedBy: t.who.Label, ChangedAt: row.At}
+			if r.changesNotes() {
+				tx.PutNotes(notes)
+			}
+			tx.OnCommit(func() { t.m.readers.Wrote(t.who.Conversation, notes) })
+		}
+		if len(r.differences) > 0 {
+			tx.PutPlaybook(stored)
+			tx.OnCommit(t.m.books.Forget)
+		}
+		for _, d := range r.differences {
+			if d.Was.Text != d.Now.Text {
+				tx.SetOwners(r.folded, d.Now.Key(), d.Now.Text != "" && !t.who.IsAgent())
+			}
+		}
+		if len(r.differences) > 0 || r.changesNotes() {
+			tx.AddUndo(tx.AddActivity(row), r.folded, string(back))
+		}
+		return record.Result{Summary: summary}, nil
+	}, nil
+}
+
+func (t Turn) checkRoom(r *revision) error {
+	if r.changesNotes() && r.oldNotes.Text == "" {
+		if games, err := t.m.Store.CountNotes(); err != nil || games >= maxNotes {
+			return cmp.Or[error](storeFault(err), wording.TooManyNotes(maxNotes))
+		}
+	}
+	if len(r.differences) > 0 && !r.hasBook {
+		if games, err := t.m.Store.CountPlaybooks(); err != nil || games >= playbook.MaxGames {
+			return cmp.Or[error](storeFault(err), wording.TooManyPlaybooks(playbook.MaxGames))
+		}
+	}
+	return nil
+}
+
+func (r *revision) edits() wording.Edits {
+	edits := wording.Edits{Notes: r.changesNotes()}
+	for _, d := range r.differences {
+		names := &edits.Replaced
+		if d.Was.Text == "" {
+			names = &edits.Added
+		} else if d.Now.Text == "" {
+			names = &edits.Removed
+		}
+		*names = append(*names, d.Now.Name)
+	}
+	return edits
+}
