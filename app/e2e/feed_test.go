@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -178,6 +179,28 @@ func TestFeed(t *testing.T) {
 			if kept := s.Output() + string(log) + s.Get("/activity.jsonl").Body + s.Get("/receipts.jsonl").Body; strings.Contains(kept, key) {
 				t.Error("the key is on the record")
 			}
+		},
+		"hands under another account than Oriel's": func(t *testing.T) {
+			if os.Geteuid() != 0 {
+				t.Skip("only root has two accounts to run under")
+			}
+			const nobody = "65534"
+			sshd := relaytest.Start(t)
+			o := rig.New(t, rig.Options{NoRace: true, Under: []string{need.Program(t, "setpriv"), "--reuid", nobody, "--regid", nobody, "--clear-groups"}})
+			err := exec.Command("chown", "-R", nobody, filepath.Dir(o.Home), filepath.Dir(sshd.Home)).Run()
+			if err = errors.Join(err, os.Chmod(filepath.Dir(rig.Binary(t)), 0o755)); err != nil {
+				t.Fatal(err)
+			}
+			o.Serve()
+			o.Press("/signin", "pin", rig.PIN)
+			o.InstallRelay(sshd)
+			s := studioOf(t, o)
+			s.Solo("den", 5)
+			s.awaitPicture()
+			if said := o.Output(); strings.Contains(said, "no feed") {
+				t.Fatal(said)
+			}
+			take(t, rig.OpenFeed(t, s.address), 0)
 		},
 		"the console's own slices, in the feed, the page and the recording": func(t *testing.T) {
 			s := newStudio(t, rig.Options{})

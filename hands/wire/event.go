@@ -10,7 +10,7 @@ import (
 // An Event goes from the hands to the engine. Exactly one field is set.
 type Event struct {
 	Hello    *Hello    `json:",omitempty"` // always first
-	Media    *string   `json:",omitempty"` // the socket of the media path
+	Media    *Socket   `json:",omitempty"` // the way to the media path
 	Progress *Progress `json:",omitempty"`
 	Opened   *Opened   `json:",omitempty"`
 	Paired   *Console  `json:",omitempty"`

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -21,6 +23,12 @@ const (
 
 // maxText keeps a message within Discord's 2,000 characters and ntfy's 4,096 bytes.
 const maxText = 800
+
+var (
+	discordHost = regexp.MustCompile(`(^|\.)discord(app)?\.com$`)
+	discordPath = regexp.MustCompile(`(?i)/api(/v\d+)?/webhooks/`)
+	otherBodies = regexp.MustCompile(`(?i)(/slack|/github)?/*$`)
+)
 
 // Config says where alerts go. All of its URL is a secret: whoever knows it can post there, and often read.
 type Config struct {
@@ -38,18 +46,25 @@ func (c Config) Tidy() (Config, error) {
 	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" || strings.ContainsFunc(c.URL, unicode.IsSpace) {
 		return c, errors.New("url must be an address that starts with https:// or http://, such as https://ntfy.sh/your-topic")
 	}
-	switch {
-	case c.Format == "ntfy":
+	if c.Format == "ntfy" {
 		c.Format = Text
-	case strings.Contains(u.Path, "/api/webhooks/"):
+	}
+	if !slices.Contains([]string{"", Text, Discord, JSON}, c.Format) {
+		return c, errors.New("format takes text (for ntfy), discord or json")
+	}
+	host, path := strings.ToLower(strings.TrimSuffix(u.Hostname(), ".")), strings.ToLower(u.Path)
+	switch {
+	case discordHost.MatchString(host):
+		// Discord takes no other format, and answers plain HTTP with a redirect. A webhook's forms for Slack and GitHub take other bodies.
+		u.Scheme, u.Path = "https", otherBodies.ReplaceAllString(u.Path, "")
+		u.Path = discordPath.ReplaceAllStringFunc(u.Path, strings.ToLower)
+		c = Config{u.String(), Discord}
+	case discordPath.MatchString(path):
 		c.Format = cmp.Or(c.Format, Discord)
-	case strings.Contains(u.Path, "/api/webhook/"):
+	case strings.Contains(path, "/api/webhook/") || host == "hooks.nabu.casa": // Home Assistant, and its cloud
 		c.Format = cmp.Or(c.Format, JSON)
 	}
 	c.Format = cmp.Or(c.Format, Text)
-	if c.Format != Text && c.Format != Discord && c.Format != JSON {
-		return c, errors.New("format takes text (for ntfy), discord or json")
-	}
 	return c, nil
 }
 

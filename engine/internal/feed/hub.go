@@ -43,8 +43,8 @@ type source struct {
 }
 
 // Carry serves the viewers from the hands' socket until the session has ended, and then ends their streams.
-func (h *Hub) Carry(socket string, ended <-chan struct{}) {
-	conn, err := net.Dial("unix", socket)
+func (h *Hub) Carry(socket wire.Socket, ended <-chan struct{}) {
+	conn, err := socket.Dial()
 	if err != nil {
 		slog.Warn("there will be no feed, since the hands' socket cannot be reached", "err", err)
 		return

@@ -65,6 +65,9 @@ func (w *Wiring) Load(db *store.DB) error {
 	if err := json.Unmarshal([]byte(stored), &page); err != nil {
 		return fmt.Errorf("the stored wiring: %w", err)
 	}
+	if tidy, err := page.Alerts.Tidy(); err == nil { // an earlier release may have misread the address
+		page.Alerts = tidy
+	}
 	w.page.Store(&page)
 	return nil
 }

@@ -9,8 +9,6 @@ import (
 	"io"
 	"log/slog"
 	"net"
-	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -55,9 +53,9 @@ type Source struct {
 	RequestKeyFrame func()
 }
 
-// Serve listens on a socket that only this account can reach, announces it, and serves the engine until ctx is done.
-func (s *Sender) Serve(ctx context.Context, source Source, announce func(socket string)) {
-	conn, err := accept(ctx, announce)
+// Serve listens on a socket, announces it, and serves the engine until ctx is done.
+func (s *Sender) Serve(ctx context.Context, source Source, announce func(wire.Socket)) {
+	conn, err := wire.Accept(ctx, announce)
 	if err != nil {
 		if ctx.Err() == nil {
 			slog.Warn("there will be no feed, since its socket cannot be made", "err", err)
@@ -71,23 +69,6 @@ func (s *Sender) Serve(ctx context.Context, source Source, announce func(socket 
 	s.obey(ctx, conn, source)
 	end()
 	writing.Wait()
-}
-
-// accept takes one connection, and leaves no file behind.
-func accept(ctx context.Context, announce func(socket string)) (net.Conn, error) {
-	dir, err := os.MkdirTemp("", "oriel-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	listener, err := net.Listen("unix", filepath.Join(dir, "media"))
-	if err != nil {
-		return nil, err
-	}
-	defer listener.Close()
-	defer context.AfterFunc(ctx, func() { listener.Close() })()
-	announce(listener.Addr().String())
-	return listener.Accept()
 }
 
 func (s *Sender) obey(ctx context.Context, conn net.Conn, source Source) {

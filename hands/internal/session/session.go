@@ -103,7 +103,9 @@ func (s *session) serveMedia(ctx context.Context, open wire.Open) (end func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var serving sync.WaitGroup
 	source := media.Source{FFmpeg: open.FFmpeg, Raw: open.Console == nil, RequestKeyFrame: s.link.RequestKeyFrame}
-	serving.Go(func() { s.media.Serve(ctx, source, func(socket string) { s.out.Send(wire.Event{Media: &socket}) }) })
+	serving.Go(func() {
+		s.media.Serve(ctx, source, func(socket wire.Socket) { s.out.Send(wire.Event{Media: &socket}) })
+	})
 	return func() {
 		cancel()
 		serving.Wait()
