@@ -81,6 +81,7 @@ const keptFrames = 20_000
 
 func startConsole(t *testing.T, config standin.Config) *console {
 	c := &console{t: t, news: make(chan struct{}, 1), edges: []edge{{}}}
+	config.BusyFor = -1 // chiaki can only be killed, and the next client's wait would be measured
 	config.Taps = standin.Taps{
 		SessionRequest: func(at time.Time) { c.note(func() { c.asked, c.frames = at, nil }) },
 		Controller: func(at time.Time, state pad.State) {

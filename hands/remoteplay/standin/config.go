@@ -70,7 +70,7 @@ type Config struct {
 	SessionID         string        // if set, a malformed one to give, such as InvalidSessionId; the client must make up its own
 	StrayLoginResults bool          // it says "accepted" and "wrong" though no passcode was sent
 	StreamOpensAfter  time.Duration // from its first session until then, the stream's port is closed, and refuses
-	BusyFor           time.Duration // how long it stays in use after a client left with no disconnect; 0 is 2 s
+	BusyFor           time.Duration // how long it stays in use after a client left with no disconnect; 0 is 2 s, and less is not at all
 	NoSenkusha        bool          // the network test's port stays silent
 	LoseBang          bool          // BANG is lost once, so STREAMINFO overtakes it
 	ForgeBang         bool          // BANG has a wrong signature, as from a console that was never paired

@@ -99,6 +99,9 @@ func (c *Client) inWindow(ctx context.Context, title, commands string) error {
 		append([]string{"search", "--sync", "--onlyvisible", "--name", title, "windowfocus", "--sync"}, strings.Fields(commands)...)...)
 	xdotool.Env = c.env
 	if out, err := xdotool.CombinedOutput(); err != nil {
+		if strings.Contains(string(out), "X_GetWindowAttributes") { // another window went away during the search
+			return c.inWindow(ctx, title, commands)
+		}
 		return fmt.Errorf("in the window %q: %w: %s", title, err, out)
 	}
 	return nil
