@@ -34,6 +34,7 @@ func TestInChromium(t *testing.T) {
 		"reconnect":                     reconnect,
 		"pairing and a passcode":        pairingAndPasscode,
 		"eyes and clips":                eyesAndClips,
+		"several cameras":               severalCameras,
 		"stop with eight tabs":          stopWithEightTabs,
 		"stop with no connection":       stopWithNoConnectionFree,
 		"stop with a dead stream":       stopWithADeadStream,

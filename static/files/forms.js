@@ -25,9 +25,10 @@
   // Words that name one console or camera choose it, unless he has chosen one himself.
   function chooseNamed(choice, words) {
     const fold = (text) => ` ${text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
-    const among = (name) => name && fold(words).includes(/\p{Script=Hangul}$/u.test(name) ? fold(name).trimEnd() : fold(name)); // Korean joins its particles on
-    const named = [...choice.options].filter((option) => among(option.value));
-    const longest = named.filter((option) => !named.some((other) => other !== option && fold(other.value).includes(fold(option.value))));
+    const tight = (text) => fold(text).replaceAll(" ", "");
+    const among = (name) => tight(name) && new RegExp(`${fold(name).trimEnd()}([ 을를이가은는도만로으에랑와과의좀]|카메라)`).test(fold(words)); // Korean joins its particles on
+    const inside = (name, other) => tight(other) !== tight(name) && tight(other).includes(tight(name)) && tight(words).includes(tight(other));
+    const longest = [...choice.options].filter(({ value }) => among(value) && ![...choice.options].some((other) => inside(value, other.value)));
     if (edited.has(choice)) return;
     choice.value = (longest.length === 1 ? longest[0] : (choice.querySelector("[selected]") ?? choice.options[0])).value;
   }

@@ -68,7 +68,7 @@ func named(message string, names []string, find func(message, name string) (star
 	}
 	for _, name := range slices.SortedStableFunc(slices.Values(names), func(a, b string) int { return rank(b) - rank(a) }) {
 		for start, end := find(message, name); end > 0; start, end = find(message, name) {
-			message, found = message[:start]+" \uFFFC "+message[end:], append(found, name)
+			message, found = message[:start]+" \x00 "+message[end:], append(found, name)
 		}
 	}
 	return slices.Compact(found)
