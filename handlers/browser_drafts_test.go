@@ -78,6 +78,10 @@ func draftsKeepTheirVersion(t *testing.T, chromium context.Context) {
 		need.Eventually(t, "his is saved", func() bool { return strings.Contains(editor.saved(), "square") })
 		b.until(`sessionStorage.getItem("drafts") === "[]"`)
 	}
+
+	b.visit("/activity?kind=notes&actor=pippa").live().click(".undo")
+	b.fill("textarea", "merged by hand")
+	b.visit("/notes?title=Lantern").live().holds("textarea", "merged by hand")
 }
 
 func draftsOutliveASignOut(t *testing.T, chromium context.Context) {

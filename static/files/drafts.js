@@ -11,9 +11,15 @@ const drafts = (() => {
 
   const editors = () => [...document.querySelectorAll("form:has(.unsaved)")];
   const isEdited = (form) => [...form.elements].some((field) => edited.has(field));
-  const here = () => location.pathname + location.search;
-  const keyOf = (form) => [here(), form.getAttribute("action"), form.getAttribute("id")].join(" ");
   const shelf = () => new Map(JSON.parse(sessionStorage.getItem("drafts")));
+
+  // A draft belongs to its page. The notes' editor that Undo opens on another screen keeps its draft for the page of those notes.
+  function keyOf(form) {
+    const action = form.getAttribute("action");
+    const elsewhere = action === "/notes" && location.pathname !== action;
+    const [path, query] = elsewhere ? [action, { title: form.elements.title.value }] : [location.pathname, location.search];
+    return [path, new URLSearchParams(query), action, form.getAttribute("id")].join(" ");
+  }
 
   // Without a draft, put drops the form's.
   function put(form, draft) {
@@ -78,6 +84,7 @@ const drafts = (() => {
   // An answer may bring the version that is now saved. After a save, what he typed meanwhile is made from that one.
   // After a refusal the stored draft stays behind, so that a later visit shows him again what he would replace.
   document.addEventListener("oriel:placed", ({ detail: { form, ok } }) => {
+    for (const editor of editors()) restored.add(editor); // one that the answer has drawn holds what he has just asked for
     if (ok && editors().includes(form) && shelf().has(keyOf(form))) put(form, { ...shelf().get(keyOf(form)), seen: form.elements.seen?.value });
     for (const editor of editors().filter((other) => keyOf(other) === keyOf(form))) {
       if (editor !== form) inherit(editor, form);
@@ -87,7 +94,6 @@ const drafts = (() => {
 
   // An editor that an answer has drawn anew gets what was typed while that answer was on its way.
   function inherit(editor, old) {
-    restored.add(editor);
     for (const field of editor.querySelectorAll(keepable)) {
       if (!edited.has(old.elements[field.name])) continue;
       field.value = old.elements[field.name].value;
@@ -108,6 +114,6 @@ const drafts = (() => {
   return {
     edited,
     // With a draft, the sign-in is asked for at this address, to which it then leads back.
-    signedOut: () => location.replace(editors().some((form) => shelf().has(keyOf(form))) ? here() : "/"),
+    signedOut: () => location.replace(editors().some((form) => shelf().has(keyOf(form))) ? location.pathname + location.search : "/"),
   };
 })();
