@@ -48,10 +48,11 @@ func severalCameras(t *testing.T, chromium context.Context) {
 	b.see(".messages .usable", "to record 방")
 	b.until(`!` + element(".allow [name=record]") + `.checked && ` + element(".allow [name=eye]") + `.value === ""`)
 
+	must(h.StartWatch(engine.Dad(), engine.Open{Eye: "desk", Minutes: new(5)}))
+	b.see(".eye-strip", "Pippa can see through desk")
 	if !h.call("open_eyes", `{"eye":"desk"}`, "Have a quick look at the desk").OK {
 		t.Fatal("the word did not open the desk")
 	}
-	must(h.StartWatch(engine.Dad(), engine.Open{Eye: "desk", Minutes: new(5)}))
 	b.until(`/can see through desk\s+· 5\d:\d\d left.*Recording desk\s+· [0-4]:\d\d left/s.test(` + element(".eye-strip") + `.textContent)`)
 	b.inspect("cameras-now")
 
