@@ -224,6 +224,10 @@ func TestSheHearsOnceWhatHeDidAndShowed(t *testing.T) {
 				if again := next(h); strings.Contains(again.Summary, "Dad") {
 					t.Errorf("and then %q", again.Summary)
 				}
+				h.did(h.Undo(Dad(), h.rows(kind.Playbook)[0].ID))
+				if book, _ := h.Playbook("lantern"); len(book.Macros) != 0 {
+					t.Errorf("Undo left %+v", book.Entries())
+				}
 			})
 		})
 	}

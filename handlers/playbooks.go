@@ -3,6 +3,7 @@ package handlers
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"mime"
 	"net/http"
 	"net/url"
@@ -10,6 +11,7 @@ import (
 	"oriel/engine"
 	"oriel/engine/info"
 	"oriel/handlers/internal/view"
+	"oriel/hands/pad"
 )
 
 const (
@@ -52,18 +54,23 @@ func loadPlaybooks(p *Page, r *http.Request) (any, error) {
 		return data, err
 	}
 	data.Open, err = p.engine.Playbook(asked("title"))
-	recent, recentErr := p.engine.RecentChanges(asked("title"))
-	data.Cards, data.Recent, err = view.EntryCards(data.Open), view.Folded(recent, p.engine.Values().OwnerName, false), cmp.Or(err, recentErr)
-	if r.URL.Path != "/playbooks" { // a refused Remove or Import opens no editor
-		return data, err
+	if r.URL.Path == "/playbooks" { // a refused Remove or Import opens no editor
+		data.Editing, data.Seen = info.Entry{Kind: asked("kind"), Name: asked("name")}, r.PostForm.Get("seen")
 	}
-	data.Editing, data.Seen = info.Entry{Kind: asked("kind"), Name: asked("name")}, r.PostForm.Get("seen")
+	editing := data.Editing.Key()
+	if data.Editing.Kind != "" { // the editor shows no other macro, and long ones are costly to lay out
+		maps.DeleteFunc(data.Open.Macros, func(name string, _ pad.Macro) bool {
+			return info.Entry{Kind: info.EntryMacro, Name: name}.Key() != editing
+		})
+	}
+	recent, recentErr := p.engine.RecentChanges(asked("title"))
+	data.Cards, data.Recent = view.EntryCards(data.Open), view.Folded(recent, p.engine.Values().OwnerName, false)
 	for _, card := range data.Cards {
-		if card.Key() == data.Editing.Key() && r.Method != http.MethodPost {
+		if card.Key() == editing && r.Method != http.MethodPost {
 			data.Editing, data.Seen = card.Entry, card.Version
 		}
 	}
-	return data, err
+	return data, cmp.Or(err, recentErr)
 }
 
 // editPlaybook runs a write. One that would replace what he has not seen is answered with just that, beside what he sent.

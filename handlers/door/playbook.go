@@ -56,6 +56,9 @@ func partOf(title string, entry info.Book, cursor ID, room int) engine.Result {
 	return engine.Result{Summary: summary, Data: data}
 }
 
+// readingBooks bounds the memory of calls that are small themselves, and each read a whole playbook.
+var readingBooks = make(chan struct{}, 2)
+
 func getPlaybook(c call, a *getPlaybookArgs) (engine.Result, error) {
 	if strings.TrimSpace(a.Title) == "" {
 		games, err := c.Games()
@@ -64,6 +67,8 @@ func getPlaybook(c call, a *getPlaybookArgs) (engine.Result, error) {
 		}
 		return pageByPlace(c, paging{Cursor: a.Cursor}, "game", games)
 	}
+	readingBooks <- struct{}{}
+	defer func() { <-readingBooks }()
 	saved, err := c.Playbook(a.Title)
 	if err != nil {
 		return engine.Result{}, err

@@ -142,7 +142,7 @@ func TestRowsOfFormat8CanBeUndone(t *testing.T) {
 	h.want("", dad, undoing(row(kind.Notes, "old", "new")))
 	h.want(code.NotFound, dad, undoing(row(kind.Playbook, `{"cues":{"b":{"like":[{"crop":[0,0,0.1,0.1]}]}}}`, `{}`)))
 	h.want(code.NotFound, dad, undoing(row(kind.Playbook, `{"macros":{"long":[{"ms…`, `{}`)))
-	h.want(code.NotFound, dad, undoing(row(kind.Notes, "", ""))) // a newer row, whose way back has gone
+	h.want(code.NotFound, dad, undoing(row(kind.Playbook, "", ""))) // a newer row, whose way back has gone
 	h.want(code.PlaybookChanged, dad, undoing(row(kind.Playbook, `{}`, `{"macros":{"added":[{"ms":2}]}}`)))
 	h.want("", dad, undoing(row(kind.Playbook, `{"cues":{"a":`+fmt.Sprintf(patch, "", "")+`},"macros":{"removed":[{"ms":3}]}}`,
 		`{"cues":{"a":`+fmt.Sprintf(patch, "", `,"above":0.9`)+`},"macros":{"added":[{"ms":1}]}}`)))

@@ -108,6 +108,8 @@ func (t Turn) write(r *revision, summary string) (Write, error) {
 	row := t.who.Row(kind.Notes, wording.ChangedNotes(r.title))
 	if len(r.differences) > 0 {
 		row = t.who.Row(kind.Playbook, wording.ChangedPlaybook(r.title, r.edits()))
+	} else if r.changesNotes() { // the log says what notes became, as it does of a setting
+		row.Old, row.New = r.oldNotes.Text, *r.notes
 	}
 	row.Subject = r.title
 	stored := store.Playbook{

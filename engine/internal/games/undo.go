@@ -67,7 +67,7 @@ func (t Turn) Undo(row store.Activity) (Write, error) {
 	return t.write(r, wording.Undid(r.title, r.edits()))
 }
 
-// wayBackFrom also knows the rows up to format 8, which held what they replaced themselves.
+// wayBackFrom falls back on what the row holds itself: notes, and up to format 8 entries without their pixels.
 func (t Turn) wayBackFrom(row store.Activity, book playbook.Book) (way wayBack, _ error) {
 	kept, found, err := t.m.Store.Undo(row.ID)
 	switch {

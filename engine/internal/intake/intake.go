@@ -45,7 +45,10 @@ func Minutes(given *int) (int, error) {
 
 // LastSaid finds the newest stored message that an instruction quotes, or nil.
 func (k *Checker) LastSaid(instruction string) (*store.Word, error) {
-	if text.Fold(instruction) == "" {
+	const longest = 16 << 10 // bytes; no message comes near, and an instruction is compared under the gate's lock
+	if len(instruction) > longest {
+		return nil, wording.WordNotFound()
+	} else if text.Fold(instruction) == "" {
 		return nil, wording.NeedsWord()
 	}
 	last, found, err := k.Store.LastSaid(text.Fold(instruction))

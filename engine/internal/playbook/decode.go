@@ -10,11 +10,13 @@ import (
 	"unicode/utf8"
 
 	"oriel/engine/internal/text"
+	"oriel/hands/pad"
 )
 
 // What JSON may hold, which is a little more than the door takes in one call. A step that is written in two bytes takes 264 in memory.
 const (
-	maxValues = 60_000 // in one entry
+	maxValues = 60_000          // in one entry
+	maxItems  = pad.MaxExpanded // of one list
 	maxDepth  = 50
 	maxText   = 100_000 // bytes of one string
 )
@@ -33,7 +35,7 @@ func straighten(typed string) []byte {
 	return raw
 }
 
-// weigh refuses what is no JSON, or is too deep or has too long a string, and builds nothing.
+// weigh refuses what is no JSON, or is too deep, or has too long a list or string, and builds nothing.
 // It counts what may begin a value also inside a string, where a cue can hide, and what grows when it is escaped.
 func weigh(raw []byte) (values int, err error) {
 	if !utf8.Valid(raw) {
@@ -43,7 +45,8 @@ func weigh(raw []byte) (values int, err error) {
 		syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(raw, new(struct{})))
 		return 0, fmt.Errorf("line %d is not JSON: %w", 1+bytes.Count(raw[:min(int(syntax.Offset), len(raw))], []byte("\n")), syntax)
 	}
-	depth, opened, escaped := 0, -1, false
+	var items []int // so far, of each list or object that is open
+	opened, escaped := -1, false
 	for i, b := range raw {
 		switch b {
 		case ',', '[', '{', '\\', '<', '>', '&':
@@ -59,13 +62,16 @@ func weigh(raw []byte) (values int, err error) {
 		case b == '"':
 			opened = -1
 		case opened >= 0:
-		case b == '[', b == '{':
-			depth++
-		case b == ']', b == '}':
-			depth--
-		}
-		if depth > maxDepth {
+		case (b == '[' || b == '{') && len(items) == maxDepth:
 			return 0, fmt.Errorf("it nests over %d deep", maxDepth)
+		case b == '[', b == '{':
+			items = append(items, 1)
+		case b == ']', b == '}':
+			items = items[:len(items)-1]
+		case b == ',' && items[len(items)-1] == maxItems:
+			return 0, fmt.Errorf("it holds a list of over %d items", maxItems)
+		case b == ',':
+			items[len(items)-1]++
 		}
 	}
 	return values, nil
@@ -77,7 +83,25 @@ func decodeEntry(raw []byte, into any) error {
 	} else if values > maxValues {
 		return fmt.Errorf("it holds over %d values, which is more than any cue or macro takes", maxValues)
 	}
+	if _, isMacro := into.(*[]pad.Step); isMacro {
+		var steps skeleton
+		_ = json.Unmarshal(raw, &steps) // decode says what else is wrong
+		if n := steps.count(); n > pad.MaxExpanded {
+			return fmt.Errorf("it has %d steps, and the most is %d", n, pad.MaxExpanded)
+		}
+	}
 	return decode(raw, into)
+}
+
+// A skeleton is steps with only their nesting.
+type skeleton []struct{ Repeat skeleton }
+
+func (s skeleton) count() int {
+	n := len(s)
+	for _, step := range s {
+		n += step.Repeat.count()
+	}
+	return n
 }
 
 // decode takes what has been weighed.

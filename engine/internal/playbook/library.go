@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"sync"
 
+	"golang.org/x/sync/singleflight"
+
 	"oriel/engine/internal/store"
 )
 
 // A Library keeps the book that was last read, since every input of a session needs it. Its zero value is ready.
 type Library struct {
+	reads singleflight.Group // many inputs may come at once
+
 	mu      sync.Mutex
 	version int // counts changes, so that a read that overlapped one is not kept
 	folded  string
@@ -25,13 +29,16 @@ func (l *Library) Book(r store.Reader, folded string) (Book, error) {
 	if known {
 		return *kept, nil
 	}
-	book, _, err := Read(r, folded)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if err == nil && version == l.version {
-		l.folded, l.book = folded, &book
-	}
-	return book, err
+	read, err, _ := l.reads.Do(fmt.Sprint(version, " ", folded), func() (any, error) {
+		book, _, err := Read(r, folded)
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if err == nil && version == l.version {
+			l.folded, l.book = folded, &book
+		}
+		return book, err
+	})
+	return read.(Book), err
 }
 
 // Forget follows every change.

@@ -42,7 +42,7 @@ func (rs *requests) forget(key requestKey) {
 
 // claim returns a request when the call's id is new, and otherwise the answer that it first got.
 func (r *Record) claim(ctx context.Context, c *Serving) (*request, Answer, error) {
-	key, mine := requestKey{c.Scope, c.RequestID}, &request{done: make(chan struct{}), digest: c.digest()}
+	key, mine := requestKey{c.Scope, c.RequestID}, &request{done: make(chan struct{}), digest: c.digest}
 	for ahead := r.requests.add(key, mine); ahead != nil; ahead = r.requests.add(key, mine) {
 		select {
 		case <-ahead.done:

@@ -44,6 +44,8 @@ type Serving struct {
 	Scope  string // of its request id
 	Reader wording.Reader
 
+	asked   store.Receipt    // the call as its receipt has it
+	digest  string           // with Once
 	logged  bool             // its receipt went with its change
 	rows    []store.Activity // of refusals; they go with its receipt
 	receipt atomic.Int64
@@ -52,6 +54,7 @@ type Serving struct {
 
 // Serve runs one call and leaves its receipt. A change that do commits under c takes the receipt with it.
 func (r *Record) Serve(ctx context.Context, c *Serving, do func() (Result, error)) Answer {
+	c.summarize()
 	run := func() Answer {
 		result, err := do()
 		return r.finish(c, NewAnswer(c.Reader, result, err))
@@ -142,13 +145,23 @@ func (r *Record) Amend(c *Serving, summary string) {
 	}
 }
 
-func (c *Serving) line(a Answer) store.Receipt {
-	return store.Receipt{
-		At: store.Now(), Actor: c.Actor, Surface: text.Clip(text.Line(c.Surface), maxSurface),
+// summarize does all that takes longer the longer a call is, so that no transaction has to.
+func (c *Serving) summarize() {
+	c.asked = store.Receipt{
+		Actor: c.Actor, Surface: text.Clip(text.Line(c.Surface), maxSurface),
 		Action: text.Clip(text.Line(c.Action), maxAction), RequestID: text.Clip(c.RequestID, MaxRequestID),
 		Publish: c.Publish, Instruction: text.Clip(text.Clean(c.Instruction), maxInstruction), Args: text.Clip(c.Args, maxArgs),
-		Outcome: a.Outcome, Code: a.Code, Summary: a.Summary, Replayed: a.Replayed,
 	}
+	if c.Once {
+		sum := sha256.Sum256(fmt.Appendf(nil, "%q %t %q %q", c.Action, c.Publish, text.Caseless(c.Instruction), c.Meaning))
+		c.digest = hex.EncodeToString(sum[:])
+	}
+}
+
+func (c *Serving) line(a Answer) store.Receipt {
+	line := c.asked
+	line.At, line.Outcome, line.Code, line.Summary, line.Replayed = store.Now(), a.Outcome, a.Code, a.Summary, a.Replayed
+	return line
 }
 
 func (c *Serving) add(tx *store.Tx, line store.Receipt) int64 {
@@ -167,7 +180,7 @@ func (c *Serving) enter(tx *store.Tx, r Result) {
 	if c.Once {
 		a.Receipt = ID(id)
 		stored := a.stored()
-		tx.AddRequest(store.Request{Receipt: id, Scope: c.Scope, ID: c.RequestID, Digest: c.digest(), Answer: stored})
+		tx.AddRequest(store.Request{Receipt: id, Scope: c.Scope, ID: c.RequestID, Digest: c.digest, Answer: stored})
 		tx.OnCommit(func() { c.stored.Store(&stored) })
 	}
 }
@@ -176,9 +189,4 @@ func (c *Serving) markLogged() {
 	if c != nil {
 		c.logged = true
 	}
-}
-
-func (c *Serving) digest() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %t %q %q", c.Action, c.Publish, text.Caseless(c.Instruction), c.Meaning))
-	return hex.EncodeToString(sum[:])
 }

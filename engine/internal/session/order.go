@@ -102,7 +102,12 @@ func (s *Session) Prepare(ctx context.Context, r Request, book pad.Playbook) (Or
 	return o, nil
 }
 
+// compiling bounds the memory of requests that are small themselves, and each open a large macro.
+var compiling = make(chan struct{}, 3)
+
 func (o *Order) compile(book pad.Playbook) (err error) {
+	compiling <- struct{}{}
+	defer func() { <-compiling }()
 	o.Program, err = book.Compile(o.Sequence, !o.StayPaused)
 	if err != nil {
 		return err
@@ -111,6 +116,9 @@ func (o *Order) compile(book pad.Playbook) (err error) {
 		pause, err := book.CompilePause()
 		if err != nil {
 			return err
+		}
+		if err := cue.CheckTogether(pause.Cues); err != nil { // an imported one may be past the limits
+			return cue.Within(err, `macro "pause"`)
 		}
 		o.pause = &pause
 	}

@@ -117,24 +117,42 @@ func (r Reader) dueBlocks() ([]int64, error) {
 		UNION SELECT block FROM next WHERE block < (SELECT max(id) FROM activity) / ?2 ORDER BY 1 LIMIT ?1`, batchBlocks, blockRows)
 }
 
+// index finds the grams before it takes its turn. A block that has changed by then stays due.
 func (db *DB) index(blocks []int64) error {
+	rows, grams := make([][]string, len(blocks)), make([]string, len(blocks))
+	for i, block := range blocks {
+		var err error
+		if rows[i], err = db.blockTexts(block); err != nil {
+			return err
+		}
+		grams[i] = gramsOf(rows[i])
+	}
 	db.turn <- struct{}{}
 	defer func() { <-db.turn }()
 	return db.transact(func(tx *Tx) error {
-		for _, block := range blocks {
-			rows, err := all[string](tx.Reader, `SELECT DISTINCT `+searched+` FROM activity WHERE id >= ? AND id < ?`, block*blockRows, (block+1)*blockRows)
-			tx.Fail(err)
-			grams := map[string]bool{}
-			for _, row := range rows {
-				row = text.Fold(row)
-				for n := 1; n <= longestGram; n++ {
-					addGrams(grams, row, n)
-				}
+		for i, block := range blocks {
+			if now, err := tx.blockTexts(block); err != nil || !slices.Equal(now, rows[i]) {
+				return err
 			}
-			tx.exec(`REPLACE INTO search (rowid, grams) VALUES (?, ?)`, block, tokens(grams))
+			tx.exec(`REPLACE INTO search (rowid, grams) VALUES (?, ?)`, block, grams[i])
 			tx.exec(`DELETE FROM search_stale WHERE block = ?`, block)
 			tx.exec(`UPDATE search_progress SET block = max(block, ?)`, block+1)
 		}
 		return nil
 	})
+}
+
+func (r Reader) blockTexts(block int64) ([]string, error) {
+	return all[string](r, `SELECT DISTINCT `+searched+` FROM activity WHERE id >= ? AND id < ?`, block*blockRows, (block+1)*blockRows)
+}
+
+func gramsOf(rows []string) string {
+	grams := map[string]bool{}
+	for _, row := range rows {
+		row = text.Fold(row)
+		for n := 1; n <= longestGram; n++ {
+			addGrams(grams, row, n)
+		}
+	}
+	return tokens(grams)
 }
