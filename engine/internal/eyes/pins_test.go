@@ -137,7 +137,7 @@ func TestPinnedCertificateGuardsEveryConnection(t *testing.T) {
 			}
 			pins.Pin(offers[0].Pin)
 			must(t, errors.Join(try(), Reachable(t.Context(), pins, source)))
-			camera.genuine.Store(1)
+			camera.genuine.Store(1000)
 			wantError(t, Park(t.Context(), pins, source), "another certificate")
 		})
 	}
