@@ -56,6 +56,7 @@ func TestInChromium(t *testing.T) {
 		"take over by keyboard":         takeOverByKeyboardAndShow,
 		"take over by gamepad":          takeOverByGamepad,
 		"take over by touch":            takeOverByTouch,
+		"take over with no socket":      takeOverWithNoSocket,
 		"every screen meets AA":         everyScreenMeetsAA,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -28,6 +28,9 @@ var takeoverScreen = &screen{Name: "takeover", Title: "Take over", Path: "/takeo
 	return takeoverData{}, nil
 }}
 
+// OwnCertificate reports whether the browser sees Oriel's certificate, and not a proxy's or none.
+func (s *scene) OwnCertificate() bool { return s.request.TLS != nil }
+
 // takeoverData is what a refused Save would have replaced.
 type takeoverData struct{ Unseen []info.Entry }
 

@@ -14,14 +14,24 @@ const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: 
 const mark = () => (canvas.drawImage(video, 8, 8, 8, 8, 0, 0, 1, 1), canvas.getImageData(0, 0, 1, 1).data[0]);
 await until("the mark is lit", () => mark() > 200);
 await until("the mark is dark", () => mark() < 50);
+video.addEventListener("ratechange", () => tell({ Failed: "playbackRate changed, at which Safari stalls" }));
+let begunAnew = false;
+video.addEventListener("emptied", () => (begunAnew = true));
+for (const end = Date.now() + 2000; Date.now() < end; );
+await until("a page that was frozen drops what it missed, and plays again", () => begunAnew && "streaming" in figure.dataset);
+if (MediaSource.isTypeSupported('audio/mp4; codecs="Opus"')) { // spell as Safari does
+  const supports = MediaSource.isTypeSupported, add = MediaSource.prototype.addSourceBuffer;
+  MediaSource.isTypeSupported = (type) => !type.includes("opus") && supports(type);
+  MediaSource.prototype.addSourceBuffer = function (type) { return add.call(this, type.replace("opus", "none")); };
+}
 const size = { Width: video.videoWidth, Height: video.videoHeight, SoundUnasked: !video.muted || !!figure.querySelector("audio") };
 const sound = document.querySelector("#sound");
-await until("the button is below the picture", () => sound.innerText === "Sound on" && sound.getBoundingClientRect().top >= figure.getBoundingClientRect().bottom);
+await until("the button is below the picture", () => sound.innerText.trim() === "Sound on" && sound.getBoundingClientRect().top >= figure.getBoundingClientRect().bottom);
 sound.click();
 const audio = figure.querySelector("audio");
 let noSpeaker; // Firefox takes the sound, and then plays it only where the machine has a device for it
 audio.addEventListener("error", () => (noSpeaker ||= audio.error.message === "OnMediaSinkAudioError"), true);
-await until("the sound plays", () => (audio.currentTime > 0.5 || noSpeaker) && sound.innerText === "Sound off");
+await until("the sound plays", () => (audio.currentTime > 0.5 || noSpeaker) && sound.innerText.trim() === "Sound off");
 sound.click();
 await until("the sound is off", () => !figure.querySelector("audio"));
 await tell(size);
@@ -38,7 +48,7 @@ func TestThePagePlaysTheStream(t *testing.T) {
 	if !netns.Enter(t) {
 		return
 	}
-	for _, program := range []string{rig.Chromium, rig.Firefox} {
+	for _, program := range []string{rig.Chromium, rig.Firefox, rig.WebKit} {
 		t.Run(program, func(t *testing.T) {
 			s := newStudio(t, rig.Options{NoRace: true})
 			s.Solo("den", 5)

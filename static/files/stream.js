@@ -12,18 +12,36 @@
   const pause = (ms) => new Promise((done) => setTimeout(done, ms));
   const taken = new WeakSet();
 
+  // Safari knows only the second spelling.
+  const soundType = () => ['audio/mp4; codecs="opus"', 'audio/mp4; codecs="Opus"'].find((type) => Source.isTypeSupported(type));
+  // WebKit needs more seconds in hand. On Linux it also catches up after a hitch by itself, so it is given some ms to do so.
+  const [cushion, hesitation] = navigator.vendor.startsWith("Apple") ? [0.15, 1000] : [0, 0];
+
   // How fast to play, for the seconds that are buffered ahead. A player that runs dry stutters, and sound needs more in hand.
+  // A picture is hurried by making it shorter, and sound by leaving it out, since Safari stalls at each change of playbackRate.
   const paces = {
     picture: (ahead, now) => (ahead > 0.3 ? 2 : ahead > 0.06 ? 1.1 : ahead < 0.04 ? 1 : Math.min(now, 1.1)),
-    sound: (ahead, now) => (ahead > 0.25 ? 1.15 : ahead < 0.15 ? 1 : now),
+    sound: (ahead, now) => (ahead > 0.25 ? Infinity : ahead < 0.15 ? 1 : now),
   };
+
+  // place makes a fragment begin at start and last for one part in pace of its time, and returns its end. Its layout is appendFragment's, in Go.
+  function place(bytes, start, pace) {
+    const moof = 0x6d6f6f66, startAt = 60, lengthAt = 88;
+    const boxes = new DataView(bytes.buffer);
+    let at = bytes.byteOffset;
+    while (boxes.getUint32(at + 4) !== moof) at += boxes.getUint32(at);
+    const length = Math.ceil(boxes.getUint32(at + lengthAt) / pace);
+    boxes.setBigUint64(at + startAt, BigInt(start));
+    boxes.setUint32(at + lengthAt, length);
+    return start + length;
+  }
 
   // play feeds one track to an element, and returns when that fails or is no longer wanted.
   function play(element, track, wanted) {
     const source = new Source();
     const socket = new WebSocket(`${location.origin.replace("http", "ws")}/stream/${track}`);
     const due = [];
-    let buffer, earliest = Infinity, lateSince;
+    let buffer, earliest = Infinity, lateSince, pace = 1, easyAt = 0, placed = 0, position = 0, movedAt = Infinity;
     socket.binaryType = "arraybuffer";
     element.disableRemotePlayback = true; // or a ManagedMediaSource does not open
     element.src = URL.createObjectURL(source);
@@ -32,7 +50,11 @@
     const ahead = () => (buffer?.buffered.length ? buffer.buffered.end(buffer.buffered.length - 1) - element.currentTime : 0);
 
     return new Promise((done) => {
-      const check = setInterval(() => wanted() || end(), 100);
+      const check = setInterval(() => {
+        if (element.currentTime > position || ahead() < 0.5 && position > 0) movedAt = performance.now();
+        position = element.currentTime;
+        if (!wanted() || performance.now() - movedAt > stalledAfter) end(); // it stands still, though it has more to play
+      }, 100);
 
       function end() {
         clearInterval(check);
@@ -51,24 +73,29 @@
         try {
           while (due.length && source.readyState === "open" && !buffer?.updating) {
             const next = due.shift();
-            if (typeof next !== "string") buffer.appendBuffer(next);
-            else if (buffer) buffer.changeType(next);
+            if (typeof next !== "string") {
+              pace = paces[track](ahead() - cushion, pace);
+              if (pace === 1) easyAt = performance.now();
+              const hurry = performance.now() - easyAt >= hesitation ? pace : 1;
+              if (hurry === Infinity) continue;
+              placed = place(next, placed, hurry);
+              buffer.appendBuffer(next);
+            } else if (buffer) buffer.changeType(next);
             else (buffer = source.addSourceBuffer(next)).onupdateend = append;
           }
-          const pace = paces[track](ahead(), element.playbackRate);
-          if (pace !== element.playbackRate) element.playbackRate = pace;
         } catch {
           end();
         }
       }
 
       socket.onmessage = ({ data }) => {
-        if (typeof data === "string") return due.push(data);
+        if (typeof data === "string") return due.push(track === "sound" ? soundType() : data);
         const now = performance.now();
         const delay = now - new DataView(data).getUint32(0);
         earliest = Math.min(earliest + 0.01, delay); // the two clocks drift
         lateSince = delay - earliest + 1000 * ahead() > tooLate ? lateSince ?? now : undefined;
-        if (now - lateSince > tooLate) return end();
+        if (delay - earliest > tooLate || now - lateSince > tooLate) return end(); // a new socket begins at the present
+        element.toggleAttribute("data-late", lateSince !== undefined); // an old picture must not pass for new
         due.push(new Uint8Array(data, 4));
         append();
       };
@@ -114,10 +141,10 @@
       if (!figure.isConnected) clearInterval(check);
       if (video.currentTime > position) shownAt = performance.now();
       position = video.currentTime;
-      figure.toggleAttribute("data-streaming", position > 0 && performance.now() - shownAt < stalledAfter);
+      figure.toggleAttribute("data-streaming", position > 0 && !("late" in video.dataset) && performance.now() - shownAt < stalledAfter);
     }, 100);
     keepPlaying(video, "picture", () => figure.isConnected);
-    if (Source.isTypeSupported('audio/mp4; codecs="opus"')) figure.dataset.sound = "off";
+    if (soundType()) figure.dataset.sound = "off";
   }
 
   function takeAll() {

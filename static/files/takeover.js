@@ -10,6 +10,10 @@
   const clockSamples = 20;
 
   const status = document.getElementById("drive-state");
+  const whyNoSocket = navigator.vendor.startsWith("Apple") && "ownCertificate" in status.dataset
+    ? "Take over needs Oriel's certificate on this device; accepting the warning is not enough. Install it from Oriel's Settings › Phone, " +
+      "then turn it on in the device's Settings, under General › About › Certificate Trust Settings."
+    : "The page could not open a WebSocket to Oriel. If there is a proxy, it must pass one on.";
   let socket, polling, pulse;
   let offsets = []; // Oriel's clock less this page's. Each is short by its time on the way, so the largest is truest.
   let heardAt = 0;
@@ -82,7 +86,7 @@
     notices.clear(); // the state line says it, and on a phone the notice would cover controls
     socket = new WebSocket(`${location.origin.replace("http", "ws")}/takeover/socket`);
     socket.onmessage = hear;
-    socket.onclose = () => end(pulse ? "The connection to Oriel was lost." : "The page could not open a WebSocket to Oriel; a proxy must pass one on.");
+    socket.onclose = () => end(pulse ? "The connection to Oriel was lost." : whyNoSocket);
     heardAt = performance.now();
     polling = setInterval(poll, pollEvery);
     show();

@@ -21,7 +21,11 @@ import (
 )
 
 // The browsers that Browse knows.
-const Chromium, Firefox = "chromium", "firefox-esr"
+const Chromium, Firefox, WebKit = "chromium", "firefox-esr", "webkit"
+
+// webKitLine gives WebKitGTK, which cannot run headless, a screen of its own.
+const webKitLine = `Xvfb -displayfd 1 -nolisten tcp -nolisten unix -screen 0 1280x900x24 | { read -r n; DISPLAY=:$n WEBKIT_DISABLE_DMABUF_RENDERER=1 \
+	DBUS_SESSION_BUS_ADDRESS=disabled: DBUS_SYSTEM_BUS_ADDRESS=disabled: "$0" --autoplay-policy=allow --geometry=1280x900 "$1"; }`
 
 const probeHelpers = `
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
@@ -60,12 +64,7 @@ func (o *Oriel) Browse(program, path, script string) *Browser {
 	if err == nil {
 		err = os.WriteFile(filepath.Join(profile, "user.js"), []byte(`user_pref("media.autoplay.default", 0);`), 0o600)
 	}
-	args := map[string]string{
-		Chromium: "--headless --no-sandbox --disable-gpu --no-proxy-server --remote-debugging-port=0 --window-size=1280,900 " +
-			"--autoplay-policy=no-user-gesture-required --user-data-dir=.",
-		Firefox: "--headless --no-remote --profile .",
-	}[program]
-	cmd := exec.Command(need.Program(o.t, program), append(strings.Fields(args), server.URL+path)...)
+	cmd := o.browserCommand(program, server.URL+path)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = profile, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + profile}, &syscall.SysProcAttr{Setpgid: true}
 	if err == nil {
 		err = cmd.Start()
@@ -81,6 +80,20 @@ func (o *Oriel) Browse(program, path, script string) *Browser {
 	})
 	o.t.Cleanup(b.Close)
 	return b
+}
+
+func (o *Oriel) browserCommand(program, address string) *exec.Cmd {
+	if program == WebKit {
+		need.Program(o.t, "Xvfb")
+		found, _ := filepath.Glob("/usr/lib/*/webkit2gtk-4.*/MiniBrowser") // the pattern is well formed
+		return exec.Command("sh", "-c", webKitLine, need.Program(o.t, append(found, "MiniBrowser")[0]), address)
+	}
+	args := map[string]string{
+		Chromium: "--headless --no-sandbox --disable-gpu --no-proxy-server --remote-debugging-port=0 --window-size=1280,900 " +
+			"--autoplay-policy=no-user-gesture-required --user-data-dir=.",
+		Firefox: "--headless --no-remote --profile .",
+	}[program]
+	return exec.Command(need.Program(o.t, program), append(strings.Fields(args), address)...)
 }
 
 func (o *Oriel) proxyWithProbe() http.Handler {

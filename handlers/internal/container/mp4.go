@@ -68,6 +68,7 @@ func (m *MP4) Message(piece engine.Piece) (mediaType string, message []byte, err
 }
 
 // appendFragment writes one sample of track 1 (ISO/IEC 14496-12, 8.8). The library takes too much CPU for 160 of these a second.
+// The page's player rewrites the start and the duration, by their places.
 func appendFragment(b []byte, number uint32, start uint64, sample *fmp4.Sample) []byte {
 	const (
 		moofSize, boxHeader = 100, 8
