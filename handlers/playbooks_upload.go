@@ -58,7 +58,7 @@ func unindented(r io.Reader, room int) (string, error) {
 		text.Grow(len(line)) // which doubles, where Write would copy far more often
 		text.Write(line)
 		switch {
-		case err == io.EOF: //nolint:errorlint // as in importFields
+		case err == io.EOF:
 			return text.String(), nil
 		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
 			return "", err

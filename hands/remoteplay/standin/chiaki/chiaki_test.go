@@ -40,12 +40,13 @@ func TestChiakiStreamsAndItsKeysArrive(t *testing.T) {
 	if !enter(t) {
 		return
 	}
-	t.Run("PS5", func(t *testing.T) { play(t, standin.Config{Video: standin.Lantern}) })
+	t.Run("PS5", func(t *testing.T) { play(t, standin.Config{}) })
 	t.Run("PS4", func(t *testing.T) { play(t, standin.Config{Model: "PS4", KeyPosition: 1<<32 - 30000}) })
 }
 
 func play(t *testing.T, config standin.Config) {
-	config.BusyFor = time.Hour
+	// The grey picture's key frames overflow chiaki's receive buffer of 100 KB on a busy machine.
+	config.Video, config.BusyFor = standin.Lantern, time.Hour
 	console := standin.ForTest(t, config)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
