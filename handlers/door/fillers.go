@@ -25,7 +25,7 @@ func Blank(raw json.RawMessage) bool {
 }
 
 // fixedWords are the text fields that take one of a few words, of which "none" is not one.
-var fixedWords = []string{"tap", "end", "game_is", "stick", "axes", "color", "picture"}
+var fixedWords = []string{"tap", "end", "game_is", "stick", "axes", "color", "picture", "facing"}
 
 // isFiller reports whether the value can only mean that the field is left out.
 // False and a fraction of 0 are values in their own right, and so is the point [0, 0].

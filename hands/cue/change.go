@@ -16,6 +16,7 @@ type baseline struct {
 	box   Box
 	size  image.Point // of the frame; zero while there is none
 	cells level
+	focus focus
 }
 
 // cellsOf gives the box's cells in the scene, and their level.
@@ -36,7 +37,7 @@ func (b *baseline) take(s *scene) {
 
 func (b *baseline) forget() { b.size = image.Point{} }
 
-// measure gives the share of the box that differs, and its centre. The first scene becomes the baseline.
+// measure gives the share of the box that differs, and the centre of one such part. The first scene becomes the baseline.
 //
 //go:norace
 func (b *baseline) measure(s *scene) (float64, *[2]float64) {
@@ -46,7 +47,7 @@ func (b *baseline) measure(s *scene) (float64, *[2]float64) {
 	}
 	now, n := b.cellsOf(s)
 	old := &b.cells
-	var count, sumX, sumY int
+	s.mask.reset(b.box.pixels(s.size).Min, image.Pt(1<<n, 1<<n))
 	for y := range now.h {
 		from, to := y*now.w, (y+1)*now.w
 		luma, cb, cr := now.y[from:to], now.cb[from:to], now.cr[from:to]
@@ -54,16 +55,15 @@ func (b *baseline) measure(s *scene) (float64, *[2]float64) {
 		for x := range luma {
 			excess := max(apart(luma[x], oldLuma[x])-lumaNoise, max(apart(cb[x], oldCb[x]), apart(cr[x], oldCr[x]))-chromaNoise)
 			if excess > 0 && (excess > 255/edgeNoise || excess*edgeNoise > old.contrast(x, y)) {
-				count, sumX, sumY = count+1, sumX+x, sumY+y
+				s.mask.add(y, x, x+1)
 			}
 		}
 	}
 	// In a large box, a stray cell or two is the coder's doing.
-	if count <= len(now.y)/2000 {
+	if s.mask.cells <= len(now.y)/2000 {
 		return 0, nil
 	}
-	corner, cell, c := b.box.pixels(s.size).Min, float64(int(1)<<n), float64(count)
-	return c / float64(len(now.y)), s.place(float64(corner.X)+(float64(sumX)/c+0.5)*cell, float64(corner.Y)+(float64(sumY)/c+0.5)*cell)
+	return float64(s.mask.cells) / float64(len(now.y)), b.focus.place(s, s.mask.blobs())
 }
 
 // contrast is the most by which a cell differs from one of its four neighbours.

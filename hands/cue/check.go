@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image/color"
 	"image/png"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -86,6 +87,8 @@ func (c Cue) checkKind() error {
 		return mistake(string(kind), "the list is empty")
 	case c.Tolerance != nil && kind != KindColor && kind != KindStill:
 		return mistake("tolerance", "it goes only with color and still_ms; for the others, set above")
+	case c.Facing != "" && !slices.Contains([]string{facingSame, facingEither}, Fold(c.Facing)):
+		return mistake("facing", "%s is not same or either", quote(c.Facing))
 	case c.Box != nil && (combines || kind == KindRumble):
 		return mistake(string(kind), "it takes no box; each cue that looks at the picture has its own")
 	case combines && (c.Above != nil || c.Below != nil):

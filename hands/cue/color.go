@@ -15,8 +15,9 @@ const mostSamples = 120_000
 
 // A colorMeter gives the share of a box that is near one colour.
 type colorMeter struct {
-	box Box
-	far [3][256]int32 // for each sample, its squared distance, where nearLimit is the tolerance
+	box   Box
+	far   [3][256]int32 // for each sample, its squared distance, where nearLimit is the tolerance
+	focus focus
 }
 
 const nearLimit = 1 << 10
@@ -38,28 +39,32 @@ func (m *colorMeter) measure(s *scene) (float64, *[2]float64) {
 	r := m.box.pixels(s.size)
 	l := levelOf(s.frame, r)
 	w, h := (l.w+1)/2, (l.h+1)/2
-	var near, rows, sumX, sumY int
-	for y := 0; y < h; y += 1 + w*h/mostSamples {
-		count, sum := m.row(l.y[2*y*l.yStride:][:l.w], l.cb[y*l.cStride:][:w], l.cr[y*l.cStride:][:w])
-		near, rows, sumX, sumY = near+count, rows+1, sumX+sum, sumY+count*y
+	step, rows := 1+w*h/mostSamples, 0
+	s.mask.reset(r.Min.Sub(image.Pt(0, step-1)), image.Pt(2, 2*step))
+	for y := 0; y < h; y, rows = y+step, rows+1 {
+		m.row(&s.mask, rows, l.y[2*y*l.yStride:][:l.w], l.cb[y*l.cStride:][:w], l.cr[y*l.cStride:][:w])
 	}
-	if near == 0 {
-		return 0, nil
-	}
-	n := float64(near)
-	return n / float64(rows*w), s.place(float64(r.Min.X+1)+2*float64(sumX)/n, float64(r.Min.Y+1)+2*float64(sumY)/n)
+	return float64(s.mask.cells) / float64(rows*w), m.focus.place(s, s.mask.blobs())
 }
 
+// row adds the samples that are near the colour to a mask, as its row y.
+//
 //go:norace
-func (m *colorMeter) row(luma, cb, cr []byte) (count, sumX int) {
+func (m *colorMeter) row(to *mask, y int, luma, cb, cr []byte) {
 	cr = cr[:len(cb)]
-	for x, blue := range cb {
-		if far := m.far[1][blue] + m.far[2][cr[x]]; far <= nearLimit && far+m.far[0][luma[2*x]] <= nearLimit {
-			count++
-			sumX += x
+	near := func(x int) bool {
+		far := m.far[1][cb[x]] + m.far[2][cr[x]]
+		return far <= nearLimit && far+m.far[0][luma[2*x]] <= nearLimit
+	}
+	for x := 0; x < len(cb); x++ {
+		if near(x) {
+			from := x
+			for x++; x < len(cb) && near(x); {
+				x++
+			}
+			to.add(y, from, x)
 		}
 	}
-	return count, sumX
 }
 
 // A Swatch is one of the main colours of a box, with the value that a color cue for it would have.

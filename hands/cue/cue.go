@@ -19,7 +19,7 @@ import (
 
 // A Cue is a question about the newest frame. It is of one kind, or else only names a cue of the playbook.
 type Cue struct {
-	// Name alone refers to the playbook, and Box, Above, Below and ForMS then
+	// Name alone refers to the playbook, and Box, Facing, Above, Below and ForMS then
 	// replace those of the saved cue. Beside a kind, it is only a label.
 	Name string `json:"name,omitempty" schema:"-"`
 	Box  *Box   `json:"box,omitempty" jsonschema:"[x, y, width, height] in fractions (the whole frame)."`
@@ -27,6 +27,7 @@ type Cue struct {
 	Color     string   `json:"color,omitempty" jsonschema:"#rrggbb: the share of the box near it."`
 	Tolerance *float64 `json:"tolerance,omitempty" jsonschema:"Of color, 0 to 1: 0.1 (default) is 25 levels of 255."` // for still_ms, the share of the box that may move
 	Like      []Patch  `json:"like,omitempty" jsonschema:"Patches: how well one matches in the box."`
+	Facing    string   `json:"facing,omitempty" jsonschema:"Of like: same, or either way (default, but for signs)."`
 	Changed   bool     `json:"changed,omitempty" jsonschema:"The share changed since the step began."`
 	StillMS   int      `json:"still_ms,omitempty" jsonschema:"True once nothing moved for so long."`
 	Rumble    bool     `json:"rumble,omitempty" jsonschema:"The pad rumbles."`
@@ -60,7 +61,15 @@ type Reading struct {
 	Value float64     `json:"value"`
 	True  bool        `json:"true"`
 	At    *[2]float64 `json:"at,omitempty"` // in fractions of the frame, if the cue found a place
+
+	Mirrored bool `json:"mirrored,omitempty"` // the patch that was found there faces the other way
 }
+
+// The ways in which a patch may face. Left out, a sign must face the same way, and anything else may face either.
+const (
+	facingSame   = "same"
+	facingEither = "either"
+)
 
 // An Arming says, for each cue of a set, whether it is read. 0 is off. Any other
 // number is a turn: a new one starts the cue afresh, with a new baseline for
@@ -209,7 +218,7 @@ func (c Cue) String() string {
 
 // MarshalJSON writes a bare name as a string, unless that would be read as JSON inside a string.
 func (c Cue) MarshalJSON() ([]byte, error) {
-	if c.Kind() == KindName && c.Box == nil && c.Above == nil && c.Below == nil && c.ForMS == nil && !json.Valid([]byte(c.Name)) {
+	if c.Kind() == KindName && c.Box == nil && c.Facing == "" && c.Above == nil && c.Below == nil && c.ForMS == nil && !json.Valid([]byte(c.Name)) {
 		return json.Marshal(c.Name)
 	}
 	type fields Cue

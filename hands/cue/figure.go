@@ -116,8 +116,13 @@ func thin[T any](items []T, n int) []T {
 	}
 	picked := make([]T, n)
 	for i := range picked {
-		from, to := i*len(items)/n, (i+1)*len(items)/n
-		picked[i] = items[from+int(uint32(i)*2654435761>>16)%(to-from)]
+		picked[i] = items[thinned(i, n, len(items))]
 	}
 	return picked
+}
+
+// thinned is the place among all of the ith of n that thin picks.
+func thinned(i, n, all int) int {
+	from, to := i*all/n, (i+1)*all/n
+	return from + int(uint32(i)*2654435761>>16)%(to-from)
 }

@@ -136,3 +136,25 @@ func BenchmarkEightCues(b *testing.B) {
 		r.see(frames[i%2])
 	}
 }
+
+// BenchmarkAPatch searches the whole screen at 720p for a thing that is not there, and follows one that is.
+func BenchmarkAPatch(b *testing.B) {
+	source := render(720, scenery(0), imp(400, 200, moss, 0), block(100, 100, 90, 24, navy), lettering(125, 104, "Retry", white))
+	creature, label := like(b, source, boxAt(380, 180, 40, 42)), like(b, source, boxAt(95, 95, 100, 34))
+	absent := render(720, scenery(40), imp(300, 50, red, 0), block(200, 200, 90, 24, navy), lettering(225, 204, "Leave", white))
+	for name, c := range map[string]Cue{"creature": creature, "label": label} {
+		for state, frame := range map[string]*image.YCbCr{"absent": absent, "present": source} {
+			b.Run(name+" "+state, func(b *testing.B) {
+				r := arm(b, c)
+				for b.Loop() {
+					r.see(frame)
+				}
+			})
+		}
+		b.Run(name+" first frame", func(b *testing.B) {
+			for b.Loop() {
+				arm(b, c).see(absent)
+			}
+		})
+	}
+}

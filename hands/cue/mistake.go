@@ -41,7 +41,7 @@ const (
 func mistake(field, format string, args ...any) error {
 	m := &Mistake{Problem: fmt.Sprintf(format, args...), Example: exampleColor}
 	switch field {
-	case "like", "picture", "crop", "png":
+	case "like", "picture", "crop", "png", "facing":
 		m.Example = exampleLike
 	case "changed":
 		m.Example = exampleChanged

@@ -77,6 +77,8 @@ func (p *parser) field(c *Cue, name string, raw []byte, depth int) (err error) {
 		c.Tolerance, err = number("tolerance", raw)
 	case "like":
 		c.Like, err = patches(raw)
+	case "facing":
+		c.Facing, err = word("facing", raw)
 	case "changed":
 		c.Changed, err = yes("changed", raw)
 	case "stillms":
@@ -102,7 +104,7 @@ func (p *parser) field(c *Cue, name string, raw []byte, depth int) (err error) {
 		c.ForMS = new(int)
 		*c.ForMS, err = millis("for_ms", raw)
 	default:
-		err = mistake("", "a cue has no field %s; it takes box, one of color like changed still_ms rumble any all not, and above below for_ms tolerance", quote(name))
+		err = mistake("", "a cue has no field %s; it takes box, one of color like changed still_ms rumble any all not, and above below for_ms tolerance facing", quote(name))
 	}
 	return err
 }

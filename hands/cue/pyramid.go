@@ -2,30 +2,10 @@ package cue
 
 import (
 	"image"
-	"image/color"
 	"math"
 
 	"oriel/hands/internal/vector"
 )
-
-// A shade is a colour as video carries it: Y, Cb and Cr, in BT.709's limited range.
-type shade [3]float64
-
-func shadeOf(r, g, b uint8) shade {
-	y := 0.2126*float64(r) + 0.7152*float64(g) + 0.0722*float64(b)
-	return shade{16 + y*219/255, 128 + (float64(b)-y)/1.8556*224/255, 128 + (float64(r)-y)/1.5748*224/255}
-}
-
-func (s shade) rgb() color.NRGBA {
-	y, cb, cr := (s[0]-16)*255/219, (s[1]-128)*255/224, (s[2]-128)*255/224
-	return color.NRGBA{toByte(y + 1.5748*cr), toByte(y - 0.1873*cb - 0.4681*cr), toByte(y + 1.8556*cb), 255}
-}
-
-func (s shade) distance(other shade) float64 {
-	return math.Abs(s[0]-other[0]) + math.Abs(s[1]-other[1]) + math.Abs(s[2]-other[2])
-}
-
-func toByte(v float64) byte { return byte(min(max(v+0.5, 0), 255)) }
 
 // pixels is the box in a frame of this size: never empty, and starting where a colour sample does.
 func (b Box) pixels(size image.Point) image.Rectangle {
@@ -57,15 +37,37 @@ func (l *level) at(x, y int) (luma, cb, cr byte) {
 	return l.y[y*l.yStride+x], l.cb[c], l.cr[c]
 }
 
+//go:norace
+func (l *level) shade(x, y int) shade {
+	luma, cb, cr := l.at(x, y)
+	return shade{float64(luma), float64(cb), float64(cr)}
+}
+
+// plane gives Y, Cb or Cr, its stride, and by how much a place is shifted down to find its sample.
+func (l *level) plane(i int) (samples []byte, stride int, shift uint) {
+	switch i {
+	case 0:
+		return l.y, l.yStride, 0
+	case 1:
+		return l.cb, l.cStride, l.cShift
+	}
+	return l.cr, l.cStride, l.cShift
+}
+
+// resize gives a level of its own memory a size, and keeps the memory if it can.
+func (l *level) resize(w, h int) {
+	if cap(l.y) < w*h {
+		l.y, l.cb, l.cr = make([]byte, w*h), make([]byte, w*h), make([]byte, w*h)
+	}
+	*l = level{l.y[:w*h], l.cb[:w*h], l.cr[:w*h], w, h, w, w, 0}
+}
+
 // halve makes l the next level up from src, in the memory that it has.
 //
 //go:norace
 func (l *level) halve(src *level) {
 	w, h := (src.w+1)/2, (src.h+1)/2
-	if len(l.y) != w*h {
-		l.y, l.cb, l.cr = make([]byte, w*h), make([]byte, w*h), make([]byte, w*h)
-	}
-	l.w, l.h, l.yStride, l.cStride = w, h, w, w
+	l.resize(w, h)
 	for y := range h {
 		upper, lower := 2*y, min(2*y+1, src.h-1)
 		vector.Halve(l.y[y*w:][:w], src.y[upper*src.yStride:][:src.w], src.y[lower*src.yStride:])
@@ -95,6 +97,8 @@ type scene struct {
 	serial   uint64 // counts frames from 1
 	pyramids map[image.Rectangle]*pyramid
 	sums     []uint16 // room for a search
+	mask     mask     // and for finding blobs
+	window   window   // and for judging a place
 }
 
 func (s *scene) show(frame *image.YCbCr) {

@@ -121,9 +121,10 @@ func newNode(c Cue, searches map[searchKey]*measured) *node {
 		rgb, _ := parseColor(c.Color)
 		n.meter = newColorMeter(c.Area(), shadeOf(rgb.R, rgb.G, rgb.B), *cmp.Or(c.Tolerance, new(defaultTolerance)))
 	case KindLike:
-		n.meter = &finder{box: c.Area(), patches: c.Like}
+		n.meter = newFinder(c)
 		n.measured = cmp.Or(searches[c.searchKey()], n.measured)
 		searches[c.searchKey()] = n.measured
+		n.meter.(*finder).serve(c)
 	case KindChanged, KindStill:
 		n.baseline = &baseline{box: c.Area()}
 		n.meter = n.baseline
@@ -149,6 +150,9 @@ func (n *node) read(s *scene, m Moment) Reading {
 	} else {
 		r.Value, r.At = n.measure(s, m)
 		r.True = n.passes(r.Value)
+		if f, ok := n.meter.(*finder); ok {
+			r.Mirrored = r.At != nil && f.last.by.mirrored
+		}
 	}
 	if !r.True {
 		n.held = time.Time{}
@@ -217,7 +221,7 @@ func (n *node) combine(s *scene, m Moment) Reading {
 			r.Value, r.True = min(r.Value, p.Value), r.True && p.True
 		}
 		if p.True && r.At == nil {
-			r.At = p.At
+			r.At, r.Mirrored = p.At, p.Mirrored
 		}
 	}
 	return r
@@ -237,7 +241,7 @@ func (n *node) marks(marks []Mark, name string) []Mark {
 		mark.Box = new(n.Area())
 	}
 	if f, ok := n.meter.(*finder); ok && n.at != nil {
-		w, h := f.patches[f.best].Crop[2], f.patches[f.best].Crop[3]
+		w, h := f.last.by.crop[2], f.last.by.crop[3]
 		mark.Match = &Box{round(n.at[0] - w/2), round(n.at[1] - h/2), w, h}
 	}
 	return append(marks, mark)

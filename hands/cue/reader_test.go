@@ -95,7 +95,12 @@ func TestTurnsAndClocks(t *testing.T) {
 
 func TestCombinationsAndThresholds(t *testing.T) {
 	frame := render(360, plain(navy), block(0, 0, 160, 360, red))
-	for text, want := range map[string]Reading{
+	type reading struct {
+		Value float64
+		True  bool
+		At    *[2]float64
+	}
+	for text, want := range map[string]reading{
 		`{"color":"#d02020"}`:                              {0.25, true, &[2]float64{0.125, 0.5}},
 		`{"color":"#d02020","above":0.25}`:                 {0.25, false, &[2]float64{0.125, 0.5}},
 		`{"color":"#d02020","above":0.2,"below":0.3}`:      {0.25, true, &[2]float64{0.125, 0.5}},

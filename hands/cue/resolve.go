@@ -76,6 +76,7 @@ func (r *Resolver) replace(c *Cue, within []string) error {
 		return Within(err, "cue "+quote(name))
 	}
 	saved.Name, saved.Box, saved.ForMS = name, cmp.Or(c.Box, saved.Box), cmp.Or(c.ForMS, saved.ForMS)
+	saved.Facing = cmp.Or(c.Facing, saved.Facing)
 	if c.Above != nil || c.Below != nil {
 		saved.Above, saved.Below = c.Above, c.Below
 	}

@@ -1,83 +1,12 @@
 package cue
 
 import (
-	"bytes"
 	"image"
-	"image/color"
-	"image/png"
 	"math"
 	"slices"
 
 	"oriel/hands/internal/vector"
 )
-
-// A sprite is a patch's pixels, summed so that any rectangle's mean takes four look-ups.
-type sprite struct {
-	w, h int
-	sums [][4]float64 // Y, Cb, Cr and figure, of all above and left of each corner
-}
-
-//go:norace
-func newSprite(patch Patch) *sprite {
-	img, err := png.Decode(bytes.NewReader(patch.PNG))
-	if err != nil {
-		panic("cue: a patch that CheckSet did not pass: " + err.Error())
-	}
-	s := &sprite{w: img.Bounds().Dx(), h: img.Bounds().Dy()}
-	s.sums = make([][4]float64, (s.w+1)*(s.h+1))
-	for y := range s.h {
-		var row [4]float64
-		for x := range s.w {
-			rgb := color.NRGBAModel.Convert(img.At(x, y)).(color.NRGBA)
-			pixel := shadeOf(rgb.R, rgb.G, rgb.B)
-			for i, v := range [...]float64{pixel[0], pixel[1], pixel[2], float64(rgb.A / 128)} {
-				row[i] += v
-				s.sums[(y+1)*(s.w+1)+x+1][i] = s.sums[y*(s.w+1)+x+1][i] + row[i]
-			}
-		}
-	}
-	return s
-}
-
-// sum is that of all above and left of a point between corners.
-//
-//go:norace
-func (s *sprite) sum(x, y float64) (sum [4]float64) {
-	left, top := min(int(x), s.w-1), min(int(y), s.h-1)
-	u, v := x-float64(left), y-float64(top)
-	upper, lower := s.sums[top*(s.w+1)+left:], s.sums[(top+1)*(s.w+1)+left:]
-	for i := range sum {
-		sum[i] = (upper[0][i]*(1-u)+upper[1][i]*u)*(1-v) + (lower[0][i]*(1-u)+lower[1][i]*u)*v
-	}
-	return sum
-}
-
-// mean gives the colour of a rectangle, moved inside the sprite if need be, and how much of it is figure.
-//
-//go:norace
-func (s *sprite) mean(x, y, w, h float64) (mean shade, figure float64) {
-	w, h = min(w, float64(s.w)), min(h, float64(s.h))
-	x, y = max(min(x, float64(s.w)-w), 0), max(min(y, float64(s.h)-h), 0)
-	a, b, c, d := s.sum(x, y), s.sum(x+w, y), s.sum(x, y+h), s.sum(x+w, y+h)
-	for i := range mean {
-		mean[i] = (a[i] - b[i] - c[i] + d[i]) / (w * h)
-	}
-	return mean, (a[3] - b[3] - c[3] + d[3]) / (w * h)
-}
-
-// breadth is about how far it is across the figure: a ball's diameter, or two strokes of a letter.
-func (s *sprite) breadth() float64 {
-	var area, edge float64
-	for y := range s.h {
-		for x := range s.w {
-			_, here := s.mean(float64(x), float64(y), 1, 1)
-			_, right := s.mean(float64(x+1), float64(y), 1, 1)
-			_, below := s.mean(float64(x), float64(y+1), 1, 1)
-			area, edge = area+here, edge+math.Abs(here-right)+math.Abs(here-below)
-		}
-	}
-	return min(math.Sqrt(area), 7*area/max(edge, 1))
-}
 
 // A probe tests one pixel. Its range takes in what the pixel would be if the
 // patch lay a little off, by half a pixel at least,
@@ -124,7 +53,7 @@ const (
 func newTemplate(s *sprite, w, h float64) *template {
 	t := &template{w: max(int(w+0.25), 1), h: max(int(h+0.25), 1)}
 	probes, fullest := make([]probe, 0, t.w*t.h), 0.0
-	t.breadth = min(s.breadth()*w/float64(s.w), w, h)
+	t.breadth = min(s.breadth*w/float64(s.w), w, h)
 	for y := range t.h {
 		for x := range t.w {
 			p := newProbe(s, x, y, float64(s.w)/w, float64(s.h)/h, max(t.breadth*probeReach, 0.5))
@@ -158,9 +87,9 @@ func newTemplate(s *sprite, w, h float64) *template {
 func newProbe(s *sprite, x, y int, w, h, reach float64) probe {
 	p := probe{x: x, y: y, Range: vector.Range{Cap: missCap}}
 	p.shade, p.figure = s.mean(float64(x)*w, float64(y)*h, w, h)
-	low, high := p.shade, p.shade
-	for _, shift := range [...][2]float64{{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-0.7, -0.7}, {0.7, -0.7}, {-0.7, 0.7}, {0.7, 0.7}} {
-		shifted, _ := s.mean((float64(x)+shift[0]*reach)*w, (float64(y)+shift[1]*reach)*h, w, h)
+	low, high, aslant := p.shade, p.shade, max(0.7*reach, 0.5)
+	for _, shift := range [...][2]float64{{-reach, 0}, {reach, 0}, {0, -reach}, {0, reach}, {-aslant, -aslant}, {aslant, -aslant}, {-aslant, aslant}, {aslant, aslant}} {
+		shifted, _ := s.mean((float64(x)+shift[0])*w, (float64(y)+shift[1])*h, w, h)
 		for i, v := range shifted {
 			low[i], high[i] = min(low[i], v), max(high[i], v)
 		}
@@ -243,9 +172,12 @@ func (t *template) miss(l *level, at image.Point, limit float64) float64 {
 	return float64(addMisses(addMisses(0, t.figure, l, at, most), t.outline, l, at, most)) / t.flatMiss
 }
 
+// stride is how far off a piece may lie.
+func (t *template) stride() int { return max(int(math.Round(t.breadth*pieceReach)), 1) }
+
 // looseMiss is miss with each piece free to lie a little off, at a price, as eyes and feet do in another frame of a walk.
 func (t *template) looseMiss(l *level, at image.Point) float64 {
-	stride := max(int(math.Round(t.breadth*pieceReach)), 1)
+	stride := t.stride()
 	var sum float32
 	for _, piece := range t.pieces {
 		rigid := addMisses(0, piece, l, at, 1)

@@ -11,4 +11,7 @@ func halveBlocks(out, upper, lower []byte) int
 func addMissBlocks(sums []uint16, y, cb, cr []byte, r *Range) int
 
 //go:noescape
+func addContrastBlocks(sums []uint16, y, cb, cr []byte, r *Range, ahead int) int
+
+//go:noescape
 func sumEightBlocks(sums []uint16, pix []byte, stride, rows int) int

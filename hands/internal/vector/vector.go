@@ -52,6 +52,24 @@ func addMisses(sums []uint16, y, cb, cr []byte, r *Range) {
 	}
 }
 
+// Contrast is half of a less b, around 128, so that a Range can hold it.
+func Contrast(a, b byte) byte { return byte((int(a) - int(b) + 256) / 2) }
+
+// AddContrastMisses adds to each sum the Miss of the Contrast between the colour at the same place and that so far ahead of it.
+func AddContrastMisses(sums []uint16, y, cb, cr []byte, ahead int, r *Range) {
+	n := len(sums)
+	_, _, _ = y[ahead:][:n], cb[ahead:][:n], cr[ahead:][:n]
+	done := addContrastBlocks(sums[:n&^(lanes-1)], y, cb, cr, r, ahead)
+	addContrastMisses(sums[done:], y[done:], cb[done:], cr[done:], ahead, r)
+}
+
+//go:norace
+func addContrastMisses(sums []uint16, y, cb, cr []byte, ahead int, r *Range) {
+	for i := range sums {
+		sums[i] += uint16(r.Miss(Contrast(y[i], y[i+ahead]), Contrast(cb[i], cb[i+ahead]), Contrast(cr[i], cr[i+ahead])))
+	}
+}
+
 // SumEights sets each sum to that of a block of samples, eight wide and rows high, along the top of pix.
 // Rows lie stride apart, and there are 1 to 32.
 func SumEights(sums []uint16, pix []byte, stride, rows int) {

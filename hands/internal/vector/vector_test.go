@@ -38,6 +38,14 @@ func TestVectorCodeEqualsGo(t *testing.T) {
 			t.Fatalf("AddMisses of %d with %+v: %v, want %v", n, r, sums, wantSums)
 		}
 
+		ahead := n % 37
+		y, cb, cr := samples(random, n+ahead), samples(random, n+ahead), samples(random, n+ahead)
+		AddContrastMisses(sums, y, cb, cr, ahead, &r)
+		addContrastMisses(wantSums, y, cb, cr, ahead, &r)
+		if !slices.Equal(sums, wantSums) {
+			t.Fatalf("AddContrastMisses of %d with %+v: %v, want %v", n, r, sums, wantSums)
+		}
+
 		rows, stride := 1+n%32, 8*n+n%5
 		pix := samples(random, (rows-1)*stride+8*n)
 		SumEights(sums, pix, stride, rows)

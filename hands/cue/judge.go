@@ -1,0 +1,117 @@
+package cue
+
+import (
+	"image"
+	"math"
+)
+
+const (
+	tintPrice  = 0.97 // so that a thing as it was cut beats a tinted one
+	flashPrice = 0.92 // and one whose tint was measured beats a guess
+)
+
+// A match is a place that has been judged.
+type match struct {
+	by    *search
+	x, y  float64 // the centre, in pixels from the corner of the area
+	value float64
+}
+
+// judge gives the cue's value at a place: by the figure's colours as they are or under a tint, and by its strokes.
+func (s *search) judge(scene *scene, area image.Rectangle, at image.Point) match {
+	l, sharp, halvings := scene.level(area, s.sharpLevel), s.drawings[s.sharpLevel], s.fineLevel-s.sharpLevel
+	x, y, likeness := float64(at.X), float64(at.Y), 0.0
+	if sharp.patterned() {
+		likeness = sharp.likeness(l, at)
+	}
+	if likeness >= leastLikeness {
+		dx, dy := sharp.between(l, at, likeness)
+		x, y = x+dx, y+dy
+	}
+	room := image.Pt(s.fine.stride(), s.fine.stride())
+	margin := room.Mul(1 << halvings)
+	size := image.Pt(s.fine.w+1, s.fine.h+1).Add(room.Mul(2)).Mul(1 << halvings)
+	scene.window.levels[0].take(l, x-float64(margin.X), y-float64(margin.Y), size)
+	m := match{by: s, value: s.value(&scene.window, margin, likeness)}
+	m.x, m.y = s.centre(x, y)
+	return m
+}
+
+// value judges the window, in which the patch lies at a point of the sharp level.
+func (s *search) value(w *window, at image.Point, likeness float64) float64 {
+	halvings, sharp := s.fineLevel-s.sharpLevel, &w.levels[0]
+	fine, place := w.halved(halvings), at.Div(1<<halvings)
+	diff, strokes := difference{overall: 1}, 1.0
+	if s.detail != nil {
+		if s.softened {
+			w.spare.take(sharp, 0.5, 0.5, image.Pt(sharp.w, sharp.h))
+			sharp = &w.spare
+		}
+		diff = s.detail.compare(sharp, at)
+		strokes = s.strokes(diff)
+	}
+	if strokes == 0 {
+		return 0
+	}
+	value := s.colours(s.fine.value(fine, place), diff, likeness)
+	under := func(t tint, likely float64) {
+		if likely *= tintPrice; likely > value {
+			t.undo(&w.spare, fine)
+			untinted := difference{diff.overall, diff.worst, inking{t.before(diff.ink), t.before(diff.ground)}}
+			value = max(value, likely*s.colours(s.fine.value(&w.spare, place), untinted, likeness))
+		}
+	}
+	if drawing := s.drawings[s.fineLevel]; value < goodEnough && s.detail != nil && likeness >= leastLikeness && drawing.spread >= 2*leastSpread {
+		t := drawing.tintAt(fine, place, s.sign)
+		under(t, t.likely(s.sign)*fade(diff.overall-0.12, 0.5))
+	}
+	// A creature in mid-stride gives no good measure either.
+	unmeasured := s.flashed != nil && (s.bare || likeness < 0.9) || !s.sign && likeness < 0.8 && len(s.fine.outline) > 0
+	for i := 0; unmeasured && value < goodEnough && i < len(flashes); i++ {
+		if t, ok := flashes[i].at(s.fine, fine, place); ok {
+			under(t, flashPrice)
+		}
+	}
+	return strokes * value
+}
+
+// colours adds to the fine template's value what only the sharp level shows: the colour of thin strokes, and a loss of contrast.
+func (s *search) colours(fine float64, d difference, likeness float64) float64 {
+	if s.detail == nil {
+		return fine
+	}
+	switch {
+	case s.sign && s.bare && likeness > 0.75: // its strokes and their ink are all that there is to it
+		fine = max(fine, 0.92)
+	case (s.framed || !s.sign && !s.bare) && likeness > 0.85 && d.overall < 0.04 && d.ground.distance(s.detail.own.ground) < 3*sameShade: // it is surely the same pattern
+		fine = math.Sqrt(fine)
+	}
+	if s.sign {
+		fine *= fade(s.detail.own.off(d.inking)-0.14, 0.3)
+	}
+	if (likeness > 0.8 || s.framed && likeness > 0.7) && !s.bare {
+		fine *= fade(0.74-d.contrast()/s.detail.own.contrast(), 0.24)
+	}
+	return fine
+}
+
+// strokes is 1 where a place has the patch's strokes, and 0 where it has others.
+func (s *search) strokes(d difference) float64 {
+	switch {
+	case s.sign && s.bare && !s.written && d.ground.distance(s.detail.own.ground) > 2*sameShade:
+		return fade(d.worst-0.3, 1) // scenery around a plain shape has edges of its own
+	case s.sign:
+		return fade(d.worst+2.5*d.overall-0.03, 0.44)
+	case s.framed:
+		return fade(d.worst-0.2, 0.8)
+	case s.stark && !s.bare:
+		return fade(d.overall-0.6, 1.5)
+	}
+	return 1
+}
+
+// fade falls smoothly from 1, for an excess of 0 or less, to 0 for one of that length.
+func fade(excess, length float64) float64 {
+	x := min(max(excess/length, 0), 1)
+	return 1 - x*x*(3-2*x)
+}

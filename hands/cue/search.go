@@ -1,0 +1,214 @@
+package cue
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+)
+
+const (
+	// A patch's colours are judged at the highest level at which its figure still has this many pixels, and this many each way.
+	finePixels, fineSide = 170, 9
+	// It is searched for at the level where the box has few enough places, unless that would leave it less than this.
+	coarsePixels, coarseSide = 36, 4
+	coarsePlaces             = 16_000
+	// Its strokes are judged at the lowest level at which it has at most this many pixels.
+	signPixels, creaturePixels = 10_000, 1500
+
+	plainSpread   = 20  // levels, below which a figure has too little pattern to be found by
+	mostGain      = 0.6 // in promise, that a climb brings
+	leastLikeness = 0.6 // of a place that is judged for its pattern alone
+	mostJudged    = 8   // such places, on one frame
+)
+
+// A search looks for one patch, facing one way: everywhere at a coarse level, then closely around the likeliest places.
+type search struct {
+	crop     Box
+	w, h     float64 // in the frame's pixels
+	mirrored bool
+	nature
+
+	sharpLevel, fineLevel, coarseLevel int
+
+	sweep    *sweep
+	fine     *template
+	drawings [maxLevel + 1]*drawing // from the sharp level to the coarse one
+	detail   *detail                // nil if the patch is plain
+
+	flashed  []flashed // none if it has pattern enough to be found by under a tint
+	softened bool      // the detail is of means of 2×2 pixels
+}
+
+// flashed is a patch under a flash.
+type flashed struct {
+	fine   *template
+	coarse []probe
+}
+
+func newSearch(sprite *sprite, nature nature, crop Box, frame, area image.Point) *search {
+	s := &search{crop: crop, mirrored: sprite.mirrored, nature: nature}
+	s.w, s.h = min(crop[2]*float64(frame.X), float64(area.X)), min(crop[3]*float64(frame.Y), float64(area.Y))
+	s.chooseLevels(sprite, area)
+	size := func(n int) (w, h float64) { return math.Ldexp(s.w, -n), math.Ldexp(s.h, -n) }
+	templateAt := func(n int) *template {
+		w, h := size(n)
+		return newTemplate(sprite, w, h)
+	}
+	s.fine = templateAt(s.fineLevel)
+	coarse := s.fine
+	if s.coarseLevel != s.fineLevel {
+		coarse = templateAt(s.coarseLevel)
+	}
+	s.sweep = newSweep(coarse, nature)
+	for n := s.sharpLevel; n <= s.coarseLevel; n++ {
+		w, h := size(n)
+		s.drawings[n] = drawingOf(sprite, w, h, 1, nature)
+	}
+	if !s.sign && (s.bare || s.drawings[s.coarseLevel].spread < plainSpread) && len(s.fine.outline) > 0 {
+		for _, f := range flashes {
+			s.flashed = append(s.flashed, flashed{f.over(*s.fine), f.over(*coarse).sample()})
+		}
+	}
+	sharp := s.drawings[s.sharpLevel]
+	// A patch that has been scaled has lost its finest strokes in another way than the level has.
+	reduced, enlarged := sprite.w*sprite.h > maxPatchPixels*3/4 && float64(sprite.w) < s.w-1, sharp.w > sprite.w*6/5
+	if s.softened = (s.sign || s.framed) && (reduced || enlarged); s.softened {
+		w, h := size(s.sharpLevel)
+		sharp = drawingOf(sprite, w, h, 2, nature)
+	}
+	if sliver := min(sprite.w, sprite.h) < 6 || sharp.w > 2*sprite.w; !sliver && sharp.spread >= leastSpread {
+		s.detail = newDetail(sharp, nature)
+	}
+	return s
+}
+
+func (s *search) chooseLevels(sprite *sprite, area image.Point) {
+	_, figure := sprite.mean(0, 0, float64(sprite.w), float64(sprite.h))
+	halvable := func(n int, pixels, side float64) bool {
+		scale := float64(int(2) << n)
+		return n < maxLevel && s.w*s.h/(scale*scale) >= pixels && min(s.w, s.h)/scale >= side
+	}
+	// It is no use to look much more sharply than the patch was cut.
+	cut := 2.6 * float64(sprite.w*sprite.h)
+	for halvable(s.fineLevel, finePixels/max(figure, leastFigure), fineSide) || halvable(s.fineLevel, cut/4, coarseSide) {
+		s.fineLevel++
+	}
+	s.coarseLevel = max(s.fineLevel, 1)
+	for area.X*area.Y>>(2*s.coarseLevel) > coarsePlaces && halvable(s.coarseLevel, coarsePixels, coarseSide) {
+		s.coarseLevel++
+	}
+	most := float64(creaturePixels)
+	if s.sign || s.framed {
+		most = signPixels
+	}
+	for s.sharpLevel < s.fineLevel && math.Ldexp(s.w*s.h, -2*s.sharpLevel) > min(most, cut) {
+		s.sharpLevel++
+	}
+}
+
+// A prospect is a place that has yet to be judged.
+type prospect struct {
+	by      *search
+	at      image.Point // the corner, at the sharp level
+	promise float64     // up to 1
+}
+
+// prospects gives the best places by the pattern, and the best by the figure's colours.
+func (s *search) prospects(scene *scene, area image.Rectangle) (found []prospect) {
+	coloured, patterned := s.sweep.run(scene, scene.level(area, s.coarseLevel))
+	for _, lead := range patterned {
+		p := s.byPattern(scene, area, lead.at, s.coarseLevel)
+		if p.promise >= leastLikeness && !slices.ContainsFunc(found, func(other prospect) bool { return other.at == p.at }) {
+			found = append(found, p)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b prospect) int { return cmp.Compare(b.promise, a.promise) })
+	for i, p := range found {
+		if i == mostJudged || p.promise < found[0].promise-0.28 {
+			found = found[:i]
+			break
+		}
+	}
+	found = s.withBest(found, scene, area, s.fine, coloured)
+	for _, f := range s.flashed {
+		found = s.withBest(found, scene, area, f.fine, s.sweep.byColour(scene, scene.level(area, s.coarseLevel), f.coarse))
+	}
+	return found
+}
+
+// withBest adds the lead that comes nearest to a template's colours.
+func (s *search) withBest(found []prospect, scene *scene, area image.Rectangle, t *template, leads []lead) []prospect {
+	best := prospect{promise: 0.1}
+	for _, lead := range leads {
+		if p := s.byColour(scene, area, t, lead.at.Mul(1<<(s.coarseLevel-s.fineLevel)), best.promise, mostGain); p.promise > best.promise {
+			best = p
+		}
+	}
+	if best.by == nil || slices.ContainsFunc(found, func(other prospect) bool { return other.at == best.at }) {
+		return found
+	}
+	return append(found, best)
+}
+
+// around gives the best place near a point in the area, if there is a likely one.
+func (s *search) around(scene *scene, area image.Rectangle, x, y, gain float64) []prospect {
+	at := image.Pt(int(math.Ldexp(x-s.w/2, -s.fineLevel)+0.5), int(math.Ldexp(y-s.h/2, -s.fineLevel)+0.5))
+	if p := s.byColour(scene, area, s.fine, at, 0.5, gain); p.promise > 0.5 {
+		return []prospect{p}
+	}
+	if p := s.byPattern(scene, area, at, s.fineLevel); p.promise >= leastLikeness {
+		return []prospect{p}
+	}
+	return nil
+}
+
+// byColour climbs from a place at the fine level. It leaves a start that is too far off to beat a rival's promise by that gain.
+func (s *search) byColour(scene *scene, area image.Rectangle, t *template, at image.Point, rival, gain float64) prospect {
+	const longest = 8
+	l := scene.level(area, s.fineLevel)
+	places := image.Rect(0, 0, l.w-s.fine.w+1, l.h-s.fine.h+1)
+	score := func(at image.Point, best float64) float64 {
+		if !at.In(places) {
+			return math.Inf(-1)
+		}
+		return 1 - t.miss(l, at, 1-best)
+	}
+	at = image.Pt(max(min(at.X, places.Max.X-1), 0), max(min(at.Y, places.Max.Y-1), 0))
+	promise := score(at, rival-gain)
+	if promise >= rival-gain {
+		at, promise = climb(at, promise, longest, score)
+	}
+	if promise <= rival {
+		return prospect{}
+	}
+	if p := s.byPattern(scene, area, at, s.fineLevel); p.promise >= leastLikeness {
+		return prospect{s, p.at, promise}
+	}
+	return prospect{s, at.Mul(1 << (s.fineLevel - s.sharpLevel)), promise}
+}
+
+// byPattern climbs from a place at some level, and again at each level down to the sharp one.
+func (s *search) byPattern(scene *scene, area image.Rectangle, at image.Point, from int) prospect {
+	const hopeless = 0.4
+	reach := 1
+	if s.sign && from == s.coarseLevel { // a sweep hardly sees its strokes, so it may be a whole place off
+		reach = 2
+	}
+	for n := from; ; n-- {
+		var likeness float64
+		if n == s.sharpLevel || n < s.coarseLevel && len(s.drawings[n].anchors) >= mostAnchors/6 {
+			at, likeness = s.drawings[n].climb(scene.level(area, n), at, reach)
+			reach = 1
+			if n == s.sharpLevel || likeness < hopeless && s.drawings[n].patterned() {
+				return prospect{s, at, likeness}
+			}
+		}
+		at = at.Mul(2)
+	}
+}
+
+// centre is that of the patch, in the area's pixels, when its corner is at a point of the sharp level.
+func (s *search) centre(left, top float64) (x, y float64) {
+	return math.Ldexp(left, s.sharpLevel) + s.w/2, math.Ldexp(top, s.sharpLevel) + s.h/2
+}

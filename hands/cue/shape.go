@@ -1,0 +1,75 @@
+package cue
+
+import "math"
+
+// A shape is how a figure's colours are laid out.
+type shape struct {
+	upright     float64 // how much it differs from itself upside down
+	sideways    float64 // and from its mirror image
+	thirdColour float64 // the share of it that is neither ink nor ground nor between them
+	offCentre   float64 // how far what is not ground lies from its centre, as a share of its size
+}
+
+func shapeOf(s *sprite, t tones) shape {
+	var area, ink, figureX, figureY, inkX, inkY float64
+	s.eachOfFigure(func(x, y float64, pixel shade) {
+		area, figureX, figureY = area+1, figureX+x, figureY+y
+		if pixel.sharp().distance(t.ground) > max(t.contrast/2, leastInk) {
+			ink, inkX, inkY = ink+1, inkX+x, inkY+y
+		}
+	})
+	if area == 0 {
+		return shape{}
+	}
+	figureX, figureY = figureX/area, figureY/area
+	var sh shape
+	if ink > 0 {
+		sh.offCentre = math.Hypot(inkX/ink-figureX, inkY/ink-figureY) / s.side()
+	}
+	s.eachOfFigure(func(x, y float64, pixel shade) {
+		opposite, _ := s.mean(x, 2*figureY-y, 1, 1)
+		if t.strays(pixel.sharp()) > 7/t.contrast+0.4*math.Hypot(t.axis[1], t.axis[2]) { // more than blurred hues explain
+			sh.thirdColour += 1 / area
+		}
+		mirrored, _ := s.mean(2*figureX-x, y, 1, 1)
+		sh.upright += max(pixel.sharp().distance(opposite.sharp())-leastInk, 0) / area
+		sh.sideways += max(pixel.sharp().distance(mirrored.sharp())-leastInk, 0) / area
+	})
+	return sh
+}
+
+// unevenness is the share of the figure that falls outside its own outline when it is turned over, sideways and upside down.
+func (s *sprite) unevenness() (lopsided, topHeavy float64) {
+	var area float64
+	right, bottom := float64(s.bounds.Min.X+s.bounds.Max.X-1), float64(s.bounds.Min.Y+s.bounds.Max.Y-1)
+	s.eachPixel(func(x, y float64) {
+		if s.enclosed(x, y, 1, 1) > 0.5 {
+			area, lopsided, topHeavy = area+1, lopsided+1-s.enclosed(right-x, y, 1, 1), topHeavy+1-s.enclosed(x, bottom-y, 1, 1)
+		}
+	})
+	return lopsided / max(area, 1), topHeavy / max(area, 1)
+}
+
+// side is that of a square as large as the figure.
+func (s *sprite) side() float64 {
+	w, h := float64(s.w), float64(s.h)
+	return math.Sqrt(s.covered(0, 0, w, h) * w * h)
+}
+
+// eachPixel visits a fair sample of the pixels.
+func (s *sprite) eachPixel(visit func(x, y float64)) {
+	const most = 900
+	all := s.w * s.h
+	for i := range min(all, most) {
+		at := thinned(i, min(all, most), all)
+		visit(float64(at%s.w), float64(at/s.w))
+	}
+}
+
+func (s *sprite) eachOfFigure(visit func(x, y float64, pixel shade)) {
+	s.eachPixel(func(x, y float64) {
+		if pixel, figure := s.mean(x, y, 1, 1); figure > 0.5 {
+			visit(x, y, pixel)
+		}
+	})
+}

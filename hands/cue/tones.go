@@ -1,0 +1,83 @@
+package cue
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+const (
+	leastInk   = 24   // levels between ink and ground
+	groundBand = 0.12 // of that contrast, within which a ground is even
+)
+
+// tones say how near some pixels come to being ink on a ground.
+type tones struct {
+	ground    shade   // the commonest colour
+	low, axis shade   // one end of the line that the colours lie along, and its direction
+	ends      float64 // the share that is near either end
+	contrast  float64 // from the one end of their colours to the other
+	even      float64 // the share that is ground
+	beyond    float64 // how far the ground lies from the nearer end, as a share of the contrast
+	stray     float64 // how far the colours lie from the line between the ends, likewise
+}
+
+func tonesOf(pixels []shade) (t tones) {
+	axis, _ := mainAxis(pixels)
+	slices.SortFunc(pixels, func(a, b shade) int { return cmp.Compare(a.dot(axis), b.dot(axis)) })
+	n := len(pixels)
+	low, high := pixels[n/50], pixels[n-1-n/50]
+	t.contrast = max(high.minus(low).dot(axis), 1)
+	t.low, t.axis = low, axis
+	from := 0
+	for to, pixel := range pixels {
+		for pixel.minus(pixels[from]).dot(axis) > groundBand*t.contrast {
+			from++
+		}
+		if even := float64(to+1-from) / float64(n); even > t.even {
+			t.even, t.ground = even, pixels[(from+to)/2]
+		}
+		if math.Abs(t.level(pixel)-0.5) > 0.3 {
+			t.ends += 1 / float64(n)
+		}
+		t.stray += t.strays(pixel) / float64(n)
+	}
+	t.beyond = min(t.ground.minus(low).dot(axis), high.minus(t.ground).dot(axis)) / t.contrast
+	return t
+}
+
+// level is how far a colour lies from the one end to the other.
+func (t tones) level(pixel shade) float64 { return pixel.minus(t.low).dot(t.axis) / t.contrast }
+
+// strays is how far a colour lies from the line between the ends, as a share of the contrast.
+func (t tones) strays(pixel shade) float64 {
+	off := pixel.minus(t.low)
+	off = off.minus(t.axis.times(off.dot(t.axis)))
+	return math.Sqrt(off.dot(off)) / t.contrast
+}
+
+// mainAxis is the direction in which some colours differ most, and their standard deviation along it.
+//
+//go:norace
+func mainAxis(pixels []shade) (axis shade, deviation float64) {
+	var mean shade
+	for _, p := range pixels {
+		mean = mean.plus(p.times(1 / float64(len(pixels))))
+	}
+	var rows [3]shade
+	for _, p := range pixels {
+		p = p.minus(mean)
+		for i := range rows {
+			rows[i] = rows[i].plus(p.times(p[i] / float64(len(pixels))))
+		}
+	}
+	axis = slices.MaxFunc(rows[:], func(a, b shade) int { return cmp.Compare(a.dot(a), b.dot(b)) })
+	for range 6 {
+		length := math.Sqrt(axis.dot(axis))
+		if length < 1e-6 {
+			return shade{1, 0, 0}, 0
+		}
+		axis, deviation = shade{rows[0].dot(axis), rows[1].dot(axis), rows[2].dot(axis)}.times(1/length), math.Sqrt(length)
+	}
+	return axis.times(1 / math.Sqrt(axis.dot(axis))), deviation
+}
