@@ -7,7 +7,7 @@ If status shows play open, just play; if it lists a usable word, quote it whole 
 
 A step is the whole controller for ms; the rest is neutral. Sticks are [x, y]: [0, -1] is UP, [1, 0] right. Fields "As JSON" take the object or its text. Games run on while you think, so let cues watch every frame:
 1. look, with grid for fractions. A box is [x, y, width, height].
-2. Try cues with look: {"box": B, "color": "#d02020", "above": 0.05}, {"box": B, "like": [{"picture": image id, "crop": B}]} (crop tightly), {"box": B, "changed": true}, {"box": B, "still_ms": 300}, {"rumble": true}; also below, any, all, not.
+2. Try cues with look: {"box": B, "color": "#d02020", "above": 0.05}, {"box": B, "like": [{"picture": image id, "crop": B}]} (crop the whole thing), {"box": B, "changed": true}, {"box": B, "still_ms": 300}, {"rumble": true}; also below, any, all, not.
 3. Run until something happens, then pause to think; the next play resumes:
 {"steps": [{"ms": 9000, "left_stick": [1, 0], "until": {"still_ms": 400}}], "reflexes": [{"when": {"box": [0.4, 0.6, 0.15, 0.2], "color": "#d02020", "above": 0.02}, "do": [{"ms": 400, "buttons": ["cross"]}]}], "abort_if": {"color": "#000000", "above": 0.9}, "end": "pause"}
 Put a reflex's box just ahead of you, and abort_if on failure. steer follows a cue. For a dialogue, repeat taps with collect. moments or snap show what happened.
