@@ -41,6 +41,7 @@ type Played struct {
 	RemainingMS int64                `json:"remaining_ms,omitempty"` // at most, of steps that are still running
 	Woke        string               `json:"woke,omitempty"`         // "dad", if that is why the call returned before them
 	Screen      string               `json:"screen,omitempty"`
+	Cue         *trace.Range         `json:"cue,omitempty"` // the until that held the picture back
 	Pad         pad.Step             `json:"pad"`
 	Paused      bool                 `json:"paused,omitempty"`
 	Release     string               `json:"release,omitempty"` // only when it is unconfirmed

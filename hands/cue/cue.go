@@ -62,7 +62,8 @@ type Reading struct {
 	True  bool        `json:"true"`
 	At    *[2]float64 `json:"at,omitempty"` // in fractions of the frame, if the cue found a place
 
-	Mirrored bool `json:"mirrored,omitempty"` // the patch that was found there faces the other way
+	Mirrored bool   `json:"mirrored,omitempty"` // the patch that was found there faces the other way
+	Parts    []Part `json:"parts,omitempty"`    // of a whole cue that combines others, in the order of its Leaves
 }
 
 // The ways in which a patch may face. Left out, a sign must face the same way, and anything else may face either.

@@ -60,6 +60,9 @@ func (r *Reader) Read(m Moment) Readings {
 		if r.turns[i] != 0 {
 			readings.Cues[i] = n.read(&r.scene, m)
 			readings.Pending[i] = n.pending()
+			if n.parts != nil {
+				readings.Cues[i].Parts = n.partsRead()
+			}
 		}
 	}
 	return readings
@@ -71,20 +74,21 @@ type Mark struct {
 	Box   *Box   `json:"box,omitempty"`   // rumble has none
 	Match *Box   `json:"match,omitempty"` // where a patch was found
 	Reading
+	Fired bool `json:"fired,omitempty"` // as in Part
 }
 
 // Marks show the armed cues as they were last read.
 func (r *Reader) Marks() (marks []Mark) {
 	for i, n := range r.nodes {
 		if r.turns[i] != 0 {
-			marks = n.marks(marks, "")
+			marks = n.marks(marks)
 		}
 	}
 	return marks
 }
 
 // Parts are the last readings of the cues that cue i combines, in the order of its Leaves.
-func (r *Reader) Parts(i int) []Mark { return r.nodes[i].marks(nil, "") }
+func (r *Reader) Parts(i int) []Mark { return r.nodes[i].marks(nil) }
 
 // A meter measures one thing on a frame, and may say where it is.
 type meter interface {
@@ -103,6 +107,7 @@ type measured struct {
 type node struct {
 	Cue
 	kind  Kind
+	label string
 	parts []*node
 	*measured
 	baseline *baseline // the meter of changed and still_ms
@@ -112,7 +117,7 @@ type node struct {
 }
 
 func newNode(c Cue, searches map[searchKey]*measured) *node {
-	n := &node{Cue: c, kind: c.Kind(), measured: new(measured)}
+	n := &node{Cue: c, kind: c.Kind(), label: c.String(), measured: new(measured)}
 	for _, part := range c.parts() {
 		n.parts = append(n.parts, newNode(*part, searches))
 	}
@@ -203,7 +208,8 @@ func (n *node) usualAbove() float64 {
 	return defaultAbove[n.kind]
 }
 
-// combine reads every part, since each has clocks to keep. The place is that of the first true part that has one.
+// combine reads every part, since each has clocks to keep. The place is that of the first true part that has one,
+// and a true any has the value of a true part.
 func (n *node) combine(s *scene, m Moment) Reading {
 	if n.kind == KindNot {
 		part := n.parts[0].read(s, m)
@@ -213,11 +219,11 @@ func (n *node) combine(s *scene, m Moment) Reading {
 	for i, part := range n.parts {
 		p := part.read(s, m)
 		switch {
-		case i == 0:
+		case i == 0, n.kind == KindAny && p.True && !r.True:
 			r.Value, r.True = p.Value, p.True
-		case n.kind == KindAny:
-			r.Value, r.True = max(r.Value, p.Value), r.True || p.True
-		default:
+		case n.kind == KindAny && p.True == r.True:
+			r.Value = max(r.Value, p.Value)
+		case n.kind == KindAll:
 			r.Value, r.True = min(r.Value, p.Value), r.True && p.True
 		}
 		if p.True && r.At == nil {
@@ -227,24 +233,20 @@ func (n *node) combine(s *scene, m Moment) Reading {
 	return r
 }
 
-// marks appends one for each leaf, labelled with the nearest name above it.
-func (n *node) marks(marks []Mark, name string) []Mark {
-	name = cmp.Or(n.Name, name)
-	for _, part := range n.parts {
-		marks = part.marks(marks, name)
-	}
-	if n.parts != nil {
-		return marks
-	}
-	mark := Mark{Label: cmp.Or(name, n.String()), Reading: n.last}
-	if n.kind != KindRumble {
-		mark.Box = new(n.Area())
-	}
-	if f, ok := n.meter.(*finder); ok && n.at != nil {
-		w, h := f.last.by.crop[2], f.last.by.crop[3]
-		mark.Match = &Box{round(n.at[0] - w/2), round(n.at[1] - h/2), w, h}
-	}
-	return append(marks, mark)
+// marks appends one for each leaf.
+func (n *node) marks(marks []Mark) []Mark {
+	n.eachLeaf("", n.parts != nil && n.last.True, func(leaf *node, label string, fired bool) {
+		mark := Mark{Label: label, Reading: leaf.last, Fired: fired}
+		if leaf.kind != KindRumble {
+			mark.Box = new(leaf.Area())
+		}
+		if f, ok := leaf.meter.(*finder); ok && leaf.at != nil {
+			w, h := f.last.by.crop[2], f.last.by.crop[3]
+			mark.Match = &Box{round(leaf.at[0] - w/2), round(leaf.at[1] - h/2), w, h}
+		}
+		marks = append(marks, mark)
+	})
+	return marks
 }
 
 // Delay is the least time for which the cue must be read before it can be true.

@@ -1,6 +1,7 @@
 package cue
 
 import (
+	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -172,5 +173,22 @@ func TestADialogueIsCollectedAPageAtATime(t *testing.T) {
 	}
 	if !slices.Equal(views, pages) {
 		t.Errorf("%q", views)
+	}
+}
+
+func TestACombinationSaysWhichPartsFired(t *testing.T) {
+	frame := render(36, plain(navy), block(0, 0, 160, 360, red))
+	const there, gone = `{"color":"#d02020"}`, `{"color":"lime"}`
+	for text, want := range map[string]string{
+		there: "0.25 []",
+		`{"name":"danger","any":[` + gone + `,{"name":"enemy","color":"#d02020"}]}`: "0.25 [{color lime 0 false false false} {enemy 0.25 true true false}]",
+		`{"any":[{"color":"#101840","below":0.5},` + there + `]}`:                   "0.25 [{color #101840 0.75 false false false} {color #d02020 0.25 true true false}]",
+		`{"all":[` + there + `,` + gone + `]}`:                                      "0 [{color #d02020 0.25 true false false} {color lime 0 false false false}]",
+		`{"any":[{"not":` + gone + `},{"all":[` + there + `,` + gone + `]}]}`:       "1 [{color lime 0 false true false} {color #d02020 0.25 true false false} {color lime 0 false false false}]",
+	} {
+		got := arm(t, parse(t, text)).see(frame)[0]
+		if said := fmt.Sprint(got.Value, " ", got.Parts); said != want {
+			t.Errorf("%s: %s", text, said)
+		}
 	}
 }

@@ -62,6 +62,9 @@ type Event struct {
 	Where  string    `json:",omitzero"` // with Cue, it names a Sense
 	Reflex int       `json:",omitzero"` // from 1
 
+	Parts    []cue.Part `json:",omitzero"` // of Cue, if it combines others
+	Mirrored bool       `json:",omitzero"` // its patch was found facing the other way
+
 	Already bool `json:",omitzero"` // the cue was met before its step had pressed anything
 }
 
@@ -215,7 +218,7 @@ func (p *Player) note(event Event) {
 	_, event.Step = p.Progress()
 	if event.Cue != 0 {
 		sense := p.senses.cues[event.Cue-1]
-		event.Value, event.Where = sense.Value, sense.Where
+		event.Value, event.Where, event.Parts, event.Mirrored = sense.Value, sense.Where, sense.Parts, sense.Mirrored
 	}
 	p.events = append(p.events, event)
 }

@@ -19,7 +19,8 @@ type Sense struct {
 	cue.Reading            // the latest
 	Read            bool   `json:",omitzero"` // ever
 	Lowest, Highest float64
-	Steered         Steered `json:",omitzero"`
+	Ranges          []cue.PartRange `json:",omitzero"` // of the cues that it combines
+	Steered         Steered         `json:",omitzero"`
 
 	part part
 }
@@ -28,7 +29,7 @@ func (s *Sense) take(reading cue.Reading) {
 	if !s.Read {
 		s.Lowest, s.Highest = reading.Value, reading.Value
 	}
-	s.Reading, s.Read = reading, true
+	s.Reading, s.Read, s.Ranges = reading, true, cue.Widen(s.Ranges, reading.Parts)
 	s.Lowest, s.Highest = min(s.Lowest, reading.Value), max(s.Highest, reading.Value)
 }
 

@@ -166,9 +166,10 @@ type Tiles struct {
 // Tried is a cue's last reading in a look.
 type Tried struct {
 	cue.Reading
-	Low, High float64      // of its values while it was watched
-	Colors    []cue.Swatch `json:",omitempty"` // of its box
-	Parts     []cue.Mark   `json:",omitempty"` // or the cues that it combines
+	Low, High float64         // of its values while it was watched
+	Ranges    []cue.PartRange `json:",omitempty"` // likewise, of the cues that it combines
+	Colors    []cue.Swatch    `json:",omitempty"` // of its box
+	Marks     []cue.Mark      `json:",omitempty"` // or of the cues that it combines
 }
 
 // Live shows the cues that are being read, a few times a second. It has no marks when the reading is over.

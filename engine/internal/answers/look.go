@@ -108,7 +108,7 @@ func (t *Teller) Look(ctx context.Context, who access.Identity, l Looking, measu
 	}
 	var tried []info.TriedCue
 	for i, read := range seen.cues {
-		tried = append(tried, info.TriedCue{Cue: cues[i].String(), Reading: read.Reading, Colors: read.Colors, Parts: read.Parts})
+		tried = append(tried, info.TriedCue{Cue: cues[i].String(), Reading: read.Reading, Colors: read.Colors, Parts: read.Marks})
 	}
 	remarks := wording.LookRemarks{
 		Manual: t.Gate.Stands(gate.Manual), Unread: len(tried) < len(cues), TwoRulers: l.Grid && l.View.Crop != nil,

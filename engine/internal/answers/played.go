@@ -131,6 +131,9 @@ func (r *run) answer(progress session.Progress, seen *seen, noPicture error) rec
 	}
 	if seen != nil {
 		said.Sight, data.Sight, result.Image = &seen.Sight, &seen.Sight, seen.image
+		if r.sent.Until != nil && len(seen.cues) == 1 {
+			data.Cue = session.RangeOf(r.sent.Until.String(), seen.cues[0])
+		}
 		if seen.screen != "" {
 			said.Screen = seen.screen
 		}

@@ -56,8 +56,12 @@ func (w *CueWait) Range() (*trace.Range, *[2]float64) {
 	if len(w.seen.Cues) == 0 {
 		return nil, nil
 	}
-	read := w.seen.Cues[0]
-	return new(trace.NewRange(w.label, "until", read.Low, read.High)), read.At
+	return RangeOf(w.label, w.seen.Cues[0]), w.seen.Cues[0].At
+}
+
+// RangeOf is what a cue read while a picture waited for it.
+func RangeOf(label string, read wire.Tried) *trace.Range {
+	return new(trace.NewRange(label, "until", read.Low, read.High).With(read.Ranges, read.Mirrored))
 }
 
 // Wakes says what in the session ends a conversation's wait, if anything does.

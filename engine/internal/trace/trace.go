@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"oriel/engine/internal/text"
+	"oriel/hands/cue"
 	"oriel/hands/pad"
 )
 
@@ -27,6 +28,9 @@ type Event struct {
 	Step  int     `json:"step"` // 0 in the resume, a keep or a hold
 	What  string  `json:"what"`
 	Value float64 `json:"value"` // of the cue
+
+	Parts    []cue.Part `json:"parts,omitempty"` // of a cue that combines others
+	Mirrored bool       `json:"mirrored,omitempty"`
 
 	Count   int   `json:"count,omitempty"` // left out for once
 	LastMS  int64 `json:"last_ms,omitempty"`
@@ -49,6 +53,9 @@ type Range struct {
 	Lowest  float64 `json:"lowest"`
 	Highest float64 `json:"highest"`
 	Steer   *Steer  `json:"steer,omitempty"`
+
+	Parts    []cue.PartRange `json:"parts,omitempty"`    // of a cue that combines others
+	Mirrored bool            `json:"mirrored,omitempty"` // at its latest reading
 
 	Routine bool `json:"-"` // only the resume asked it, and it did not time out
 }
@@ -73,8 +80,8 @@ func newSteer(s pad.Steered) *Steer {
 }
 
 // NewRange keeps it short.
-func NewRange(cue, where string, lowest, highest float64) Range {
-	return Range{Cue: text.Clip(cue, longestLabel), Where: text.Clip(where, longestLabel), Lowest: rounded(lowest), Highest: rounded(highest)}
+func NewRange(label, where string, lowest, highest float64) Range {
+	return Range{Cue: text.Clip(label, longestLabel), Where: text.Clip(where, longestLabel), Lowest: rounded(lowest), Highest: rounded(highest)}
 }
 
 // A Report is a trace at one moment.
@@ -118,6 +125,7 @@ type alike struct {
 	cue     pad.CueNumber
 	step    int
 	already bool
+	by      uint64 // the parts that fired
 }
 
 // New returns the empty trace of a program.
@@ -134,7 +142,7 @@ func (t *Trace) Fired(fired pad.Event) Event {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	label := t.labels[fired.Cue-1]
-	event := Event{MS: fired.At.Milliseconds(), Step: fired.Step, Value: rounded(fired.Value), Already: fired.Already}
+	event := Event{MS: fired.At.Milliseconds(), Step: fired.Step, Value: rounded(fired.Value), Already: fired.Already, Parts: fired.Parts, Mirrored: fired.Mirrored}
 	switch fired.Kind {
 	case pad.ReflexFired:
 		event.What = fmt.Sprintf("reflex %d: %s", fired.Reflex, label)
@@ -149,7 +157,7 @@ func (t *Trace) Fired(fired pad.Event) Event {
 	if event.Already && !event.Routine {
 		t.skipped++
 	}
-	t.fold(folded{event, alike{fired.Kind, fired.Cue, fired.Step, fired.Already}})
+	t.fold(folded{event, alike{fired.Kind, fired.Cue, fired.Step, fired.Already, firedBits(fired.Parts)}})
 	return event
 }
 
@@ -197,7 +205,7 @@ func (t *Trace) Whole() Report {
 			continue
 		}
 		decisive := sense.Cue == t.decisive.Cue && sense.Where == t.decisive.Where
-		seen := NewRange(t.labels[sense.Cue-1], cmp.Or(sense.Where, t.places[sense.Cue-1]), sense.Lowest, sense.Highest)
+		seen := NewRange(t.labels[sense.Cue-1], cmp.Or(sense.Where, t.places[sense.Cue-1]), sense.Lowest, sense.Highest).With(sense.Ranges, sense.Mirrored)
 		seen.Steer, seen.Routine = newSteer(sense.Steered), int(sense.Cue) > t.own && !decisive
 		report.Cues = append(report.Cues, seen)
 		if decisive {
@@ -218,6 +226,7 @@ func (r Report) Short() Report {
 		r.LeftOut += firings(r.Events[shown : shown+extra])
 		r.Events = slices.Delete(r.Events, shown, shown+extra)
 	}
+	r.fitParts()
 	return r
 }
 

@@ -28,7 +28,7 @@ func (p Played) byCue() string {
 	case p.resumeTimedOut():
 		return notResumed
 	case p.Ending == wire.RanAborted:
-		return fmt.Sprintf("Aborted %s: abort_if (%s) came true", p.place(), cue.Cue)
+		return fmt.Sprintf("Aborted %s: abort_if (%s) came true%s", p.place(), cue.Cue, when(cue.By() != "", " by "+cue.By()))
 	case p.Ending == wire.RanTimedOut && cue.Cue != "":
 		return fmt.Sprintf("Timed out %s: %s never came true, reading %.2g to %.2g (check its box and threshold, or allow longer)", p.place(), cue.Cue, cue.Lowest, cue.Highest)
 	case p.Ending == wire.RanTimedOut:
@@ -91,6 +91,9 @@ func (w Waited) Summary() Text {
 		why = "Play is open: " + quote(w.Title)
 	case WokeByCue:
 		why = fmt.Sprintf("The cue came true after %d ms", w.After.Milliseconds())
+		if w.Cue != nil && w.Cue.By() != "" {
+			why += ", by " + w.Cue.By()
+		}
 	default:
 		why = fmt.Sprintf("Waited %.3g s", w.After.Seconds())
 		if w.Cue != nil {

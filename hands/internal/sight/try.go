@@ -42,7 +42,7 @@ func (w *Monitor) try(ctx context.Context, cues []cue.Cue) cueResult {
 	})
 	for i := range t.results {
 		if leaves := cues[i].Leaves(); len(leaves) > 1 || cues[i].Not != nil {
-			t.results[i].Parts = reader.Parts(i)
+			t.results[i].Marks = reader.Parts(i)
 		} else if !leaves[0].Rumble {
 			t.results[i].Colors = cue.MainColors(t.frame.Image, leaves[0].Area())
 		}
@@ -118,6 +118,7 @@ func (t *cueResult) note(readings []cue.Reading) {
 			t.results = append(t.results, wire.Tried{Low: reading.Value})
 		}
 		result := &t.results[i]
+		result.Ranges = cue.Widen(result.Ranges, reading.Parts)
 		result.Reading, result.Low, result.High = reading, min(result.Low, reading.Value), max(result.High, reading.Value)
 	}
 }
