@@ -39,7 +39,7 @@ func (p *media) feed(w http.ResponseWriter, r *http.Request) {
 		p.refuseViewer(w, err)
 		return
 	}
-	for answered := false; ; {
+	for answered := false; ; ts.Break() {
 		viewer, err := p.engine.View(ctx, engine.Needs{Picture: true, Sound: true, Probes: true, Counted: true})
 		if err == nil {
 			switch {
@@ -58,7 +58,6 @@ func (p *media) feed(w http.ResponseWriter, r *http.Request) {
 		if !errors.Is(err, errBehind) || ctx.Err() != nil || !out.CatchUp(ctx) {
 			return
 		}
-		ts.Break()
 	}
 }
 

@@ -2,12 +2,14 @@ package wiring
 
 import (
 	"encoding/json"
+	"errors"
 	"reflect"
 	"testing"
 
 	"oriel/engine/internal/alerts"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/signals"
+	"oriel/engine/internal/store"
 )
 
 func TestStoredWiringOpensWhole(t *testing.T) {
@@ -20,6 +22,22 @@ func TestStoredWiringOpensWhole(t *testing.T) {
 	var got Plan
 	if err := json.Unmarshal([]byte(stored), &got); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v (%v)", got, err)
+	}
+}
+
+func TestADiscordAddressThatWasStoredAsTextIsMended(t *testing.T) {
+	db, err := store.Open(t.Context(), t.TempDir(), func() {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	w := New(Plan{})
+	err = db.Write(func(tx *store.Tx) error {
+		tx.PutFact(fact, `{"alerts":{"url":"https://discord.com/api/v10/webhooks/1/x","format":"text"}}`)
+		return nil
+	})
+	if err = errors.Join(err, w.Load(db)); err != nil || w.InForce().Alerts.Format != alerts.Discord {
+		t.Errorf("got %v (%v)", w.InForce().Alerts, err)
 	}
 }
 
