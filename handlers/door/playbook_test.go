@@ -127,3 +127,19 @@ func TestAThresholdIsChangedBySendingTheCueAgain(t *testing.T) {
 	h.want("bad_args", h.call("set_playbook", with(`{"title": "Lantern", "cues": {"none": {"above": 0.5}}}`)))
 	h.want("bad_args", h.call("set_playbook", with(`{"title": "Lantern", "cues": {"lamp": {"above": 7}}}`)))
 }
+
+func TestASavedPatchIsTakenWhereverACueIs(t *testing.T) {
+	h := newHouse(t)
+	h.solo()
+	h.do("set_playbook", `{"cues": {"lamp": {"like": {"picture": "`+h.do("look", `{}`).Image.ID+`", "crop": [0.3, 0.3, 0.3, 0.3]}}}}`)
+	shown := string(dataOf[struct{ Cues map[string]json.RawMessage }](t, h.do("get_playbook", `{"title": "Lantern"}`)).Cues["lamp"])
+	for _, c := range [][2]string{
+		{"look", `{"cues": [{"not": CUE}]}`},
+		{"wait", `{"until": CUE, "seconds": 1}`},
+		{"play", `{"session": "1", "steps": [{"ms": 10, "until": CUE}]}`},
+		{"play", `{"session": "1", "steps": [{"ms": 10}], "until": CUE, "timeout_ms": 10}`},
+	} {
+		h.do(c[0], strings.Replace(c[1], "CUE", shown, 1))
+		h.want("bad_args", h.call(c[0], with(strings.Replace(c[1], "CUE", `{"like": {"picture": "saved-0"}}`, 1))))
+	}
+}

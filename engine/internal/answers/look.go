@@ -80,7 +80,7 @@ func (t *Teller) cuesOf(ctx context.Context, s *session.Session, l Looking) ([]c
 	if len(l.Cues) == 0 {
 		return cue.Sample(book.Cues), nil
 	}
-	return s.ResolveCues(ctx, l.Cues, book.Cues)
+	return s.ResolveCues(ctx, l.Cues, book)
 }
 
 // Look gives the console's picture, or that of an open eye. A measured one is the agent's.

@@ -132,14 +132,8 @@ func (s *patchSource) fill(kind, name string, cues []cue.Cue, was Book) error {
 // find prefers the picture itself to a saved patch that was cut there, or from the same place.
 func (s *patchSource) find(written cue.Patch, own []cue.Patch) (_ cue.Patch, kept bool, err error) {
 	if strings.HasPrefix(written.Picture, savedPrefix) {
-		patch, found := s.saved()[written.Picture]
-		if !found {
-			return patch, false, fmt.Errorf("this playbook has no patch %q any more; read it again", written.Picture)
-		}
-		if written.Crop != cue.Whole { // which is a crop that was left out
-			patch.Crop = written.Crop
-		}
-		return patch, false, cue.Cue{Like: []cue.Patch{patch}}.Check()
+		patch, err := recall(written, s.saved())
+		return patch, false, err
 	}
 	err = errors.New("like: a patch takes a picture, which is the image.id of a recent answer, or that of a saved patch")
 	if written.Picture != "" {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"strings"
+	"sync"
 
 	"oriel/hands/cue"
 	"oriel/hands/pad"
@@ -26,6 +28,28 @@ func Pixels(book Book, id string) []byte {
 		}
 	}
 	return nil
+}
+
+// Recall gives their pixels, in place, to the patches whose picture is a PatchID.
+func Recall(book Book, cues []cue.Cue) (err error) {
+	saved := sync.OnceValue(func() map[string]cue.Patch { return index(patchesOf(book)) })
+	eachPatch(cues, func(patch *cue.Patch) {
+		if err == nil && strings.HasPrefix(patch.Picture, savedPrefix) {
+			*patch, err = recall(*patch, saved())
+		}
+	})
+	return err
+}
+
+func recall(written cue.Patch, saved map[string]cue.Patch) (cue.Patch, error) {
+	patch, found := saved[written.Picture]
+	if !found {
+		return patch, fmt.Errorf("this playbook has no patch %q any more; read it again", written.Picture)
+	}
+	if written.Crop != cue.Whole { // which is a crop that was left out
+		patch.Crop = written.Crop
+	}
+	return patch, cue.Cue{Like: []cue.Patch{patch}}.Check()
 }
 
 // WithoutPixels is the book as a model is shown it, with each patch's PatchID for its picture.

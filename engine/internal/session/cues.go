@@ -6,25 +6,30 @@ import (
 	"fmt"
 
 	"oriel/engine/code"
+	"oriel/engine/internal/playbook"
 	"oriel/engine/internal/wording"
 	"oriel/hands/cue"
+	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
 
 // ResolveCues gives a list of cues as they are written, ready to be read.
-func (s *Session) ResolveCues(ctx context.Context, written []cue.Cue, playbook map[string]cue.Cue) (cues []cue.Cue, err error) {
+func (s *Session) ResolveCues(ctx context.Context, written []cue.Cue, book pad.Playbook) (cues []cue.Cue, err error) {
 	for i, c := range written {
-		resolved, err := c.Resolve(playbook)
+		resolved, err := c.Resolve(book.Cues)
 		if err != nil {
 			return nil, refuseMistake(cue.Within(err, fmt.Sprint("cue ", i+1)))
 		}
 		cues = append(cues, resolved)
 	}
-	return cues, s.ReadyCues(ctx, cues)
+	return cues, s.readyCues(ctx, cues, book)
 }
 
-// ReadyCues cuts the patches of resolved cues, in place, and holds them to the limits of one set.
-func (s *Session) ReadyCues(ctx context.Context, cues []cue.Cue) error {
+// readyCues gives the patches of resolved cues their pixels, in place, and holds the cues to the limits of one set.
+func (s *Session) readyCues(ctx context.Context, cues []cue.Cue, book pad.Playbook) error {
+	if err := playbook.Recall(book, cues); err != nil {
+		return wording.Refuse(code.BadArgs, err)
+	}
 	if err := s.cutPatches(ctx, cues); err != nil {
 		return err
 	}

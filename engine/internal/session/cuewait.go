@@ -26,7 +26,7 @@ func (s *Session) WaitForCue(ctx context.Context, book pad.Playbook, until cue.C
 	if err != nil {
 		return nil, refuseMistake(cue.Within(err, "until"))
 	}
-	if err := s.ReadyCues(ctx, []cue.Cue{whole}); err != nil {
+	if err := s.readyCues(ctx, []cue.Cue{whole}, book); err != nil {
 		return nil, err
 	}
 	look.UntilCue = &whole

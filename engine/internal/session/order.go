@@ -87,11 +87,11 @@ func (s *Session) Prepare(ctx context.Context, r Request, book pad.Playbook) (Or
 	if err := o.compile(book); err != nil {
 		return Order{}, wording.Refuse(code.BadArgs, err)
 	}
-	if err := s.ReadyCues(ctx, o.Program.Cues); err != nil {
+	if err := s.readyCues(ctx, o.Program.Cues, book); err != nil {
 		return Order{}, err
 	}
 	if o.picture != nil && o.picture.UntilCue != nil {
-		if err := s.ReadyCues(ctx, []cue.Cue{*o.picture.UntilCue}); err != nil {
+		if err := s.readyCues(ctx, []cue.Cue{*o.picture.UntilCue}, book); err != nil {
 			return Order{}, err
 		}
 	}
