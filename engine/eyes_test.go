@@ -37,6 +37,15 @@ func (h *house) startWatch(eye, word string) Answer {
 	return h.call(func(by Actor) (Result, error) { return h.StartWatch(by, Open{Eye: eye, Instruction: word}) })
 }
 
+// admitClip asks the gate whether a word publishes a clip of play.
+func (h *house) admitClip(word string) Answer {
+	o := intake.Publishing(nil)
+	o.Instruction = word
+	var err error
+	h.byItself(func(t *tightening) { _, err = t.gate.Admit(o) })
+	return answer(Result{}, err)
+}
+
 func (h *house) askFor(r Request) int64 {
 	h.t.Helper()
 	h.did(h.AskDad(context.Background(), h.pippa, r, 0))
@@ -94,14 +103,10 @@ func TestEyeWordForACameraPublishesNoPlay(t *testing.T) {
 			{Text: quickLook, Allows: "eyes"}:                  code.WordNotForThis,
 			{Text: "Have a look", Allows: "eyes", Eye: "desk"}: code.WordNotForThis,
 		} {
-			h.did(h.Say(Dad(), s))
-			var err error
-			h.byItself(func(t *tightening) {
-				o := intake.Publishing(nil)
-				o.Instruction = s.Text
-				_, err = t.gate.Admit(o)
-			})
-			h.want(want, answer(Result{}, err))
+			if said := answer(h.Say(Dad(), s)).Summary; strings.Contains(said, "a clip of play") != (want == "") {
+				t.Errorf("he is told: %s", said)
+			}
+			h.want(want, h.admitClip(s.Text))
 		}
 	}, "desk")
 }
@@ -136,11 +141,12 @@ func TestEyeWordsAndCardsFollowTheCameraAndNotItsName(t *testing.T) {
 					h.want(code.EyeNotInWord, h.openEyes(c.refused, look))
 				}
 				st := h.State()
-				if st.Words[0].Eye != c.allowed || (len(st.Cards) == 1) != (c.allowed != "") {
-					t.Fatalf("the word is %+v, and the cards are %+v", st.Words[0], st.Cards)
+				if stays := c.allowed != ""; (len(st.Words) == 1) != stays || (len(st.Cards) == 1) != stays || stays && st.Words[0].Eye != c.allowed {
+					t.Fatalf("the words are %+v, and the cards are %+v", st.Words, st.Cards)
 				}
 				if c.allowed == "" {
 					h.want(code.NotFound, answer(h.Approve(Dad(), card, nil)))
+					h.want(code.WordNotForThis, h.admitClip(look))
 					return
 				}
 				h.did(h.Approve(Dad(), card, nil))

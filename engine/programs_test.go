@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -198,13 +199,13 @@ func TestWaitTellsHowALongSequenceEnded(t *testing.T) {
 		h.console.finish(wire.RanAborted, pad.Event{At: 31 * time.Second, Step: 1, Kind: pad.AbortFired, Cue: 2, Value: 0.4})
 		a, waited := woken()
 		want := trace.Event{MS: 31000, Step: 1, What: "abort_if: rumble", Value: 0.4}
-		if p := waited.Played; waited.Woke != "played" || a.Image == nil || p.Ending != "aborted" || !p.Paused || p.Events[0] != want || p.Cues[0].Highest != 0.4 {
+		if p := waited.Played; waited.Woke != "played" || a.Image == nil || p.Ending != "aborted" || !p.Paused || !reflect.DeepEqual(p.Events[0], want) || p.Cues[0].Highest != 0.4 {
 			t.Errorf("%s %s", a.Summary, a.Data)
 		}
 		if a, again := h.waiting(Wait{})(); again.Woke != "timeout" || again.Played != nil {
 			t.Errorf("she is told twice: %s", a.Data)
 		}
-		if rows, _, _ := h.Log().InputPage(1, 0, 9); len(rows) != 1 || rows[0].Fired.Events[0] != want {
+		if rows, _, _ := h.Log().InputPage(1, 0, 9); len(rows) != 1 || !reflect.DeepEqual(rows[0].Fired.Events[0], want) {
 			t.Errorf("the report has %+v", rows)
 		}
 	})

@@ -28,9 +28,11 @@ func (e *wordDeeds) Say(by Actor, saying Saying) (Result, error) {
 		room = e.coaching.Room
 	}
 	during := e.answers.KnownTo(by.who).Session
+	allowed := gate.Allowance(w.Word)
+	allowed.OrClip = w.Cameras.AllowsClip()
 	return e.commit(by, func(tx *store.Tx) (Result, error) {
 		w.ID = tx.AddWord(w.Word)
-		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Word, wording.SaidRow(w.Text, gate.Allowance(w.Word))))
+		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Word, wording.SaidRow(w.Text, allowed)))
 		tx.OnCommit(func() {
 			if w.Allows == "" {
 				e.byItself(func(t *tightening) { t.addCoaching(w.Word, said, during) })
@@ -39,7 +41,7 @@ func (e *wordDeeds) Say(by Actor, saying Saying) (Result, error) {
 				e.gate.With(func(g *gate.Locked) { g.AddWord(w.Word, w.Cameras, said, mark) })
 			}
 		})
-		return Result{ID: record.ID(w.ID), Summary: wording.Said(w.Text, gate.Allowance(w.Word))}, room()
+		return Result{ID: record.ID(w.ID), Summary: wording.Said(w.Text, allowed)}, room()
 	})
 }
 

@@ -9,9 +9,10 @@ var eyeGroups = []group{
 	{parts + "consent/consent.go", eyeTests, []mutant{
 		{"eyes: a word binds its camera", "case ask.Camera != nil && ", "case false && "},
 		{"eyes: a word to look records nothing", "case ask.Record && !w.Record:", "case false:"},
-		{"eyes: a word for a camera publishes no clip of play", " && !w.Chosen", ""},
 	}},
 	{parts + "consent/cameras.go", eyeTests, []mutant{
+		{"eyes: a word for a camera publishes no clip of play", "!b.Chosen && ", ""},
+		{"eyes: a word lapses with its camera", "b.Cameras != nil && b.Names() == nil", "false"},
 		{"eyes: a word that names none allows only a sole camera", "len(known) == 1 ||", "found == nil ||"},
 		{"eyes: a name inside another is not named", "rank(b) - rank(a)", "rank(a) - rank(b)"},
 		{"eyes: nor is one inside a Korean word", " && joinedOn.MatchString(message[end:])", ""},

@@ -59,6 +59,12 @@ func (b Binding) Names() (names []string) {
 	return names
 }
 
+// Gone reports that it had cameras, and all have been removed or pointed elsewhere. Its word then allows nothing.
+func (b Binding) Gone() bool { return b.Cameras != nil && b.Names() == nil }
+
+// AllowsClip reports that its word may publish a clip of play, since it is about no camera in particular.
+func (b Binding) AllowsClip() bool { return !b.Chosen && !b.Gone() }
+
 // named lists the names that stand in a message. The longest go first, so that "PS5 upstairs" does not also name "PS5".
 func named(message string, names []string, find func(message, name string) (start, end int)) (found []string) {
 	folded := text.Fold(message)

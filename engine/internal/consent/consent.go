@@ -40,7 +40,7 @@ type Ask struct {
 // Check returns the title as the owner wrote it, or the refusal of the first check that fails. life is word_minutes.
 func (w Word) Check(ask Ask, life time.Duration) (title string, err error) {
 	switch {
-	case w.Allows != ask.Allows && !w.allowsClip(ask):
+	case w.Allows != ask.Allows && (ask.Allows != Clip || w.Allows != Eyes || !w.AllowsClip()):
 		return "", wording.WordNotForThis(ask.Allows)
 	case ask.Record && !w.Record:
 		return "", wording.WordOnlyForLooking()
@@ -64,9 +64,6 @@ func (w Word) Check(ask Ask, life time.Duration) (title string, err error) {
 	}
 	return title, nil
 }
-
-// allowsClip reports a word for eyes that may publish a clip of play, since it is about no camera in particular.
-func (w Word) allowsClip(ask Ask) bool { return ask.Allows == Clip && w.Allows == Eyes && !w.Chosen }
 
 func (w Word) title(ask Ask) string {
 	switch {

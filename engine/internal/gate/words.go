@@ -80,7 +80,7 @@ func (g *Locked) Withdraw(id int64) (text string, opening, found bool) {
 func (g *Locked) Words() []Word {
 	list := []Word{}
 	for _, w := range slices.Backward(g.words) {
-		if !g.tooOld(w.said) {
+		if !g.tooOld(w.said) && !w.cameras.Gone() {
 			list = append(list, w.shown(g.WordLife()))
 		}
 	}

@@ -143,20 +143,23 @@ type Allowance struct {
 	WholeController bool
 	Eye             string // the cameras' names
 	Record          bool
+	OrClip          bool // a word for eyes may publish a clip of play instead
 }
 
 const wholeController = "the whole controller"
 
 func (a Allowance) phrase() string {
+	orClip := when(a.OrClip, "; it may instead publish a clip of play")
 	switch {
 	case a.Allows == "":
 		return ""
 	case a.Allows == "clip":
 		return ", allowing a clip of play to be published"
 	case a.Allows == "eyes" && a.Eye == "":
-		return ", allowing eyes but no camera, since it names none"
+		return ", allowing eyes but no camera, since it names none" + orClip
 	case a.Allows == "eyes":
-		return ", allowing eyes for up to " + count(a.Minutes, "minute") + ": to look through " + when(a.Record, "and record ") + a.Eye + when(!a.Record, ", and not to record")
+		return ", allowing eyes for up to " + count(a.Minutes, "minute") + ": to look through " + when(a.Record, "and record ") + a.Eye +
+			when(!a.Record, ", and not to record") + orClip
 	}
 	return ", allowing " + a.Allows + when(a.Title != "", " of "+quote(a.Title)) + when(a.Console != "", " on "+a.Console) +
 		" for up to " + count(a.Minutes, "minute") + when(a.WholeController, ", with "+wholeController)
