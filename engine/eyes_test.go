@@ -8,7 +8,9 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/info"
+	"oriel/engine/internal/alerts"
 	"oriel/engine/internal/intake"
+	"oriel/engine/internal/status"
 	"oriel/engine/kind"
 )
 
@@ -236,6 +238,23 @@ func TestEyeThatCannotBeParkedIsCountedAndItsWarningStaysWithIt(t *testing.T) {
 		h.did(h.WireEye(Dad(), "", &Eye{Name: "c", Input: "another"}))
 		h.wantWarned("")
 	}, "a", "b")
+}
+
+func TestEyeThatLostItsWatchCallsTheOwnerOnceWhateverItIsNamed(t *testing.T) {
+	pretendFFmpeg(t)
+	withCameras(t, func(h *house) {
+		lose := func(eye string) []alerts.Alert {
+			h.did(h.StartWatch(Dad(), Open{Eye: eye}))
+			h.StopWatch(h.pippa)
+			h.pass(time.Second)
+			return status.Alerts(h.State(), h.Values())
+		}
+		told := lose("desk")
+		h.swapNames("desk", "nursery")
+		if due := lose("desk"); len(due) != 2 || due[0].ID != told[0].ID || due[1].ID == told[0].ID {
+			t.Errorf("he was told %+v, and now %+v are due", told, due)
+		}
+	}, "desk", "nursery")
 }
 
 func TestEyeWarningsOutliveAnEditOfTheFile(t *testing.T) {

@@ -23,9 +23,12 @@ func (s *Set) Configure(sources []Source, was, now string) {
 	}
 	var list []*eye
 	for _, source := range sources {
-		e := &eye{Source: source, camera: consent.NewCamera(source.Name), alerts: map[Alert]string{}}
+		var e *eye
 		if i := st.index(source.Name); i >= 0 {
 			e = st.eyes[i]
+		} else {
+			st.made++
+			e = &eye{Source: source, serial: st.made, camera: consent.NewCamera(source.Name), alerts: map[Alert]string{}}
 		}
 		if !e.pointsAsDoes(source) {
 			e.camera.Retire()

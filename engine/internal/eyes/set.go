@@ -34,11 +34,13 @@ type setState struct {
 	set   *Set
 	eyes  []*eye
 	watch *Watch
+	made  int64 // how many eyes there have been
 }
 
 // An eye's device is held exactly while it is opened or has the watch.
 type eye struct {
 	Source
+	serial   int64
 	camera   *consent.Camera
 	device   Camera
 	opened   *Hold
@@ -68,6 +70,7 @@ type State struct {
 	Stalled   bool    `json:"stalled,omitempty"` // its recording is not reaching the file
 	NotParked string  `json:"not_parked,omitempty"`
 	WatchLost string  `json:"watch_lost,omitempty"`
+	Serial    int64   `json:"-"` // tells it from other eyes in this run, whatever it is renamed to
 	Input     string  `json:"-"` // without its password
 	Parks     bool    `json:"-"`
 	Offers    []Offer `json:"-"` // certificates that wait for the owner
@@ -114,7 +117,7 @@ func (s *Set) States() (list []State) {
 	defer st.unlock()
 	for _, e := range st.eyes {
 		state := State{
-			Name: e.Name, Open: e.device != nil, Opened: e.opened, Input: e.Shown(), Parks: e.ParkURL != "",
+			Name: e.Name, Serial: e.serial, Open: e.device != nil, Opened: e.opened, Input: e.Shown(), Parks: e.ParkURL != "",
 			NotParked: e.alerts[NotParked], WatchLost: e.alerts[WatchLost], Offers: s.Pins.Offers(e.Source),
 		}
 		if st.watches(e) {

@@ -1,8 +1,6 @@
 package status
 
 import (
-	"hash/crc32"
-
 	"oriel/engine/info"
 	"oriel/engine/internal/alerts"
 	"oriel/engine/internal/wording"
@@ -22,7 +20,7 @@ func recordingAlerts(st info.State) (list []alerts.Alert) {
 	}
 	for _, eye := range st.Eyes {
 		if eye.WatchLost != "" {
-			add(alerts.RecordingStopped, int64(crc32.ChecksumIEEE([]byte(eye.Name))), wording.WatchLostAlert(eye.Name))
+			add(alerts.RecordingStopped, eye.Serial, wording.WatchLostAlert(eye.Name))
 		}
 	}
 	return list
