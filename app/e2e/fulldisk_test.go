@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"errors"
 	"net/http"
 	"os"
@@ -73,4 +74,22 @@ func TestOnAFullDiskTheOwnerSignsInAndDeletesARecording(t *testing.T) {
 	}
 	fill()
 	need.Eventually(t, "guesses are slowed", func() bool { return o.PostSignedOut("/signin", "pin", "guess").Status == http.StatusTooManyRequests })
+}
+
+func TestAnUpgradeOnAFullDiskSaysWhyAndLosesNothing(t *testing.T) {
+	t.Parallel()
+	disk := newSmallDisk(t)
+	o := rig.New(t, rig.Options{Dir: disk.dir, Under: disk.enter()})
+	disk.copyIn("oriel.toml")
+	released, err := os.ReadFile("testdata/format8.db")
+	if err := errors.Join(err, os.WriteFile(disk.path("oriel.db"), released, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(disk.path("filler"), make([]byte, 8<<20), 0o600); !errors.Is(err, syscall.ENOSPC) {
+		t.Fatalf("the disk did not fill: %v", err)
+	}
+	said, status := o.Run("", "serve", "--listen", strings.TrimPrefix(o.Page, "http://"), "--door", strings.TrimPrefix(o.Door, "http://"))
+	if left, _ := os.ReadFile(disk.path("oriel.db")); status == 0 || !strings.Contains(said, "make room") || !bytes.Equal(left, released) {
+		t.Errorf("it ended with %d, left %d bytes and said: %s", status, len(left), said)
+	}
 }

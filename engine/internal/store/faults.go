@@ -28,6 +28,10 @@ func explain(path string, err error) error {
 	if isDamage(err) || errors.Is(err, errEmpty) || errors.Is(err, errForeign) {
 		return &FileError{fmt.Sprintf("%s cannot be used: %s", path, err), RestoreRemedy}
 	}
+	if hasCode(err, codes.SQLITE_FULL, codes.SQLITE_IOERR) {
+		return fmt.Errorf("%s: %w. If the disk is full, make room and start again: an upgrade needs about twice that file's size. "+
+			"Nothing in it is lost, and any file of a recording can be deleted by hand", path, err)
+	}
 	return fmt.Errorf("%s: %w", path, err)
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -39,13 +40,19 @@ func migrate(ctx context.Context, path string, reads, writes *sqlx.DB, files fs.
 	if err != nil || found == newest {
 		return err
 	}
+	kept := fmt.Sprintf("%s.format%d-%s", path, found, stamp())
 	if found > 0 {
-		kept := fmt.Sprintf("%s.format%d-%s", path, found, stamp())
 		if err := Backup(ctx, filepath.Dir(path), kept); err != nil {
 			return fmt.Errorf("backing up before the upgrade: %w", err)
 		}
 	}
-	_, err = provider.Up(ctx)
+	if _, err = provider.Up(ctx); err == nil {
+		return nil
+	}
+	// A service tries again and again, and a copy for each try would take whatever room the owner makes.
+	if now, _, formatErr := format(reads, provider); formatErr == nil && now == found {
+		_ = os.Remove(kept) // one that stays does no other harm
+	}
 	return err
 }
 

@@ -75,6 +75,9 @@ func TestAMigrationThatFailsChangesNothing(t *testing.T) {
 	if err := upgrade(t, path, "DELETE FROM facts;\nSELECT * FROM nowhere;"); err == nil {
 		t.Fatal("the migration passed")
 	}
+	if copies := must(fs.Glob(os.DirFS(filepath.Dir(path)), File+".format*")); len(copies) > 0 {
+		t.Errorf("it left %q", copies)
+	}
 	db := must(Open(t.Context(), filepath.Dir(path), func() {}))
 	defer db.Close()
 	if kept := must(db.Fact("kept")); kept != "yes" {
