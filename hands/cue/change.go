@@ -52,11 +52,19 @@ func (b *baseline) measure(s *scene) (float64, *[2]float64) {
 		from, to := y*now.w, (y+1)*now.w
 		luma, cb, cr := now.y[from:to], now.cb[from:to], now.cr[from:to]
 		oldLuma, oldCb, oldCr := old.y[from:to], old.cb[from:to], old.cr[from:to]
+		since := 0 // the cells from here on have all changed
 		for x := range luma {
 			excess := max(apart(luma[x], oldLuma[x])-lumaNoise, max(apart(cb[x], oldCb[x]), apart(cr[x], oldCr[x]))-chromaNoise)
 			if excess > 0 && (excess > 255/edgeNoise || excess*edgeNoise > old.contrast(x, y)) {
-				s.mask.add(y, x, x+1)
+				continue
 			}
+			if since < x {
+				s.mask.add(y, since, x)
+			}
+			since = x + 1
+		}
+		if since < len(luma) {
+			s.mask.add(y, since, len(luma))
 		}
 	}
 	// In a large box, a stray cell or two is the coder's doing.

@@ -52,18 +52,19 @@ func (m *colorMeter) measure(s *scene) (float64, *[2]float64) {
 //go:norace
 func (m *colorMeter) row(to *mask, y int, luma, cb, cr []byte) {
 	cr = cr[:len(cb)]
-	near := func(x int) bool {
-		far := m.far[1][cb[x]] + m.far[2][cr[x]]
-		return far <= nearLimit && far+m.far[0][luma[2*x]] <= nearLimit
-	}
-	for x := 0; x < len(cb); x++ {
-		if near(x) {
-			from := x
-			for x++; x < len(cb) && near(x); {
-				x++
+	from := -1
+	for x, blue := range cb {
+		if far := m.far[1][blue] + m.far[2][cr[x]]; far <= nearLimit && far+m.far[0][luma[2*x]] <= nearLimit {
+			if from < 0 {
+				from = x
 			}
+		} else if from >= 0 {
 			to.add(y, from, x)
+			from = -1
 		}
+	}
+	if from >= 0 {
+		to.add(y, from, len(cb))
 	}
 }
 

@@ -15,9 +15,9 @@ type drawing struct {
 	axis   shade   // along which the pixels differ most
 	spread float64 // their standard deviation along it
 
-	plane   int      // in which they do
-	anchors []anchor // by which it is lined up
-	energy  float64  // of the anchors
+	plane        int      // in which they do
+	anchors      []anchor // by which it is lined up
+	mean, energy float64  // of their levels
 }
 
 // A stroke is one pixel of a drawing.
@@ -58,7 +58,8 @@ func drawingOf(s *sprite, w, h, span float64, n nature) *drawing {
 			wanted[i] = s.enclosed(x-rim, y-rim, span*cellW+2*rim, span*cellH+2*rim) > wholly
 		}
 	}
-	var sample []shade
+	d.pixels = make([]stroke, 0, len(shades))
+	sample := make([]shade, 0, len(shades))
 	for i, here := range shades {
 		if !wanted[i] {
 			continue
@@ -99,7 +100,8 @@ func (d *drawing) anchor() {
 	for _, a := range d.anchors {
 		sum, squares = sum+float64(a.level), squares+float64(a.level*a.level)
 	}
-	d.energy = squares - sum*sum/float64(len(d.anchors))
+	d.mean = sum / float64(len(d.anchors))
+	d.energy = squares - sum*d.mean
 }
 
 // patterned reports whether there is anything to line up.
@@ -113,14 +115,22 @@ func (d *drawing) likeness(l *level, at image.Point) float64 {
 		return -1
 	}
 	samples, stride, shift := l.plane(d.plane)
-	var own, sum, squares, products int
-	for _, a := range d.anchors {
-		v := int(samples[(at.Y+int(a.y))>>shift*stride+(at.X+int(a.x))>>shift])
-		own, sum, squares, products = own+int(a.level), sum+v, squares+v*v, products+v*int(a.level)
+	var sum, squares, products int
+	if shift == 0 {
+		samples = samples[at.Y*stride+at.X:]
+		for _, a := range d.anchors {
+			v := int(samples[int(a.y)*stride+int(a.x)])
+			sum, squares, products = sum+v, squares+v*v, products+v*int(a.level)
+		}
+	} else {
+		for _, a := range d.anchors {
+			v := int(samples[(at.Y+int(a.y))>>1*stride+(at.X+int(a.x))>>1])
+			sum, squares, products = sum+v, squares+v*v, products+v*int(a.level)
+		}
 	}
 	n := float64(len(d.anchors))
 	energy := float64(squares) - float64(sum)*float64(sum)/n
-	return (float64(products) - float64(sum)*float64(own)/n) / math.Sqrt(d.energy*max(energy, d.energy/8))
+	return (float64(products) - float64(sum)*d.mean) / math.Sqrt(d.energy*max(energy, d.energy/8))
 }
 
 // climb goes to the most alike place within reach, and on from there a little.

@@ -14,7 +14,7 @@ const (
 	coarsePixels, coarseSide = 36, 4
 	coarsePlaces             = 16_000
 	// Its strokes are judged at the lowest level at which it has at most this many pixels.
-	signPixels, creaturePixels = 10_000, 1500
+	signPixels, framedPixels, creaturePixels = 10_000, 3000, 1500
 
 	plainSpread   = 20  // levels, below which a figure has too little pattern to be found by
 	mostGain      = 0.6 // in promise, that a climb brings
@@ -99,8 +99,10 @@ func (s *search) chooseLevels(sprite *sprite, area image.Point) {
 		s.coarseLevel++
 	}
 	most := float64(creaturePixels)
-	if s.sign || s.framed {
+	if s.sign {
 		most = signPixels
+	} else if s.framed {
+		most = framedPixels
 	}
 	for s.sharpLevel < s.fineLevel && math.Ldexp(s.w*s.h, -2*s.sharpLevel) > min(most, cut) {
 		s.sharpLevel++
