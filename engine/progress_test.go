@@ -190,6 +190,23 @@ func TestTheRecordIsTrueAfterACrash(t *testing.T) {
 	}
 }
 
+func TestACrashIsDatedRightWhileTheStoreIsDown(t *testing.T) {
+	inHouse(t, func(h *house) {
+		h.want("", h.solo(30))
+		must(h.Close())
+		_, err := h.meddler.Exec(`UPDATE sessions SET ended_at = 0, end_reason = '', release = ''`) // as a crash leaves it
+		must(err)
+		ended := time.Now()
+		time.Sleep(time.Hour)
+		h.breakTable("UPDATE ON sessions")
+		h.boot()
+		if end := h.State().LastEnd; !end.Crashed() || end.At.After(ended) {
+			t.Errorf("it was last open at %v, and its end is %+v", ended, end)
+		}
+		h.mend()
+	})
+}
+
 func TestAHoldThatEndedIsCountedExactly(t *testing.T) {
 	inHouse(t, func(h *house) {
 		h.want("", h.solo(30))

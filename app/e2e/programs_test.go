@@ -208,6 +208,7 @@ func TestTheReportOfACrashedSessionIsTrue(t *testing.T) {
 	if fired > presses || !regexp.MustCompile(`after at least [1-9]`).MatchString(report) {
 		t.Errorf("the console got %d presses, and the report says: %s", presses, report)
 	}
+	wantPhrases(t, h.Get("/").Body, " or later</h2>")
 }
 
 func TestBlindMeansLetGo(t *testing.T) {

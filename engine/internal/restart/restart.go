@@ -66,7 +66,8 @@ func (p Parts) loadLastEnd() (time.Time, error) {
 	}
 	s := last[0]
 	if s.EndedAt.IsZero() { // the store has not yet taken what closeCrashed queued
-		s.EndedAt, s.EndedBy, s.EndReason, s.EndDetail = store.Now(), access.Oriel.Label, crash.Reason, crash.Detail
+		s.EndedAt, err = p.Record.LastKnownOpen(s)
+		s.EndedBy, s.EndReason, s.EndDetail = access.Oriel.Label, crash.Reason, crash.Detail
 	}
 	p.Play.Restore(session.End{
 		Session: s.ID, Console: s.Console, Title: s.Title, Reason: s.EndReason, Detail: s.EndDetail, By: s.EndedBy, At: s.EndedAt,

@@ -122,6 +122,9 @@ type End struct {
 // Unconfirmed reports that the console never acknowledged the letting go.
 func (end End) Unconfirmed() bool { return end.Release == store.Unconfirmed }
 
+// Crashed reports that At is only the last time at which the session is known to have been open.
+func (end End) Crashed() bool { return end.Detail == store.EndedByCrash }
+
 // Why is the end as the wording takes it.
 func (end End) Why() wording.End { return wording.End{Reason: end.Reason, Detail: end.Detail} }
 
