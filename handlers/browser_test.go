@@ -340,6 +340,7 @@ func eyesAndClips(t *testing.T, chromium context.Context) {
 	b.click("main .danger")
 	b.until(`window.asked.includes("for good") && (window.confirm = () => true)`)
 	must(h.Recording(2))
+	b.allow("404") // the clip's page may ask for itself once more before it is left
 	b.click("main .danger")
 	b.see("#notice", "Deleted")
 }
