@@ -149,6 +149,9 @@ func TestEyeWordsAndCardsFollowTheCameraAndNotItsName(t *testing.T) {
 				if c.allowed == "" {
 					h.want(code.NotFound, answer(h.Approve(Dad(), card, nil)))
 					h.want(code.WordNotForThis, h.admitClip(look))
+					if voided := h.StopAll(Dad()).Data.(info.Stopped).Voided; voided.Words != 0 {
+						t.Errorf("a stop claims to void %+v", voided)
+					}
 					return
 				}
 				h.did(h.Approve(Dad(), card, nil))

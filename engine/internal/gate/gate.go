@@ -170,7 +170,7 @@ func (g *Gate) Overtaken(m Mark) error {
 func (g *Locked) Void() wording.Voided {
 	g.DropStale()
 	g.stops++
-	voided := wording.Voided{Words: len(g.words)}
+	voided := wording.Voided{Words: len(g.Words())}
 	g.words = nil
 	for _, c := range g.cards {
 		if c.Waiting() {
