@@ -53,12 +53,16 @@ func (s *search) value(w *window, at image.Point, likeness float64) float64 {
 	if strokes == 0 {
 		return 0
 	}
-	value := s.colours(s.fine.value(fine, place), diff, likeness)
+	value := s.colours(s.fine.value(fine, place, 1), diff, likeness)
 	under := func(t tint, likely float64) {
 		if likely *= tintPrice; likely > value {
 			t.undo(&w.spare, fine)
 			untinted := difference{diff.overall, diff.worst, inking{t.before(diff.ink), t.before(diff.ground)}}
-			value = max(value, likely*s.colours(s.fine.value(&w.spare, place), untinted, likeness))
+			ease := 1.0
+			if likeness > 0.82 { // the pattern is there, and undoing the tint has magnified every flaw
+				ease = min(t.meanGain(), 1)
+			}
+			value = max(value, likely*s.colours(s.fine.value(&w.spare, place, ease), untinted, likeness))
 		}
 	}
 	if drawing := s.drawings[s.fineLevel]; value < goodEnough && s.detail != nil && likeness >= leastLikeness && drawing.spread >= 2*leastSpread {

@@ -16,10 +16,10 @@ const (
 	// Its strokes are judged at the lowest level at which it has at most this many pixels.
 	signPixels, framedPixels, creaturePixels = 10_000, 3000, 1500
 
-	plainSpread   = 20  // levels, below which a figure has too little pattern to be found by
-	mostGain      = 0.6 // in promise, that a climb brings
-	leastLikeness = 0.6 // of a place that is judged for its pattern alone
-	mostJudged    = 8   // such places, on one frame
+	plainSpread   = 20   // levels, below which a figure has too little pattern to be found by
+	mostGain      = 0.45 // in promise, that a climb brings
+	leastLikeness = 0.6  // of a place that is judged for its pattern alone
+	mostJudged    = 8    // such places, on one frame
 )
 
 // A search looks for one patch, facing one way: everywhere at a coarse level, then closely around the likeliest places.
@@ -132,16 +132,16 @@ func (s *search) prospects(scene *scene, area image.Rectangle) (found []prospect
 			break
 		}
 	}
-	found = s.withBest(found, scene, area, s.fine, coloured)
+	found = s.withBest(found, scene, area, s.fine, coloured, 0.25)
 	for _, f := range s.flashed {
-		found = s.withBest(found, scene, area, f.fine, s.sweep.byColour(scene, scene.level(area, s.coarseLevel), f.coarse))
+		found = s.withBest(found, scene, area, f.fine, s.sweep.byColour(scene, scene.level(area, s.coarseLevel), f.coarse), 0.55)
 	}
 	return found
 }
 
-// withBest adds the lead that comes nearest to a template's colours.
-func (s *search) withBest(found []prospect, scene *scene, area image.Rectangle, t *template, leads []lead) []prospect {
-	best := prospect{promise: 0.1}
+// withBest adds the lead that comes nearest to a template's colours, if it has at least some promise.
+func (s *search) withBest(found []prospect, scene *scene, area image.Rectangle, t *template, leads []lead, least float64) []prospect {
+	best := prospect{promise: least}
 	for _, lead := range leads {
 		if p := s.byColour(scene, area, t, lead.at.Mul(1<<(s.coarseLevel-s.fineLevel)), best.promise, mostGain); p.promise > best.promise {
 			best = p

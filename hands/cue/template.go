@@ -105,8 +105,11 @@ func newProbe(s *sprite, x, y int, w, h, reach float64) probe {
 
 // miss is the range's Miss, with a wrong hue counting for more.
 func (p *probe) miss(y, cb, cr byte) int {
-	outside := func(v byte, i int) int { return max(int(p.Low[i])-int(v), int(v)-int(p.High[i]), 0) }
-	return min(outside(y, 0)+hueWeight*(outside(cb, 1)+outside(cr, 2)), int(p.Cap)) ^ int(p.Flip)
+	return min(p.outside(y, 0)+hueWeight*(p.outside(cb, 1)+p.outside(cr, 2)), int(p.Cap)) ^ int(p.Flip)
+}
+
+func (p *probe) outside(v byte, i int) int {
+	return max(int(p.Low[i])-int(v), int(v)-int(p.High[i]), 0)
 }
 
 func (p *probe) bytes() (y, cb, cr byte) {
@@ -192,17 +195,27 @@ func (t *template) looseMiss(l *level, at image.Point) float64 {
 	return float64(sum) / t.flatMiss
 }
 
-// value turns the miss at a place into a cue's value. A slight miss costs little.
-func (t *template) value(l *level, at image.Point) float64 {
-	miss := min(t.looseMiss(l, at), 1)
+// value turns the miss at a place, times ease, into a cue's value. A slight miss costs little.
+func (t *template) value(l *level, at image.Point, ease float64) float64 {
+	const hopeless = 0.75 // however its pieces may lie
+	miss := t.miss(l, at, 2)
+	if miss < hopeless {
+		miss = t.looseMiss(l, at)
+	}
+	miss = min(miss*ease, 1)
 	return (1 - miss*miss*(3-2*miss)) * (1 - backgroundShare*float64(addMisses(0, t.background, l, at, 1)))
 }
 
 //go:norace
 func addMisses(sum float32, probes []probe, l *level, at image.Point, limit float32) float32 {
+	ys, cbs, crs, yStride, cStride, shift := l.y, l.cb, l.cr, l.yStride, l.cStride, l.cShift&1
 	for i := 0; i < len(probes) && sum <= limit; i++ {
+		// This is probe.miss written out, since most of a search is spent here.
 		p := &probes[i]
-		sum += p.weight * float32(p.miss(l.at(at.X+p.x, at.Y+p.y)))
+		x, y := at.X+p.x, at.Y+p.y
+		c := y>>shift*cStride + x>>shift
+		miss := p.outside(ys[y*yStride+x], 0) + hueWeight*(p.outside(cbs[c], 1)+p.outside(crs[c], 2))
+		sum += p.weight * float32(min(miss, int(p.Cap))^int(p.Flip))
 	}
 	return sum
 }

@@ -19,6 +19,9 @@ const (
 	mostContrast     = 1.5 // as when the patch itself was cut in the shade
 )
 
+// brightness is about how much red, green and blue each count.
+var brightness = light{0.3, 0.55, 0.15}
+
 // tintAt is the tint that best turns the drawing into a place. Each gain is measured against
 // the pixels' soft colours, which blur and a slight shift leave as they are.
 //
@@ -39,7 +42,7 @@ func (d *drawing) tintAt(l *level, at image.Point, sign bool) (t tint) {
 	n := float64(len(d.pixels))
 	t.drains = ownHue/n > 12 && seenHue/n < 5
 	var allOwn, allSeen float64
-	for c, weight := range (light{0.3, 0.55, 0.15}) {
+	for c, weight := range brightness {
 		ownBySoft[c], seenBySoft[c] = max(ownBySoft[c]-own[c]*soft[c]/n, 0), seenBySoft[c]-seen[c]*soft[c]/n
 		allOwn, allSeen = allOwn+weight*ownBySoft[c], allSeen+weight*seenBySoft[c]
 	}
@@ -58,12 +61,14 @@ func (d *drawing) tintAt(l *level, at image.Point, sign bool) (t tint) {
 	return t
 }
 
+func (t tint) meanGain() float64 { return shade(t.gain).dot(shade(brightness)) }
+
 // likely is 1 for a tint that games lay over a thing that is still the same, and falls to 0 for others.
 func (t tint) likely(sign bool) float64 {
 	if t.drains {
 		return 0
 	}
-	gain := 0.3*t.gain[0] + 0.55*t.gain[1] + 0.15*t.gain[2]
+	gain := t.meanGain()
 	var white, grey light
 	var unreal float64 // no tint takes black below black, or lifts one that leaves all the contrast very far
 	for c := range white {
