@@ -13,30 +13,36 @@ var be = binary.BigEndian
 
 // front is what makes an ordinary MP4 file of the indexed bytes, when they follow
 // it unchanged. (pmp4 would copy every sample, and cannot address more than 4 GB.)
+// Eight hours take 40 MB of tables, so they are written once, where they stay.
 func (x index) front() ([]byte, error) {
-	sized, err := x.movieBox(0)
-	if err != nil {
-		return nil, err
+	const rest = 16 << 10 // for all the other boxes
+	out := seekablebuffer.Buffer{Buffer: *bytes.NewBuffer(make([]byte, 0, rest+x.picture.tablesBound()+x.sound.tablesBound()))}
+	_, _ = out.Write(box("ftyp", []byte("isom\x00\x00\x02\x00isomiso2avc1mp41"))) // a buffer takes every write
+	offsets, err := x.writeMovieBox(&out)
+	front := be.AppendUint64(append(append(out.Bytes(), numbers(1)...), "mdat"...), uint64(16+x.size))
+	for _, table := range offsets {
+		for offset := range slices.Chunk(front[table.from:table.to], 8) {
+			be.PutUint64(offset, be.Uint64(offset)+uint64(len(front)))
+		}
 	}
-	start := box("ftyp", []byte("isom\x00\x00\x02\x00isomiso2avc1mp41"))
-	data := be.AppendUint64(append(numbers(1), "mdat"...), uint64(16+x.size))
-	moov, err := x.movieBox(int64(len(start) + len(sized) + len(data)))
-	return slices.Concat(start, moov, data), err
+	return front, err
 }
 
-// movieBox copies a header's moov, with the lengths and sample tables filled in. Every offset is moved by shift.
-func (x index) movieBox(shift int64) ([]byte, error) {
+type stretch struct{ from, to int }
+
+// writeMovieBox copies a header's moov, with the lengths and sample tables filled in.
+// It says where in out the chunks' offsets are, which do not yet count the front itself.
+func (x index) writeMovieBox(out *seekablebuffer.Buffer) (offsets []stretch, _ error) {
 	const movieRate = 1000
 	entries, model, err := x.entries()
 	if err != nil {
 		return nil, err
 	}
-	var out seekablebuffer.Buffer
-	w, header := mp4.NewWriter(&out), bytes.NewReader(model)
+	w, header := mp4.NewWriter(out), bytes.NewReader(model)
 	tracks := []track{x.picture, x.sound} // the picture's is always the first
 	var t track
 	_, err = mp4.ReadBoxStructure(header, func(h *mp4.ReadHandle) (any, error) {
-		var extra []byte
+		extra := func() {}
 		switch h.BoxInfo.Type.String() {
 		case "ftyp", "mvex", "edts", "stts", "stsc", "stsz", "stco":
 			return nil, nil
@@ -52,7 +58,10 @@ func (x index) movieBox(shift int64) ([]byte, error) {
 			_, err := w.Write(entries)
 			return nil, err
 		case "stbl":
-			extra = t.tables(shift, t.id == x.picture.id)
+			extra = func() {
+				_, _ = out.Write(t.appendTables(out.AvailableBuffer(), t.id == x.picture.id))
+				offsets = append(offsets, stretch{out.Len() - 8*len(t.runs), out.Len()})
+			}
 		case "moov", "mdia", "minf", "mvhd", "tkhd", "mdhd":
 		default:
 			return nil, w.CopyBox(header, &h.BoxInfo)
@@ -74,11 +83,11 @@ func (x index) movieBox(shift int64) ([]byte, error) {
 		}
 		return nil, rewrite(w, h, payload, extra, after)
 	})
-	return out.Bytes(), err
+	return offsets, err
 }
 
-// rewrite writes a box anew: its payload, its children and extra inside it, and after behind it.
-func rewrite(w *mp4.Writer, h *mp4.ReadHandle, payload mp4.IBox, extra, after []byte) error {
+// rewrite writes a box anew: its payload, its children and what extra writes inside it, and after behind it.
+func rewrite(w *mp4.Writer, h *mp4.ReadHandle, payload mp4.IBox, extra func(), after []byte) error {
 	if _, err := w.StartBox(&mp4.BoxInfo{Type: h.BoxInfo.Type}); err != nil {
 		return err
 	}
@@ -88,9 +97,7 @@ func rewrite(w *mp4.Writer, h *mp4.ReadHandle, payload mp4.IBox, extra, after []
 	if _, err := h.Expand(); err != nil {
 		return err
 	}
-	if _, err := w.Write(extra); err != nil {
-		return err
-	}
+	extra()
 	if _, err := w.EndBox(); err != nil {
 		return err
 	}
@@ -110,19 +117,30 @@ func edits(delayMS, lengthMS, hidden uint32) []byte {
 	return nil
 }
 
-// tables are the sample tables of ISO/IEC 14496-12, 8.6 and 8.7, with a chunk for each run.
+// tablesBound is the most that appendTables adds, but for the tables' heads.
+func (t track) tablesBound() (n int) {
+	for _, r := range t.runs {
+		n += 24 + 12*len(r.samples)
+	}
+	return n
+}
+
+// appendTables adds the sample tables of ISO/IEC 14496-12, 8.6 and 8.7, with a chunk for each run and the chunks' offsets last.
 // They have millions of rows, which go-mp4 would take seconds to write.
-func (t track) tables(shift int64, picture bool) []byte {
-	var durations, keys, chunks, sizes, offsets []uint32
-	formats, end := t.usedFormats(), t.end()
+func (t track) appendTables(b []byte, picture bool) []byte {
+	var keys, chunks, offsets []uint32
+	var samples uint32
+	formats, end, start := t.usedFormats(), t.end(), len(b)
+	b = append(b, table("stts", 0, nil)...)
+	rows := len(b)
 	for i, r := range t.runs {
 		if r.key {
-			keys = append(keys, uint32(len(sizes)+1))
+			keys = append(keys, samples+1)
 		}
 		if i == 0 || len(r.samples) != len(t.runs[i-1].samples) || r.format != t.runs[i-1].format {
 			chunks = append(chunks, uint32(i+1), uint32(len(r.samples)), uint32(1+slices.Index(formats, r.format)))
 		}
-		offsets = append(offsets, uint32((r.offset+shift)>>32), uint32(r.offset+shift))
+		offsets, samples = append(offsets, uint32(r.offset>>32), uint32(r.offset)), samples+uint32(len(r.samples))
 		next := end
 		if i+1 < len(t.runs) {
 			next = t.runs[i+1].at
@@ -131,20 +149,26 @@ func (t track) tables(shift int64, picture bool) []byte {
 			if j == len(r.samples)-1 {
 				s.duration = uint32(max(1, int64(s.duration)+next-r.end()))
 			}
-			if n := len(durations); n > 0 && durations[n-1] == s.duration {
-				durations[n-2]++
+			if last := b[len(b)-8:]; len(b) > rows && be.Uint32(last[4:]) == s.duration {
+				be.PutUint32(last, be.Uint32(last)+1)
 			} else {
-				durations = append(durations, 1, s.duration)
+				b = be.AppendUint32(be.AppendUint32(b, 1), s.duration)
 			}
-			sizes = append(sizes, s.size)
 		}
 	}
-	all := table("stts", len(durations)/2, numbers(durations...))
+	be.PutUint32(b[start:], uint32(len(b)-start))
+	be.PutUint32(b[rows-4:], uint32((len(b)-rows)/8))
 	if picture {
-		all = append(all, table("stss", len(keys), numbers(keys...))...)
+		b = append(b, table("stss", len(keys), numbers(keys...))...)
 	}
-	return slices.Concat(all, table("stsc", len(chunks)/3, numbers(chunks...)),
-		box("stsz", numbers(0, 0, uint32(len(sizes))), numbers(sizes...)), table("co64", len(t.runs), numbers(offsets...)))
+	b = append(b, table("stsc", len(chunks)/3, numbers(chunks...))...)
+	b = append(b, slices.Concat(numbers(20+4*samples), []byte("stsz"), numbers(0, 0, samples))...)
+	for _, r := range t.runs {
+		for _, s := range r.samples {
+			b = be.AppendUint32(b, s.size)
+		}
+	}
+	return append(b, table("co64", len(t.runs), numbers(offsets...))...)
 }
 
 func table(name string, rows int, body []byte) []byte {
@@ -152,8 +176,9 @@ func table(name string, rows int, body []byte) []byte {
 }
 
 func box(name string, parts ...[]byte) []byte {
-	body := slices.Concat(parts...)
-	return slices.Concat(numbers(uint32(8+len(body))), []byte(name), body)
+	b := slices.Concat(append([][]byte{numbers(0), []byte(name)}, parts...)...)
+	be.PutUint32(b, uint32(len(b)))
+	return b
 }
 
 func numbers(values ...uint32) []byte {

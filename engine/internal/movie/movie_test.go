@@ -174,8 +174,8 @@ func TestWritingStopsAtTheFloorAndTheFilePlays(t *testing.T) {
 }
 
 func TestOffsetsPastFourGigabytes(t *testing.T) {
-	long := track{rate: pictureRate, runs: []run{{offset: 5 << 32, key: true, samples: []sample{{3000, 9}}}}}
-	if tables := long.tables(7, true); !bytes.HasSuffix(tables, []byte("co64\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x05\x00\x00\x00\x07")) {
+	long := track{rate: pictureRate, runs: []run{{offset: 5<<32 + 7, key: true, samples: []sample{{3000, 9}}}}}
+	if tables := long.appendTables(nil, true); !bytes.HasSuffix(tables, []byte("co64\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x05\x00\x00\x00\x07")) {
 		t.Errorf("got %q", tables)
 	}
 }

@@ -2,9 +2,12 @@ package movie
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"testing"
 	"time"
 
@@ -49,5 +52,19 @@ func TestALongRecordingKeepsOnlyItsEndInMemory(t *testing.T) {
 	must(t, err)
 	if !bytes.HasSuffix(stored, trailer(front)) {
 		t.Error("the trailer does not index every fragment")
+	}
+}
+
+func TestAFrontIsNotCopiedAsItIsMade(t *testing.T) {
+	w, err := write(t, Space{}, 0)
+	must(t, errors.Join(err, w.Close()))
+	x := *w.written.Load()
+	x.sound.runs = slices.Repeat([]run{{samples: make([]sample, 1000)}}, 1000)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	front, err := x.front()
+	runtime.ReadMemStats(&after)
+	if took := after.TotalAlloc - before.TotalAlloc; err != nil || took > 8*uint64(len(front)) {
+		t.Errorf("%d bytes took %d: %v", len(front), took, err)
 	}
 }
