@@ -95,7 +95,7 @@ func (w Waited) Summary() Text {
 			why += ", by " + w.Cue.By()
 		}
 	default:
-		why = fmt.Sprintf("Waited %.3g s", w.After.Seconds())
+		why = fmt.Sprintf("Waited %.3g s", w.After.Round(time.Millisecond).Seconds())
 		if w.Cue != nil {
 			why += fmt.Sprintf(", and the cue never came true, reading %.2g to %.2g", w.Cue.Lowest, w.Cue.Highest)
 		}
