@@ -104,6 +104,17 @@ func take(t *testing.T, feed io.Reader, seconds int64) (got taking) {
 	return got
 }
 
+// takeUnbroken takes a new feed, and another if a loaded machine made it skip.
+func (s *studio) takeUnbroken(seconds int64) (got taking) {
+	need.Eventually(s.t, "a viewer keeps up", func() bool {
+		feed := rig.OpenFeed(s.t, s.address)
+		defer feed.Close()
+		got = take(s.t, feed, seconds)
+		return got.times[len(got.times)-1]-got.times[0] < 60*90000
+	})
+	return got
+}
+
 func (s *studio) isConsolesOwn(picture [][]byte) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -166,7 +177,7 @@ func TestFeed(t *testing.T) {
 			early := rig.OpenFeed(t, s.address)
 			s.Solo("den", 5)
 			first := take(t, early, 1)
-			late := take(t, rig.OpenFeed(t, s.address), 4)
+			late := s.takeUnbroken(4)
 			if !s.isConsolesOwn(first.pictures[0]) || !s.isConsolesOwn(late.pictures[len(late.pictures)-1]) {
 				t.Error("the pictures were coded again")
 			}
@@ -233,6 +244,15 @@ func TestFeed(t *testing.T) {
 				last := len(got.times) - 1
 				if stale := got.times[last-1] - got.times[0]; stale > 2*90000 || !h264.IsRandomAccess(got.pictures[last]) {
 					t.Errorf("%s it got %d ms of old pictures, or no key frame after them", when, stale/90)
+				}
+				// A player that waited the leap out would fall behind again, for ever.
+				lines, _ := exec.Command(need.Program(t, "ffmpeg"), "-v", "quiet", "-nostdin", "-i", got.file, "-an", "-c", "copy", "-f", "framecrc", "-").Output()
+				var end int64
+				for line := range strings.Lines(string(lines)) {
+					_, _ = fmt.Sscanf(line, "0, %d,", &end) // the others are comments
+				}
+				if end == 0 || end > 3*90000 {
+					t.Errorf("%s ffmpeg keeps the gap, and ends at %d ms", when, end/90)
 				}
 			}
 			s.awaitViewer(false)
@@ -302,10 +322,10 @@ func wantCoded(t *testing.T, spoil func(*standin.Console)) {
 	early := rig.OpenFeed(t, s.address)
 	s.Solo("den", 5)
 	take(t, early, 0)
-	go io.Copy(io.Discard, early) //nolint:errcheck // it only keeps the viewer from being dropped
+	go io.Copy(io.Discard, early) //nolint:errcheck // it only keeps the viewer up to date
 	s.awaitPicture()
 	spoil(s.console)
-	late := take(t, rig.OpenFeed(t, s.address), 6)
+	late := s.takeUnbroken(6)
 	if s.isConsolesOwn(late.pictures[0]) {
 		t.Error("the console sent a key frame after all")
 	}

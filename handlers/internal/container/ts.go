@@ -21,19 +21,18 @@ const (
 	tsStart = 2 * time.Second
 	// longestFill is the longest gap in the sound that is filled. A player closes up a short gap, and its sound then leads.
 	longestFill = time.Second
-	// shortestBreak is above the three seconds from which OBS leaps a gap. A shorter one it waits out, and so stays behind.
-	shortestBreak = 3500 * time.Millisecond
+	// leap is a gap that no player waits out, which would leave it behind again. OBS passes over one of 3 s, ffmpeg of 10 s and VLC of 60 s.
+	leap = 65 * time.Second
 )
 
 func ticks(d time.Duration, rate int64) int64 { return d.Microseconds() * rate / 1e6 }
 
 // A TS writes one viewer's pieces as MPEG-TS.
 type TS struct {
-	writer          mpegts.Writer
-	picture, sound  mpegts.Track
-	zero, nextSound time.Duration
-	last            engine.Piece
-	flowing         bool
+	writer                mpegts.Writer
+	picture, sound        mpegts.Track
+	zero, last, nextSound time.Duration
+	begun, flowing        bool
 }
 
 // NewTS writes nothing before the first piece, which has the time zero.
@@ -50,7 +49,7 @@ func Filler() []byte {
 }
 
 // Begun reports whether a piece has been written.
-func (ts *TS) Begun() bool { return !ts.last.Came.IsZero() }
+func (ts *TS) Begun() bool { return ts.begun }
 
 // Break makes the times leap before the next piece, which may be on another session's clock.
 func (ts *TS) Break() { ts.flowing = false }
@@ -59,12 +58,12 @@ func (ts *TS) Break() { ts.flowing = false }
 func (ts *TS) Write(piece engine.Piece) error {
 	if !ts.flowing {
 		var elapsed time.Duration
-		if ts.Begun() {
-			elapsed = ts.last.At - ts.zero + max(piece.Came.Sub(ts.last.Came), shortestBreak)
+		if ts.begun {
+			elapsed = ts.last - ts.zero + leap
 		}
 		ts.zero, ts.nextSound, ts.flowing = piece.At-elapsed, piece.At, true
 	}
-	ts.last = piece
+	ts.last, ts.begun = piece.At, true
 	if piece.Picture != nil {
 		return ts.writer.WriteH264(&ts.picture, ts.stamp(piece.At), ts.stamp(piece.At), piece.Picture)
 	}

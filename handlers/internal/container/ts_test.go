@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/bluenviron/mediacommon/v2/pkg/formats/mpegts"
@@ -17,37 +16,33 @@ import (
 )
 
 func TestTheFeedsTimesRunOnOverABreak(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		var stream bytes.Buffer
-		ts, err := NewTS(&stream)
-		write := func(at time.Duration) {
-			err = errors.Join(err, ts.Write(engine.Piece{At: at, Came: time.Now(), Picture: [][]byte{{0x65, 1}}}))
-		}
-		write(time.Hour)
-		write(time.Hour + time.Second)
-		time.Sleep(time.Second)
-		ts.Break()
-		write(0) // another session
-		time.Sleep(time.Minute)
-		ts.Break()
-		write(time.Minute)
-		write(time.Minute + time.Second)
-		_, _ = stream.Write(Filler())
-		r := &mpegts.Reader{R: &stream}
-		if err := errors.Join(err, r.Initialize()); err != nil {
-			t.Fatal(err)
-		}
-		var got []int64
-		nal.OnPicture(r, r.Tracks()[0], func(pts int64, _ [][]byte) error {
-			got = append(got, pts/90-tsStart.Milliseconds())
-			return nil
-		})
-		for r.Read() == nil {
-		}
-		if want := []int64{0, 1000, 4500, 64500, 65500}; !slices.Equal(got, want) {
-			t.Errorf("the pictures are at %v, want %v", got, want)
-		}
+	var stream bytes.Buffer
+	ts, err := NewTS(&stream)
+	write := func(at time.Duration) {
+		err = errors.Join(err, ts.Write(engine.Piece{At: at, Picture: [][]byte{{0x65, 1}}}))
+	}
+	write(time.Hour)
+	write(time.Hour + time.Second)
+	ts.Break()
+	write(0) // another session
+	ts.Break()
+	write(time.Minute)
+	write(time.Minute + time.Second)
+	_, _ = stream.Write(Filler())
+	r := &mpegts.Reader{R: &stream}
+	if err := errors.Join(err, r.Initialize()); err != nil {
+		t.Fatal(err)
+	}
+	var got []int64
+	nal.OnPicture(r, r.Tracks()[0], func(pts int64, _ [][]byte) error {
+		got = append(got, pts/90-tsStart.Milliseconds())
+		return nil
 	})
+	for r.Read() == nil {
+	}
+	if want := []int64{0, 1000, 66000, 131000, 132000}; !slices.Equal(got, want) {
+		t.Errorf("the pictures are at %v, want %v", got, want)
+	}
 }
 
 func TestAShortGapInTheFeedsSoundIsFilled(t *testing.T) {
