@@ -89,7 +89,7 @@ var codes = []Code{
 
 	{CodeTooLarge, 413, "The body is over 1 MiB."},
 	{code.SlowDown, 429, "Too many calls, looks or inputs are under way."},
-	{code.PlaybookChanged, 409, "`set_playbook` would replace an entry of the owner's that this conversation has not read with `get_playbook`, or Undo on the page a later change."},
+	{code.PlaybookChanged, 409, "`set_playbook` would replace the owner's writing or removal of an entry, which this conversation has not seen with `get_playbook`, or Undo on the page a later change."},
 	{code.NotesChanged, 409, "`set_notes` would replace text that this conversation has not seen. `data.text` has it."},
 	{code.SettingChanged, 409, "A save or Undo on the page would replace a later change of the setting."},
 	{code.TooMany, 429, "A cap is reached, such as five open requests."},

@@ -14,6 +14,9 @@ var undoGroups = []group{
 		{"undo: an entry's later change stays", "case laterNotes, later != nil:", "case laterNotes:"},
 		{"undo: later notes stay", "laterNotes := r.changesNotes() &&", "laterNotes := false &&"},
 	}},
+	{parts + "games/turn.go", gamesTests, []mutant{
+		{"playbook: a removed entry is not written back unseen", "d.Now.Key(), !t.who.IsAgent()", `d.Now.Key(), d.Now.Text != "" && !t.who.IsAgent()`},
+	}},
 	{parts + "notes/notes.go", gamesTests, []mutant{
 		{"notes: emptied ones are not written back unseen", "may = read.shown && ", "may = "},
 	}},

@@ -107,6 +107,22 @@ func TestEmptiedNotesAreNotWrittenBackUnseen(t *testing.T) {
 	h.want("", dad, writing("his"))
 }
 
+func TestARemovedEntryIsNotWrittenBackUnseen(t *testing.T) {
+	h := newHouse(t)
+	dad, agent := access.Owner(), h.agent("1")
+	const hers = `{"macros": {"High jump": [{"tap": "cross"}]}}`
+	h.want("", agent, h.setting(hers))
+	for range 2 {
+		h.want("", dad, h.setting(`{"macros": {"high_jump": null}}`))
+		h.want(code.PlaybookChanged, agent, h.setting(hers))
+		saved, _ := h.Playbook("lantern")
+		h.ShowedEntries(agent, saved, saved.Book)
+		h.want("", agent, h.setting(hers))
+	}
+	h.want("", agent, h.setting(`{"macros": {"high_jump": null}}`))
+	h.want("", h.agent("2"), h.setting(hers))
+}
+
 func TestTheTransactionOnlyStores(t *testing.T) {
 	h := newHouse(t)
 	allocations := func(steps int) (n float64) {

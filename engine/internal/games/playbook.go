@@ -46,7 +46,7 @@ func (m *Memory) Book(title string) (playbook.Book, error) {
 // A Cutter gives a patch the pixels of the picture that it names.
 type Cutter = func(cue.Patch) (cue.Patch, error)
 
-// SetEntries saves a draft for an agent, who must have read whatever it replaces of the owner's.
+// SetEntries saves a draft for an agent, who must have read whatever it replaces of the owner's, and seen gone what he removed.
 func (t Turn) SetEntries(title string, draft playbook.Draft, cut Cutter) (Write, error) {
 	r, kept, err := t.apply(title, draft, cut)
 	if err != nil {
@@ -56,13 +56,27 @@ func (t Turn) SetEntries(title string, draft playbook.Draft, cut Cutter) (Write,
 	if err != nil {
 		return nil, storeFault(err)
 	}
-	unseen := slices.DeleteFunc(r.replaced(), func(entry playbook.Entry) bool {
-		return !t.who.IsAgent() || !slices.Contains(owners, entry.Key()) || t.m.readers.MayReplace(t.who.Conversation, reading(r.folded, entry), "")
-	})
+	var unseen []playbook.Entry
+	var written []store.Notes
+	for _, d := range r.differences {
+		if !t.who.IsAgent() || d.Was.Text == d.Now.Text || !slices.Contains(owners, d.Was.Key()) {
+			continue
+		}
+		if !t.m.readers.MayReplace(t.who.Conversation, reading(r.folded, d.Was), "") {
+			unseen = append(unseen, d.Was)
+		}
+		written = append(written, reading(r.folded, d.Now))
+	}
 	if len(unseen) > 0 {
 		return nil, refuseUnseen(unseen)
 	}
-	return t.write(r, r.counts()+wording.KeptPixels(kept))
+	write, err := t.write(r, r.counts()+wording.KeptPixels(kept))
+	return func(tx *store.Tx) (record.Result, error) {
+		for _, now := range written { // if he then puts back what she had seen, that is news to her
+			tx.OnCommit(func() { t.m.readers.Wrote(t.who.Conversation, now) })
+		}
+		return write(tx)
+	}, err
 }
 
 // SaveEntries saves a draft for the owner, who cuts no patches. seen is the version of the entries that it may replace.
@@ -125,13 +139,15 @@ func (r *revision) counts() string {
 	return wording.SavedPlaybook(r.title, len(r.book.Cues), len(r.book.Macros))
 }
 
-// ShowedEntries notes that an agent has been given those of a playbook's entries that are in shown.
+// ShowedEntries notes that an agent has been given those of a playbook's entries that are in shown, and can tell which the owner has removed.
 func (m *Memory) ShowedEntries(who access.Identity, saved info.Playbook, shown playbook.Book) {
 	book := playbook.Book{Cues: maps.Clone(saved.Cues), Macros: maps.Clone(saved.Macros)}
 	maps.DeleteFunc(book.Cues, func(name string, _ cue.Cue) bool { _, isShown := shown.Cues[name]; return !isShown })
 	maps.DeleteFunc(book.Macros, func(name string, _ pad.Macro) bool { return shown.Macros[name] == nil })
-	for _, entry := range playbook.Entries(book) {
-		m.readers.Wrote(who.Conversation, reading(text.Fold(saved.Title), entry))
+	game, entries := text.Fold(saved.Title), playbook.Entries(book)
+	owners, _ := m.Store.OwnersEntries(game) // without them she only has to read again
+	for _, entry := range append(entries, playbook.Lacking(saved.Book, owners)...) {
+		m.readers.Wrote(who.Conversation, reading(game, entry))
 	}
 }
 
@@ -145,6 +161,8 @@ func refuseUnseen(entries []playbook.Entry) error {
 	for _, entry := range entries {
 		if entry.Kind == notesKind {
 			entry.Name = "some of the notes"
+		} else if entry.Text == "" {
+			entry.Name = "the removal of " + entry.Name
 		}
 		names = append(names, entry.Name)
 	}

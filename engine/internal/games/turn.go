@@ -129,7 +129,7 @@ func (t Turn) write(r *revision, summary string) (Write, error) {
 		}
 		for _, d := range r.differences {
 			if d.Was.Text != d.Now.Text {
-				tx.SetOwners(r.folded, d.Now.Key(), d.Now.Text != "" && !t.who.IsAgent())
+				tx.SetOwners(r.folded, d.Now.Key(), !t.who.IsAgent())
 			}
 		}
 		if len(r.differences) > 0 || r.changesNotes() {

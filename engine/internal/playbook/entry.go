@@ -49,6 +49,17 @@ func Entries(book Book) (entries []Entry) {
 	return entries
 }
 
+// Lacking gives an empty entry for each Key that the book has none for.
+func Lacking(book Book, keys []string) (entries []Entry) {
+	names := map[string]map[string]string{Cue: spellings(book.Cues), Macro: spellings(book.Macros)}
+	for _, key := range keys {
+		if kind, name, _ := strings.Cut(key, " "); names[kind][name] == "" {
+			entries = append(entries, Entry{Kind: kind, Name: name})
+		}
+	}
+	return entries
+}
+
 func cueEntry(name string, c cue.Cue) Entry { return Entry{Cue, name, oneLine(shownCue(c))} }
 
 func macroEntry(name string, macro pad.Macro) Entry {

@@ -76,12 +76,12 @@ func (t *Tx) SetFired(input int64, fired Fired) {
 	t.exec(`UPDATE inputs SET fired = ? WHERE id = ?`, fired, input)
 }
 
-// OwnersEntries lists the keys of a game's cues and macros that the owner wrote last.
+// OwnersEntries lists the keys of a game's cues and macros that the owner was the last to write or remove.
 func (r Reader) OwnersEntries(game string) ([]string, error) {
 	return all[string](r, `SELECT entry FROM owners_entries WHERE game = ?`, game)
 }
 
-// SetOwners notes whether the owner wrote an entry last.
+// SetOwners notes whether the owner was the last to write or remove an entry.
 func (t *Tx) SetOwners(game, entry string, owners bool) {
 	if owners {
 		t.exec(`INSERT OR IGNORE INTO owners_entries (game, entry) VALUES (?, ?)`, game, entry)

@@ -128,7 +128,7 @@ func EntryInUse(name string) *Refusal {
 
 func PlaybookChanged(names []string) *Refusal {
 	return say("Nothing was saved: it would replace %s, unread.", text.Clip(list(names), 300)).
-		toAgent("That is the writing of " + owner + ". Read it with get_playbook, and call again if it should still change.").
+		toAgent("That is the doing of " + owner + ". Read it with get_playbook, and call again if it should still change.").
 		toOwner("What is saved now is shown.").refusal(code.PlaybookChanged)
 }
 
