@@ -95,6 +95,11 @@ func (t *detail) findEnds(d *drawing, ink float64) {
 		if !d.pixels[i].figure { // scenery may show there
 			p.low, p.high = min(p.low, p.level-scenerySlack*(high-low)), max(p.high, p.level+scenerySlack*(high-low))
 		}
+		if d.pixels[i].between && t.inkLevel > t.groundLevel { // and what looks like ink between the strokes was scenery
+			p.low = low
+		} else if d.pixels[i].between {
+			p.high = high
+		}
 		// A ground that is darker still, or lighter still, is no stroke.
 		if p.low <= low {
 			p.low = -math.MaxFloat32

@@ -22,11 +22,12 @@ type drawing struct {
 
 // A stroke is one pixel of a drawing.
 type stroke struct {
-	x, y   int
-	shade  shade
-	soft   shade // the mean of its neighbourhood
-	figure bool
-	edge   float64 // how much it differs from its neighbours
+	x, y    int
+	shade   shade
+	soft    shade // the mean of its neighbourhood
+	figure  bool
+	between bool    // it is background within the bounds of the figure
+	edge    float64 // how much it differs from its neighbours
 }
 
 type anchor struct {
@@ -65,6 +66,7 @@ func drawingOf(s *sprite, w, h, span float64, n nature) *drawing {
 			continue
 		}
 		p := stroke{x: i % d.w, y: i / d.w, shade: here, soft: here, figure: figures[i] > 0.5}
+		p.between = figures[i] < 0.05 && s.spans((float64(p.x)+0.5)*cellW)
 		for _, j := range [...]int{i - min(p.x, step), i + min(d.w-1-p.x, step), i - min(p.y, step)*d.w, i + min(d.h-1-p.y, step)*d.w} {
 			p.soft, p.edge = p.soft.plus(shades[j]), max(p.edge, here.sharp().distance(shades[j].sharp()))
 		}

@@ -70,11 +70,14 @@ func natureOf(s *sprite) nature {
 	case n.written:
 		n.sign = true
 	case n.bare:
-		n.sign = t.contrast >= leastInk && (arrow || min(lopsided, topHeavy) < 0.07) && shape.thirdColour < 0.1 || hasGround(0.22) && s.isThin()
+		white := n.ink.shade[0] > 170 && n.ink.shade.hue() < 24 // as lettering over scenery mostly is
+		n.written = (white || hasGround(0.22)) && s.isThin()
+		n.sign = n.written || t.contrast >= leastInk && (arrow || min(lopsided, topHeavy) < 0.07) && shape.thirdColour < 0.1
 	case n.framed:
 		n.sign = centred && (n.stark && hasGround(0.25) || hasGround(0.35))
 	default: // a frame may have run into the scenery
-		n.sign = centred && (uneven < 0.12 && hasGround(0.42) || shape.thirdColour < 0.05 && hasGround(0.47))
+		regular := n.stark && (arrow || uneven < 0.12 && shape.thirdColour < 0.05)
+		n.sign = centred && (regular || uneven < 0.12 && hasGround(0.42) || shape.thirdColour < 0.05 && hasGround(0.47))
 	}
 	n.turns = (!n.sign || !n.bare && shape.offCentre > 0.12) && !(arrow && centred)
 	return n
@@ -97,13 +100,32 @@ func (s *sprite) isPlain(share func(x, y, w, h float64) float64, depth float64) 
 	return spread < 2.5*leastSpread || float64(len(inside)) < 0.25*area
 }
 
+// brush is the side of a square that is wider than any stroke of a letter.
+func (s *sprite) brush() float64 {
+	w, h := float64(s.bounds.Dx()), float64(s.bounds.Dy())
+	return min(0.33*math.Sqrt(w*h), 0.45*min(w, h)) + 1
+}
+
+// isThick reports whether the figure fills a brush around a pixel.
+func (s *sprite) isThick(x, y float64) bool {
+	side := s.brush()
+	return s.covered(x+0.5-side/2, y+0.5-side/2, side, side) > wholly
+}
+
 // isThin reports whether the figure is all strokes.
-func (s *sprite) isThin() bool { return s.breadth < 0.75*s.side() }
+func (s *sprite) isThin() bool {
+	var all, thick float64
+	s.eachOfFigure(func(x, y float64, _ shade) {
+		if all++; s.isThick(x, y) {
+			thick++
+		}
+	})
+	return thick < 0.06*all || s.breadth < 0.75*s.side()
+}
 
 // lettering gives the strokes, if one of a figure's two tones is its background's, as within an O, and the other lies only in strokes.
 func (s *sprite) lettering(t tones) (ink, bool) {
-	w, h := float64(s.bounds.Dx()), float64(s.bounds.Dy())
-	side := min(0.33*math.Sqrt(w*h), 0.45*min(w, h)) + 1
+	side := s.brush()
 	var ends [2]ink
 	var thick [2]float64
 	var background, count float64
@@ -116,7 +138,7 @@ func (s *sprite) lettering(t tones) (ink, bool) {
 		}
 		end := min(max(int(2*level), 0), 1)
 		ends[end].add(x, y, pixel)
-		if around, _ := s.mean(x+0.5-side/2, y+0.5-side/2, side, side); math.Abs(t.level(around.sharp())-0.5) > 0.35 {
+		if around, _ := s.mean(x+0.5-side/2, y+0.5-side/2, side, side); math.Abs(t.level(around.sharp())-0.5) > 0.29 && s.isThick(x, y) {
 			thick[end]++
 		}
 	})

@@ -123,6 +123,14 @@ func (s *sprite) around(ink image.Rectangle) image.Rectangle {
 	return r
 }
 
+// spans reports whether a column lies between the figure's two ends.
+func (s *sprite) spans(x float64) bool {
+	if s.mirrored {
+		x = float64(s.w) - x
+	}
+	return x >= float64(s.bounds.Min.X) && x < float64(s.bounds.Max.X)
+}
+
 // mirror faces the other way, and shares the pixels.
 func (s sprite) mirror() *sprite {
 	s.mirrored = !s.mirrored

@@ -40,7 +40,7 @@ func (d *drawing) tintAt(l *level, at image.Point, sign bool) (t tint) {
 		}
 	}
 	n := float64(len(d.pixels))
-	t.drains = ownHue/n > 12 && seenHue/n < 5
+	t.drains = ownHue/n > 12 && seenHue < max(5*n, ownHue/4)
 	var allOwn, allSeen float64
 	for c, weight := range brightness {
 		ownBySoft[c], seenBySoft[c] = max(ownBySoft[c]-own[c]*soft[c]/n, 0), seenBySoft[c]-seen[c]*soft[c]/n
