@@ -59,6 +59,16 @@ func (h *house) restarted(p plan) *house {
 	return newHouse(h.t, p)
 }
 
+func TestTheFormatOfAlertsStaysWithItsAddress(t *testing.T) {
+	t.Parallel()
+	h, service := newHouse(t), newOutsider(t)
+	h.dad.press("/wiring/alerts", "url", service.URL+"/first", "format", "json")
+	h.dad.get("/wiring").shows("as json.").hides(`value="json" selected`)
+	h.dad.press("/wiring/alerts", "url", "", "format", "").shows("Nothing was changed.")
+	h.dad.press("/wiring/alerts", "url", service.URL+"/second", "format", "")
+	h.dad.get("/wiring").shows("as text.")
+}
+
 func TestWiringNeedsNoRestartOutlivesOneAndShowsNoSecret(t *testing.T) {
 	t.Parallel()
 	h, first, second := newHouse(t), newOutsider(t), newOutsider(t)

@@ -69,7 +69,7 @@ func (w *Wiring) Alerts(typed alerts.Config) (alerts.Config, error) {
 		return w.file.Alerts, nil
 	}
 	if stored := w.page.Load().Alerts; strings.TrimSpace(typed.URL) == "" {
-		typed.URL = stored.URL
+		typed.URL, typed.Format = stored.URL, cmp.Or(typed.Format, stored.Format)
 	}
 	c, err := typed.Tidy()
 	if err != nil {
