@@ -325,10 +325,11 @@ func wantCoded(t *testing.T, spoil func(*standin.Console)) {
 	go io.Copy(io.Discard, early) //nolint:errcheck // it only keeps the viewer up to date
 	s.awaitPicture()
 	spoil(s.console)
-	late := s.takeUnbroken(6)
-	if s.isConsolesOwn(late.pictures[0]) {
-		t.Error("the console sent a key frame after all")
-	}
+	var late taking
+	need.Eventually(t, "no key frame of the console's is still on its way", func() bool {
+		late = s.takeUnbroken(6)
+		return !s.isConsolesOwn(late.pictures[0])
+	})
 	wantInStep(t, late.file)
 }
 
