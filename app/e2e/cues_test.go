@@ -69,7 +69,7 @@ func arenaAt(x, y float64, hit bool) [3]float64 {
 		return red
 	case in(32, 330, 128, 14):
 		return green
-	case in(248, 276, 14, 4), in(234, 258, 14, 12):
+	case in(248, 272, 15, 11), in(238, 258, 10, 12):
 		return flash(white)
 	case in(230, 270, 18, 20):
 		return flash([3]float64{90, 190, 100})

@@ -55,7 +55,7 @@ func newDetail(d *drawing, nature nature) *detail {
 	for _, p := range d.pixels {
 		level, soft := float32(p.shade.minus(mean).dot(d.axis)), float32(p.soft.minus(softMean).dot(d.axis))
 		slack := float32(noiseSlack + edgeSlack*p.edge)
-		sharp := level + 0.6*(level-soft)
+		sharp := level + 0.6*(level-soft) // a place may be crisper than the patch, as well as softer
 		tile := (p.y-bounds.Min.Y)/side*t.across + (p.x-bounds.Min.X)/side
 		t.dots = append(t.dots, dot{int32(p.x), int32(p.y), int32(tile), level, soft, min(sharp, soft) - slack, max(sharp, soft) + slack})
 		counts[tile], sums[tile], squares[tile] = counts[tile]+1, sums[tile]+level, squares[tile]+level*level
@@ -71,6 +71,7 @@ func newDetail(d *drawing, nature nature) *detail {
 		t.energy[i] = t.block(squares, i) - sum*sum/max(t.block(counts, i), 1)
 		most = max(most, t.energy[i])
 	}
+	// A miss on even ground is weighed against the pattern elsewhere, and against coding noise.
 	for i := range t.energy {
 		t.energy[i] = t.energy[i]/2 + most/2 + 4*float32(side*side)*leastSpread*leastSpread
 	}

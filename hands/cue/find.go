@@ -13,7 +13,7 @@ const (
 	// A match that is true is left only for one that is this much better, so that steering does not swing between twins.
 	loyalty = 0.15
 	// A mirrored match must be this much better, so that a thing that is alike both ways is not called mirrored.
-	mirrorPrice = 0.98
+	mirrorPrice = 0.995
 )
 
 // A finder gives how well the best of some patches matches, at its best place in a box.
@@ -42,7 +42,7 @@ func (f *finder) measure(s *scene) (value float64, at *[2]float64) {
 	if f.size != s.size {
 		f.prepare(s.size)
 	}
-	f.last = f.find(s)
+	f.last = f.face(s, f.find(s))
 	if f.last.by == nil {
 		return 0, nil
 	}
@@ -61,11 +61,7 @@ func (f *finder) find(s *scene) (best match) {
 	// settles judges places until one is good enough.
 	settles := func(prospects []prospect) bool {
 		for _, p := range prospects {
-			m := p.by.judge(s, f.area, p.at)
-			if p.by.mirrored {
-				m.value *= mirrorPrice
-			}
-			if worth(m) > worth(best) {
+			if m := f.judge(s, p); worth(m) > worth(best) {
 				best = m
 			}
 			if best.value > f.bar && best.value >= goodEnough {
@@ -105,6 +101,28 @@ func (f *finder) find(s *scene) (best match) {
 	return best
 }
 
+// face turns a match round if it fits better so. Most of a creature is alike both ways, so the search may have settled on either.
+func (f *finder) face(s *scene, m match) match {
+	if m.value <= f.bar || m.by.opposite == nil {
+		return m
+	}
+	// The crop's middle need not be the figure's.
+	for _, p := range m.by.opposite.around(s, f.area, m.x+2*m.by.lean, m.y, mostGain) {
+		if turned := f.judge(s, p); turned.value > m.value {
+			return turned
+		}
+	}
+	return m
+}
+
+func (f *finder) judge(s *scene, p prospect) match {
+	m := p.by.judge(s, f.area, p.at)
+	if p.by.mirrored {
+		m.value *= mirrorPrice
+	}
+	return m
+}
+
 // isNear reports whether the thing that was last found could have moved to a point since.
 func (f *finder) isNear(x, y float64) bool {
 	return math.Abs(x-f.last.x) < f.last.by.w && math.Abs(y-f.last.y) < f.last.by.h
@@ -126,9 +144,11 @@ func (f *finder) prepare(size image.Point) {
 	for _, patch := range f.patches {
 		sprite := newSprite(patch)
 		nature := natureOf(sprite)
-		f.searches = append(f.searches, newSearch(sprite, nature, patch.Crop, size, f.area.Size()))
+		asCut := newSearch(sprite, nature, patch.Crop, size, f.area.Size())
+		f.searches = append(f.searches, asCut)
 		if f.facing == facingEither || f.facing == "" && nature.turns {
-			f.searches = append(f.searches, newSearch(sprite.mirror(), nature, patch.Crop, size, f.area.Size()))
+			turned := newSearch(sprite.mirror(), nature, patch.Crop, size, f.area.Size())
+			f.searches, asCut.opposite, turned.opposite = append(f.searches, turned), turned, asCut
 		}
 	}
 }

@@ -62,7 +62,7 @@ func natureOf(s *sprite) nature {
 	// A label lies in the middle of its frame or along a bar, and an eye does not.
 	centred := shape.offCentre < 0.19 || s.bounds.Dx() > 2*s.bounds.Dy()
 	// An arrow is alike above and below, and a creature has a head and feet.
-	arrow := shape.thirdColour < 0.05 && (shape.upright <= 0.4*shape.sideways || n.bare && shape.upright <= 0.55*shape.sideways)
+	arrow := shape.thirdColour < 0.05 && shape.upright <= 0.4*shape.sideways || n.bare && shape.upright <= 0.55*shape.sideways
 	hasGround := func(share float64) bool {
 		return t.contrast >= leastInk && t.even >= share && t.beyond < 0.13 && (t.stray < 0.1 || t.beyond < 0.06 || n.framed)
 	}
@@ -72,7 +72,7 @@ func natureOf(s *sprite) nature {
 	case n.bare:
 		white := n.ink.shade[0] > 170 && n.ink.shade.hue() < 24 // as lettering over scenery mostly is
 		n.written = (white || hasGround(0.22)) && s.isThin()
-		n.sign = n.written || t.contrast >= leastInk && (arrow || min(lopsided, topHeavy) < 0.07) && shape.thirdColour < 0.1
+		n.sign = n.written || t.contrast >= leastInk && (arrow || min(lopsided, topHeavy) < 0.07 && shape.thirdColour < 0.1)
 	case n.framed:
 		n.sign = centred && (n.stark && hasGround(0.25) || hasGround(0.35))
 	default: // a frame may have run into the scenery

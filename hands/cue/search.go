@@ -27,6 +27,8 @@ type search struct {
 	crop     Box
 	w, h     float64 // in the frame's pixels
 	mirrored bool
+	opposite *search // for the patch facing the other way, if it may
+	lean     float64 // how far right of the middle the figure's weight lies, in the frame's pixels
 	nature
 
 	sharpLevel, fineLevel, coarseLevel int
@@ -56,6 +58,9 @@ func newSearch(sprite *sprite, nature nature, crop Box, frame, area image.Point)
 		return newTemplate(sprite, w, h)
 	}
 	s.fine = templateAt(s.fineLevel)
+	for _, p := range s.fine.figure {
+		s.lean += (math.Ldexp(float64(p.x)+0.5, s.fineLevel) - s.w/2) / float64(len(s.fine.figure))
+	}
 	coarse := s.fine
 	if s.coarseLevel != s.fineLevel {
 		coarse = templateAt(s.coarseLevel)
@@ -73,7 +78,8 @@ func newSearch(sprite *sprite, nature nature, crop Box, frame, area image.Point)
 	sharp := s.drawings[s.sharpLevel]
 	// A patch that has been scaled has lost its finest strokes in another way than the level has.
 	reduced, enlarged := sprite.w*sprite.h > maxPatchPixels*3/4 && float64(sprite.w) < s.w-1, sharp.w > sprite.w*6/5
-	if s.softened = (s.sign || s.framed) && (reduced || enlarged); s.softened {
+	small := !s.bare && s.sharpLevel == 0 && min(sprite.w, sprite.h) < 34 // its strokes may lie on a pixel or between two
+	if s.softened = (s.sign || s.framed) && (reduced || enlarged || small); s.softened {
 		w, h := size(s.sharpLevel)
 		sharp = drawingOf(sprite, w, h, 2, nature)
 	}
