@@ -222,7 +222,7 @@ func (p Played) Summary() Text {
 	case p.End != nil:
 		return Text{all: sentences(heldBack(p.Report.HeldBack), "Cut short"+when(p.Step > 0, " "+p.place())+": "+p.brief()+".", p.End.sentence())}
 	case p.Ending == StillRunning:
-		opening = fmt.Sprintf("Running %s%s, %d ms to go", p.brief(), p.step(), max(p.Length-p.Elapsed, 0).Milliseconds())
+		opening = fmt.Sprintf("Running %s%s, at most %d ms to go", p.brief(), p.step(), max(p.Length-p.Elapsed, 0).Milliseconds())
 		opening = when(p.Interrupted, owner+" said something. ") + opening + when(p.Waits, " (call wait for its end)")
 		holding = when(p.Held != pad.State{}, holding) // or the hands have not reported on it yet
 	case p.byCue() != "":

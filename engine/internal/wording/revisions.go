@@ -26,7 +26,7 @@ func ChangedPlaybook(title string, edits Edits) string {
 
 // KeptPixels follows another sentence.
 func KeptPixels(names []string) string {
-	return when(names != nil, " The saved patches of "+text.Clip(list(names), 150)+" keep their pixels; for new ones, look and crop that picture.")
+	return when(names != nil, " The patches that you sent again for "+text.Clip(list(names), 150)+" keep their pixels; to replace one, look and crop that picture.")
 }
 
 // Imported follows another sentence.
