@@ -8,10 +8,11 @@ import (
 
 // A detail compares a drawing with a place stroke by stroke, so that what differs inside a shared outline decides.
 type detail struct {
-	dots []dot
-	axis shade
-	bare bool
-	norm float64 // the sum of each dot's level times its soft one
+	drawing *drawing
+	dots    []dot
+	axis    shade
+	bare    bool
+	norm    float64 // the sum of each dot's level times its soft one
 
 	own                   inking
 	inkLevel, groundLevel float64
@@ -48,7 +49,7 @@ func newDetail(d *drawing, nature nature) *detail {
 		bounds, mean, softMean = bounds.Union(image.Rect(p.x, p.y, p.x+1, p.y+1)), mean.plus(p.shade.times(1/n)), softMean.plus(p.soft.times(1/n))
 	}
 	side := max(min(bounds.Dx(), bounds.Dy())/tilesDown, max(bounds.Dx(), bounds.Dy())/tilesAlong, 2)
-	t := &detail{across: bounds.Dx()/side + 2, axis: d.axis, bare: nature.bare}
+	t := &detail{drawing: d, across: bounds.Dx()/side + 2, axis: d.axis, bare: nature.bare}
 	tiles := t.across * (bounds.Dy()/side + 2)
 	t.misses = make([]float32, tiles)
 	counts, sums, squares := make([]float32, tiles), make([]float32, tiles), make([]float32, tiles)
@@ -84,9 +85,10 @@ func (t *detail) findEnds(d *drawing, ink float64) {
 	for i, p := range t.dots {
 		levels[i] = p.level
 	}
-	levels = thin(levels, shadeSamples)
+	levels = thin(levels, 4*shadeSamples)
 	slices.Sort(levels)
-	low, high := levels[len(levels)/50], levels[len(levels)-1-len(levels)/50]
+	from, to := endsOf(len(levels), func(i int) float64 { return float64(levels[i]) })
+	low, high := levels[from], levels[to]
 	t.inkLevel, t.groundLevel = float64(high), float64(low)
 	if t.bare && ink < 0 || !t.bare && -low > high {
 		t.inkLevel, t.groundLevel = t.groundLevel, t.inkLevel
@@ -129,6 +131,15 @@ func (k inking) off(other inking) float64 {
 	return least / max(k.ink.minus(k.ground).length(), leastInk)
 }
 
+// drained is the share of the hue that sets the ink apart from its ground that another has lost. No wash takes any.
+// Coding smears the hue of thin strokes over their ground, so it is lost only if the whole is greyer too.
+func (k inking) drained(other inking) float64 {
+	const noise, inkShare = 10, 0.2
+	apart := func(k inking) float64 { return math.Hypot(k.ink[1]-k.ground[1], k.ink[2]-k.ground[2]) }
+	whole := func(k inking) float64 { return k.ink.times(inkShare).plus(k.ground.times(1 - inkShare)).hue() }
+	return (apart(k) - apart(other)*k.contrast()/other.contrast()) / (apart(k) + noise) * fade(whole(other)/(whole(k)+1)-0.45, 0.3)
+}
+
 func (t *detail) block(tiles []float32, i int) float32 {
 	return tiles[i] + tiles[i+1] + tiles[i+t.across] + tiles[i+t.across+1]
 }
@@ -137,18 +148,22 @@ func (t *detail) block(tiles []float32, i int) float32 {
 type difference struct {
 	overall float64 // as a share of the drawing's pattern
 	worst   float64 // likewise, in the small part that differs most
+	busy    float64 // its own spread along the drawing's axis, as a share of the drawing's
 	inking
 }
 
 //go:norace
 func (t *detail) compare(l *level, at image.Point) difference {
-	var sumY, sumCb, sumCr, stepY, stepCb, stepCr float32
+	var sumY, sumCb, sumCr, stepY, stepCb, stepCr, squares float32
+	ownY, ownCb, ownCr, origin := float32(t.axis[0]), float32(t.axis[1]), float32(t.axis[2]), l.shade(at.X, at.Y).dot(t.axis)
 	ys, cbs, crs := l.y[at.Y*l.w+at.X:], l.cb[at.Y*l.w+at.X:], l.cr[at.Y*l.w+at.X:]
 	for i := range t.dots {
 		p := &t.dots[i]
 		j := int(p.y)*l.w + int(p.x)
 		y, cb, cr := float32(ys[j]), float32(cbs[j]), float32(crs[j])
 		sumY, sumCb, sumCr = sumY+y, sumCb+cb, sumCr+cr
+		level := y*ownY + cb*ownCb + cr*ownCr - float32(origin)
+		squares += level * level
 		stepY, stepCb, stepCr = stepY+y*p.soft, stepCb+cb*p.soft, stepCr+cr*p.soft
 	}
 	mean := shade{float64(sumY), float64(sumCb), float64(sumCr)}.times(1 / float64(len(t.dots)))
@@ -176,5 +191,7 @@ func (t *detail) compare(l *level, at image.Point) difference {
 	for i, energy := range t.energy {
 		worst = max(worst, t.block(t.misses, i)/energy)
 	}
-	return difference{float64(all / max(t.total, 1)), float64(worst), t.inking(mean, step)}
+	level := mean.dot(t.axis) - origin
+	busy := math.Sqrt(max(float64(squares)-level*level*float64(len(t.dots)), 0) / float64(max(t.total, 1)))
+	return difference{float64(all / max(t.total, 1)), float64(worst), busy, t.inking(mean, step)}
 }

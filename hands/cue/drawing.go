@@ -50,6 +50,9 @@ func drawingOf(s *sprite, w, h, span float64, n nature) *drawing {
 	wide, tall, step := max(span*cellW, 1), max(span*cellH, 1), int(max(1/cellW+0.6, 1))
 	shades, figures, wanted := make([]shade, d.w*d.h), make([]float64, d.w*d.h), make([]bool, d.w*d.h)
 	rim, around := s.rim(), s.around(n.ink.bounds)
+	if n.sign && n.framed && s.w*s.h > maxPatchPixels/2 { // on a large button, the edge of a border would outweigh a short word
+		rim *= 2
+	}
 	for i := range shades {
 		x, y := float64(i%d.w)*cellW, float64(i/d.w)*cellH
 		shades[i], figures[i] = s.mean(x-(wide-span*cellW)/2, y-(tall-span*cellH)/2, wide, tall)

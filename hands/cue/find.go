@@ -76,8 +76,7 @@ func (f *finder) find(s *scene) (best match) {
 	var prospects []prospect
 	for _, search := range f.searches {
 		// Labels and prompts mostly come back where they were cut.
-		x, y := search.crop[0]*float64(f.size.X)+search.w/2, search.crop[1]*float64(f.size.Y)+search.h/2
-		if !held && !search.mirrored && image.Pt(int(x), int(y)).In(f.area) && settles(search.around(s, f.area, x-float64(f.area.Min.X), y-float64(f.area.Min.Y), 0)) {
+		if !held && settles(search.home(s, f.area)) {
 			return best
 		}
 	}

@@ -5,14 +5,25 @@ import (
 	"slices"
 )
 
-// A flash is a wash of one colour. A figure that is nearly plain has no pattern by which to measure
-// a tint, so it is looked for under those that games use for a hit, at any usual strength.
+// A flash is a wash of one colour. Many a figure has too little pattern by which to measure
+// a tint, so it is also looked for under those that games use for a hit, at any usual strength.
 type flash struct {
 	colour      light
 	least, most float64
 }
 
-var flashes = [...]flash{{light{255, 0, 0}, 0.15, 0.5}, {light{255, 255, 255}, 0.15, 0.35}}
+var flashes = [...]flash{{light{255, 0, 0}, 0.15, 0.5}, {light{255, 255, 255}, 0.15, 0.35}, {light{0, 0, 255}, 0.15, 0.35}}
+
+// flashes are those that such a patch is tried under. Under any but red a button could pass for its greyed self, and bare lettering for that in another colour.
+func (n nature) flashes() []flash {
+	switch {
+	case n.turns:
+		return flashes[:]
+	case n.bare:
+		return nil
+	}
+	return flashes[:1]
+}
 
 // over is the template with each of the figure's colours as the flash may leave it.
 func (f flash) over(t template) *template {

@@ -24,7 +24,7 @@ func (s *search) judge(scene *scene, area image.Rectangle, at image.Point) match
 	if sharp.patterned() {
 		likeness = sharp.likeness(l, at)
 	}
-	if likeness >= leastLikeness {
+	if likeness >= someLikeness {
 		dx, dy := sharp.between(l, at, likeness)
 		x, y = x+dx, y+dy
 	}
@@ -32,6 +32,10 @@ func (s *search) judge(scene *scene, area image.Rectangle, at image.Point) match
 	margin := room.Mul(1 << halvings)
 	size := image.Pt(s.fine.w+1, s.fine.h+1).Add(room.Mul(2)).Mul(1 << halvings)
 	scene.window.levels[0].take(l, x-float64(margin.X), y-float64(margin.Y), size)
+	if s.scaled != (image.Point{}) {
+		n := max(s.sharpLevel-1, 0)
+		scene.window.scale(scene.level(area, n), math.Ldexp(x, s.sharpLevel-n), math.Ldexp(y, s.sharpLevel-n), math.Ldexp(s.w, -n), math.Ldexp(s.h, -n), s.scaled)
+	}
 	m := match{by: s, value: s.value(&scene.window, margin, likeness)}
 	m.x, m.y = s.centre(x, y)
 	return m
@@ -41,6 +45,9 @@ func (s *search) judge(scene *scene, area image.Rectangle, at image.Point) match
 func (s *search) value(w *window, at image.Point, likeness float64) float64 {
 	halvings, sharp := s.fineLevel-s.sharpLevel, &w.levels[0]
 	fine, place := w.halved(halvings), at.Div(1<<halvings)
+	if s.scaled != (image.Point{}) {
+		sharp, at = &w.scaled, image.Point{}
+	}
 	diff, strokes := difference{overall: 1}, 1.0
 	if s.detail != nil {
 		if s.softened {
@@ -48,7 +55,9 @@ func (s *search) value(w *window, at image.Point, likeness float64) float64 {
 			sharp = &w.spare
 		}
 		diff = s.detail.compare(sharp, at)
-		strokes = s.strokes(diff)
+		if strokes = s.strokes(diff); !s.bare { // a texture's colours take in a plain area of their mean
+			strokes *= fade(0.45-diff.busy, 0.2)
+		}
 	}
 	if strokes == 0 {
 		return 0
@@ -57,7 +66,8 @@ func (s *search) value(w *window, at image.Point, likeness float64) float64 {
 	under := func(t tint, likely float64) {
 		if likely *= tintPrice; likely > value {
 			t.undo(&w.spare, fine)
-			untinted := difference{diff.overall, diff.worst, inking{t.before(diff.ink), t.before(diff.ground)}}
+			untinted := diff
+			untinted.inking = inking{t.before(diff.ink), t.before(diff.ground)}
 			ease := 1.0
 			if likeness > 0.82 { // the pattern is there, and undoing the tint has magnified every flaw
 				ease = min(t.meanGain(), 1)
@@ -65,14 +75,22 @@ func (s *search) value(w *window, at image.Point, likeness float64) float64 {
 			value = max(value, likely*s.colours(s.fine.value(&w.spare, place, ease), untinted, likeness))
 		}
 	}
-	if drawing := s.drawings[s.fineLevel]; value < goodEnough && s.detail != nil && likeness >= leastLikeness && drawing.spread >= 2*leastSpread {
-		t := drawing.tintAt(fine, place, s.sign)
-		under(t, t.likely(s.sign)*fade(diff.overall-0.12, 0.5))
+	if value < goodEnough && s.detail != nil && likeness >= someLikeness {
+		drawing, l, corner := s.drawings[s.fineLevel], fine, place
+		if drawing.spread < 2*leastSpread { // halving has washed out its strokes
+			drawing, l, corner = s.detail.drawing, sharp, at
+		}
+		t := drawing.tintAt(l, corner, s.sign)
+		likely := t.likely(s.sign) * fade(diff.overall-0.12, 0.5)
+		if s.sign && diff.ground.distance(s.detail.own.ground) < sameShade { // ink that is greyed out looks like a flash of its ground's colour
+			likely *= fade(leastUnderGrey-min(t.meanGain(), 1/t.meanGain()), 0.08)
+		}
+		under(t, likely)
 	}
-	// A creature in mid-stride gives no good measure either.
-	unmeasured := s.flashed != nil && (s.bare || likeness < 0.9) || !s.sign && likeness < 0.8 && len(s.fine.outline) > 0
-	for i := 0; unmeasured && value < goodEnough && i < len(flashes); i++ {
-		if t, ok := flashes[i].at(s.fine, fine, place); ok {
+	// Many things give no good measure. A flash is then tried, if an outline or a pattern says that it is the thing.
+	known := len(s.fine.outline) > 0 || likeness >= leastLikeness
+	for i, tried := 0, s.flashes(); known && value < goodEnough && i < len(tried); i++ {
+		if t, ok := tried[i].at(s.fine, fine, place); ok {
 			under(t, flashPrice)
 		}
 	}
@@ -94,7 +112,11 @@ func (s *search) colours(fine float64, d difference, likeness float64) float64 {
 		fine *= fade(s.detail.own.off(d.inking)-0.14, 0.3)
 	}
 	if (likeness > 0.8 || s.framed && likeness > 0.7) && !s.bare {
-		fine *= fade(0.74-d.contrast()/s.detail.own.contrast(), 0.24)
+		least, kept := 0.74, d.contrast()/s.detail.own.contrast()
+		if s.sign {
+			least = 0.88
+		}
+		fine *= fade(least-min(kept, 1/kept), 0.24) // the patch may be of the one that is greyed out
 	}
 	return fine
 }
@@ -102,11 +124,13 @@ func (s *search) colours(fine float64, d difference, likeness float64) float64 {
 // strokes is 1 where a place has the patch's strokes, and 0 where it has others.
 func (s *search) strokes(d difference) float64 {
 	switch {
-	case s.sign && s.bare && !s.written && d.ground.distance(s.detail.own.ground) > 2*sameShade:
+	case s.sign && s.bare && !s.written && (s.turns || d.ground.distance(s.detail.own.ground) > 2*sameShade):
 		return fade(d.worst-0.3, 1) // scenery around a plain shape has edges of its own
-	case s.sign:
+	case s.sign && s.bare:
 		return fade(d.worst+2.5*d.overall-0.03, 0.44)
-	case s.framed:
+	case s.sign:
+		return fade(d.worst+2.5*d.overall-0.03, 0.44) * fade(max(s.detail.own.drained(d.inking), d.drained(s.detail.own))-0.3, 0.3)
+	case s.framed && s.detail.drawing.spread >= 2*leastSpread: // a fainter grain does not survive scaling
 		return fade(d.worst-0.2, 0.8)
 	case s.stark && !s.bare:
 		return fade(d.overall-0.6, 1.5)

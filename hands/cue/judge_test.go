@@ -245,6 +245,108 @@ func TestAWholeScreenFlashHidesNeitherPromptNorCreature(t *testing.T) {
 	}
 }
 
+// coded shows each paint on slate at 360p, as a console would send it.
+func coded(t *testing.T, paints ...paint) []*image.YCbCr {
+	var frames []*image.YCbCr
+	for _, p := range paints {
+		frames = append(frames, render(360, plain(slate), p))
+	}
+	return throughH264(t, frames)
+}
+
+func TestAGreyedButtonAndALiveOneDifferWhicheverWasCut(t *testing.T) {
+	t.Parallel()
+	sky, yes := shadeOf(124, 178, 232), label(t, "YES")
+	half := func(a, b shade) shade { return a.plus(b).times(0.5) }
+	dim := func(s shade) shade { return s.times(0.65).plus(shadeOf(0, 0, 0).times(0.35)) }
+	pairs := [][]button{
+		{{cross, 0, coal, white}, {cross, 0, dim(coal), dim(white)}}, {{yes, 30, blue, white}, {yes, 30, dim(blue), dim(white)}},
+		{{yes, 30, blue, white}, {yes, 30, blue, half(blue, white)}}, {{yes, 30, coal, sky}, {yes, 30, coal, shade{sky[0], 128, 128}}},
+	}
+	frame := coded(t, smooth(grid(pairs)))[0]
+	for i, pair := range pairs {
+		for from, b := range pair {
+			x, y := cell(i, from)
+			c := like(t, frame, boxAt(x-15-b.wider/2, y-15, 30+b.wider, 30))
+			other := c
+			other.Box = new(boxAt(80*float64(1-from), 40*float64(i), 80, 40))
+			if got := arm(t, c, other).see(frame); !got[0].True || got[1].True {
+				t.Errorf("pair %d, cut from %d: itself %v, and the other %v", i, from, got[0].Value, got[1].Value)
+			}
+		}
+	}
+}
+
+func TestAShortWordOnALargeButtonDecides(t *testing.T) {
+	t.Parallel()
+	plate := func(x, y float64, word string) paint {
+		parts := []paint{lettering(x+53, y+19, word, white), block(x+2, y+2, 118, 47, navy), block(x, y, 122, 51, white)}
+		return func(px, py float64) (s shade, ok bool) {
+			for i := 0; i < len(parts) && !ok; i++ {
+				s, ok = parts[i](px, py)
+			}
+			return s, ok
+		}
+	}
+	frames := coded(t, plate(101, 100, "1"), plate(400, 211, "1"), washed(smooth(plate(300, 50, "1")), shadeOf(255, 0, 0), 0.3), plate(101, 100, "7"))
+	for _, room := range []float64{0, 9} {
+		c := like(t, frames[0], boxAt(101-room, 100-room, 122+2*room, 51+2*room))
+		for i, frame := range frames {
+			if got := arm(t, c).see(frame)[0]; got.True != (i < 3) {
+				t.Errorf("room %v, frame %d: %v", room, i, got.Value)
+			}
+		}
+	}
+}
+
+// blocky is pixel art in cells of 8, with a letter for each colour.
+func blocky(left, top float64, rows ...string) paint {
+	colours := map[byte]shade{'o': shadeOf(240, 130, 30), 'k': coal, 'm': moss, 'w': white}
+	return func(x, y float64) (shade, bool) {
+		column, row := int(math.Floor((x-left)/8)), int(math.Floor((y-top)/8))
+		if row < 0 || row >= len(rows) || column < 0 || column >= len(rows[row]) {
+			return shade{}, false
+		}
+		s, ok := colours[rows[row][column]]
+		return s, ok
+	}
+}
+
+func TestASpriteThatLooksLikeASignStillTurnsAndFlashes(t *testing.T) {
+	t.Parallel()
+	for _, art := range [][]string{
+		{"kk    ", " ooo  ", " ooook", " ooook", " ooo  ", "kk    "}, {"   m  ", "   mm ", "mmmmmm", "mmmmmm", "   mm ", "   m  "},
+		{"okkoko", "kokkoo", "ookoko", "kokook", "okookk", "kkokoo"}, {"kkkkkk", "kkkkwk", "kkkkkk", "kkkkkk", "kkkkkk", "kkkkkk"},
+	} {
+		frames := coded(t, blocky(100, 100, art...), washed(mirrored(blocky(401, 200, art...), 425), shadeOf(255, 0, 0), 0.3))
+		r := arm(t, like(t, frames[0], boxAt(100, 100, 48, 48)), like(t, frames[0], boxAt(93, 93, 62, 62)))
+		for i, got := range r.see(frames[1]) {
+			if !got.True || !got.Mirrored || !near(got.At, 425, 224, 2) {
+				t.Errorf("%q, patch %d: %+v at %v", art, i, got, got.At)
+			}
+		}
+	}
+}
+
+func TestATextureIsFoundWhereItWasCutAndNotInItsMeanColour(t *testing.T) {
+	t.Parallel()
+	grain := func(left, top, side float64) paint {
+		return func(x, y float64) (shade, bool) {
+			noise := math.Mod(math.Abs(43758*math.Sin(math.Floor((x-left)/2)*12.99+math.Floor((y-top)/2)*78.23)), 1)
+			return shade{60 + 130*noise, 128, 128}, x >= left && x < left+side && y >= top && y < top+side
+		}
+	}
+	for _, side := range []float64{44, 81, 105} {
+		frames := coded(t, grain(101, 103, side), block(101, 103, side, side, shade{125, 128, 128}))
+		r := arm(t, like(t, frames[0], boxAt(101, 103, side, side)), like(t, frames[0], boxAt(90, 92, side+22, side+22)))
+		for i, frame := range frames {
+			if got := r.see(frame); got[0].True != (i == 0) || got[1].True != (i == 0) {
+				t.Errorf("%v across, frame %d: %v and %v", side, i, got[0].Value, got[1].Value)
+			}
+		}
+	}
+}
+
 func TestASignFacesEitherWayOnlyIfAsked(t *testing.T) {
 	c := like(t, render(360, plain(slate), button{left, 0, coal, white}.at(100, 100)), boxAt(85, 85, 30, 30))
 	either, err := parse(t, `{"name": "back", "facing": "either"}`).Resolve(map[string]Cue{"back": c})

@@ -60,7 +60,9 @@ func natureOf(s *sprite) nature {
 		}
 	}
 	// A label lies in the middle of its frame or along a bar, and an eye does not.
-	centred := shape.offCentre < 0.19 || s.bounds.Dx() > 2*s.bounds.Dy()
+	wide := s.bounds.Dx() > 2*s.bounds.Dy()
+	centred := shape.offCentre < 0.19 || wide
+	white := n.ink.shade[0] > 170 && n.ink.shade.hue() < 24 // as lettering over scenery mostly is
 	// An arrow is alike above and below, and a creature has a head and feet.
 	arrow := shape.thirdColour < 0.05 && shape.upright <= 0.4*shape.sideways || n.bare && shape.upright <= 0.55*shape.sideways
 	hasGround := func(share float64) bool {
@@ -70,7 +72,6 @@ func natureOf(s *sprite) nature {
 	case n.written:
 		n.sign = true
 	case n.bare:
-		white := n.ink.shade[0] > 170 && n.ink.shade.hue() < 24 // as lettering over scenery mostly is
 		n.written = (white || hasGround(0.22)) && s.isThin()
 		n.sign = n.written || t.contrast >= leastInk && (arrow || min(lopsided, topHeavy) < 0.07 && shape.thirdColour < 0.1)
 	case n.framed:
@@ -79,7 +80,13 @@ func natureOf(s *sprite) nature {
 		regular := n.stark && (arrow || uneven < 0.12 && shape.thirdColour < 0.05)
 		n.sign = centred && (regular || uneven < 0.12 && hasGround(0.42) || shape.thirdColour < 0.05 && hasGround(0.47))
 	}
-	n.turns = (!n.sign || !n.bare && shape.offCentre > 0.12) && !(arrow && centred)
+	// Its mirror image is another thing only if it is surely a sign: a mark in the middle of a plate, a white one, or a word.
+	if n.bare {
+		n.turns = !n.sign || !white && !(n.written && wide)
+	} else {
+		plate := uneven < 0.12 && shape.fringe < 0.1*shape.sideways+1
+		n.turns = !n.sign || !plate || shape.offCentre > 0.12 && !wide && !arrow
+	}
 	return n
 }
 
@@ -97,7 +104,7 @@ func (s *sprite) isPlain(share func(x, y, w, h float64) float64, depth float64) 
 		}
 	})
 	_, spread := mainAxis(inside)
-	return spread < 2.5*leastSpread || float64(len(inside)) < 0.25*area
+	return float64(len(inside)) <= 0.25*area || spread < 2.5*leastSpread && tonesOf(inside).contrast < leastInk
 }
 
 // brush is the side of a square that is wider than any stroke of a letter.

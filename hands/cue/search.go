@@ -14,11 +14,12 @@ const (
 	coarsePixels, coarseSide = 36, 4
 	coarsePlaces             = 16_000
 	// Its strokes are judged at the lowest level at which it has at most this many pixels.
-	signPixels, framedPixels, creaturePixels = 10_000, 3000, 1500
+	signPixels, creaturePixels = 10_000, 1500
 
 	plainSpread   = 20   // levels, below which a figure has too little pattern to be found by
 	mostGain      = 0.45 // in promise, that a climb brings
 	leastLikeness = 0.6  // of a place that is judged for its pattern alone
+	someLikeness  = 0.4  // that thin strokes have even where they line up
 	mostJudged    = 8    // such places, on one frame
 )
 
@@ -38,8 +39,9 @@ type search struct {
 	drawings [maxLevel + 1]*drawing // from the sharp level to the coarse one
 	detail   *detail                // nil if the patch is plain
 
-	flashed  []flashed // none if it has pattern enough to be found by under a tint
-	softened bool      // the detail is of means of 2×2 pixels
+	flashed  []flashed   // only under the commonest, if it has a pattern to be found by
+	scaled   image.Point // the size that a place is shrunk to for the detail, if any
+	softened bool        // the detail is of means of 2×2 pixels
 }
 
 // flashed is a patch under a flash.
@@ -70,20 +72,24 @@ func newSearch(sprite *sprite, nature nature, crop Box, frame, area image.Point)
 		w, h := size(n)
 		s.drawings[n] = drawingOf(sprite, w, h, 1, nature)
 	}
-	if !s.sign && (s.bare || s.drawings[s.coarseLevel].spread < plainSpread) && len(s.fine.outline) > 0 {
-		for _, f := range flashes {
+	plain := s.bare || s.drawings[s.coarseLevel].spread < plainSpread
+	for i, f := range s.flashes() {
+		if plain || i == 0 {
 			s.flashed = append(s.flashed, flashed{f.over(*s.fine), f.over(*coarse).sample()})
 		}
 	}
 	sharp := s.drawings[s.sharpLevel]
-	// A patch that has been scaled has lost its finest strokes in another way than the level has.
-	reduced, enlarged := sprite.w*sprite.h > maxPatchPixels*3/4 && float64(sprite.w) < s.w-1, sharp.w > sprite.w*6/5
+	w, h := size(s.sharpLevel)
+	// A patch that is smaller than the thing has lost its finest strokes in another way than the level has.
+	if (s.sign || s.framed) && float64(sprite.w) < s.w-1 {
+		s.scaled, w, h = image.Pt(sprite.w, sprite.h), float64(sprite.w), float64(sprite.h)
+		sharp = drawingOf(sprite, w, h, 1, nature)
+	}
 	small := !s.bare && s.sharpLevel == 0 && min(sprite.w, sprite.h) < 34 // its strokes may lie on a pixel or between two
-	if s.softened = (s.sign || s.framed) && (reduced || enlarged || small); s.softened {
-		w, h := size(s.sharpLevel)
+	if s.softened = (s.sign || s.framed) && small; s.softened {
 		sharp = drawingOf(sprite, w, h, 2, nature)
 	}
-	if sliver := min(sprite.w, sprite.h) < 6 || sharp.w > 2*sprite.w; !sliver && sharp.spread >= leastSpread {
+	if sliver := min(sprite.w, sprite.h) < 6 || sharp.w > 2*sprite.w; !sliver && (sharp.spread >= leastSpread || s.sign && sharp.patterned()) {
 		s.detail = newDetail(sharp, nature)
 	}
 	return s
@@ -105,10 +111,8 @@ func (s *search) chooseLevels(sprite *sprite, area image.Point) {
 		s.coarseLevel++
 	}
 	most := float64(creaturePixels)
-	if s.sign {
+	if s.sign || s.framed {
 		most = signPixels
-	} else if s.framed {
-		most = framedPixels
 	}
 	for s.sharpLevel < s.fineLevel && math.Ldexp(s.w*s.h, -2*s.sharpLevel) > min(most, cut) {
 		s.sharpLevel++
@@ -159,6 +163,19 @@ func (s *search) withBest(found []prospect, scene *scene, area image.Rectangle, 
 	return append(found, best)
 }
 
+// home gives the very place where the patch was cut, if it has some of its pattern, or else the best one near there.
+func (s *search) home(scene *scene, area image.Rectangle) []prospect {
+	x, y := s.crop[0]*float64(scene.size.X)-float64(area.Min.X), s.crop[1]*float64(scene.size.Y)-float64(area.Min.Y)
+	if s.mirrored || !image.Pt(int(x+s.w/2), int(y+s.h/2)).Add(area.Min).In(area) {
+		return nil
+	}
+	at := image.Pt(int(math.Ldexp(x, -s.sharpLevel)+0.5), int(math.Ldexp(y, -s.sharpLevel)+0.5))
+	if at, likeness := s.drawings[s.sharpLevel].climb(scene.level(area, s.sharpLevel), at, 1); likeness >= someLikeness {
+		return []prospect{{s, at, likeness}}
+	}
+	return s.around(scene, area, x+s.w/2, y+s.h/2, 0)
+}
+
 // around gives the best place near a point in the area, if there is a likely one.
 func (s *search) around(scene *scene, area image.Rectangle, x, y, gain float64) []prospect {
 	at := image.Pt(int(math.Ldexp(x-s.w/2, -s.fineLevel)+0.5), int(math.Ldexp(y-s.h/2, -s.fineLevel)+0.5))
@@ -173,7 +190,7 @@ func (s *search) around(scene *scene, area image.Rectangle, x, y, gain float64) 
 
 // byColour climbs from a place at the fine level. It leaves a start that is too far off to beat a rival's promise by that gain.
 func (s *search) byColour(scene *scene, area image.Rectangle, t *template, at image.Point, rival, gain float64) prospect {
-	const longest = 8
+	const longest, furthest = 8, 8
 	l := scene.level(area, s.fineLevel)
 	places := image.Rect(0, 0, l.w-s.fine.w+1, l.h-s.fine.h+1)
 	score := func(at image.Point, best float64) float64 {
@@ -193,12 +210,17 @@ func (s *search) byColour(scene *scene, area image.Rectangle, t *template, at im
 	if p := s.byPattern(scene, area, at, s.fineLevel); p.promise >= leastLikeness {
 		return prospect{s, p.at, promise}
 	}
-	return prospect{s, at.Mul(1 << (s.fineLevel - s.sharpLevel)), promise}
+	// A texture's colours match well before it lines up, and it has no slope to follow.
+	scale := 1 << (s.fineLevel - s.sharpLevel)
+	at = at.Mul(scale)
+	if lined, likeness := s.drawings[s.sharpLevel].climb(scene.level(area, s.sharpLevel), at, min((t.stride()+1)*scale, furthest)); likeness >= someLikeness {
+		at = lined
+	}
+	return prospect{s, at, promise}
 }
 
 // byPattern climbs from a place at some level, and again at each level down to the sharp one.
 func (s *search) byPattern(scene *scene, area image.Rectangle, at image.Point, from int) prospect {
-	const hopeless = 0.4
 	reach := 1
 	if s.sign && from == s.coarseLevel { // a sweep hardly sees its strokes, so it may be a whole place off
 		reach = 2
@@ -208,7 +230,7 @@ func (s *search) byPattern(scene *scene, area image.Rectangle, at image.Point, f
 		if n == s.sharpLevel || n < s.coarseLevel && len(s.drawings[n].anchors) >= mostAnchors/6 {
 			at, likeness = s.drawings[n].climb(scene.level(area, n), at, reach)
 			reach = 1
-			if n == s.sharpLevel || likeness < hopeless && s.drawings[n].patterned() {
+			if n == s.sharpLevel || likeness < someLikeness && s.drawings[n].patterned() {
 				return prospect{s, at, likeness}
 			}
 		}

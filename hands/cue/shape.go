@@ -6,15 +6,17 @@ import "math"
 type shape struct {
 	upright     float64 // how much it differs from itself upside down
 	sideways    float64 // and from its mirror image
+	fringe      float64 // and how much it does so near its outline
 	thirdColour float64 // the share of it that is neither ink nor ground nor between them
 	offCentre   float64 // how far what is not ground lies from its centre, as a share of its size
 }
 
 func shapeOf(s *sprite, t tones) shape {
 	var area, ink, figureX, figureY, inkX, inkY float64
+	within := func(x, y, depth float64) bool { return s.enclosed(x-depth, y-depth, 1+2*depth, 1+2*depth) > wholly }
 	s.eachOfFigure(func(x, y float64, pixel shade) {
 		area, figureX, figureY = area+1, figureX+x, figureY+y
-		if pixel.sharp().distance(t.ground) > max(t.contrast/2, leastInk) {
+		if pixel.sharp().distance(t.ground) > max(t.contrast/2, leastInk) && within(x, y, s.rim()) {
 			ink, inkX, inkY = ink+1, inkX+x, inkY+y
 		}
 	})
@@ -27,13 +29,18 @@ func shapeOf(s *sprite, t tones) shape {
 		sh.offCentre = math.Hypot(inkX/ink-figureX, inkY/ink-figureY) / s.side()
 	}
 	s.eachOfFigure(func(x, y float64, pixel shade) {
-		opposite, _ := s.mean(x, 2*figureY-y, 1, 1)
 		if t.strays(pixel.sharp()) > 7/t.contrast+0.4*math.Hypot(t.axis[1], t.axis[2]) { // more than blurred hues explain
 			sh.thirdColour += 1 / area
 		}
-		mirrored, _ := s.mean(2*figureX-x, y, 1, 1)
-		sh.upright += max(pixel.sharp().distance(opposite.sharp())-leastInk, 0) / area
-		sh.sideways += max(pixel.sharp().distance(mirrored.sharp())-leastInk, 0) / area
+		differs := func(x, y float64) float64 {
+			other, _ := s.mean(x, y, 1, 1)
+			return max(pixel.sharp().distance(other.sharp())-leastInk, 0) / area
+		}
+		sh.upright += differs(x, 2*figureY-y)
+		sh.sideways += differs(2*figureX-x, y)
+		if !within(x, y, 0.12*float64(min(s.bounds.Dx(), s.bounds.Dy()))) { // a thin border may lie a pixel off
+			sh.fringe += min(differs(2*figureX-x-1, y), differs(2*figureX-x, y), differs(2*figureX-x+1, y))
+		}
 	})
 	return sh
 }
@@ -58,7 +65,7 @@ func (s *sprite) side() float64 {
 
 // eachPixel visits a fair sample of the pixels.
 func (s *sprite) eachPixel(visit func(x, y float64)) {
-	const most = 900
+	const most = 2000
 	all := s.w * s.h
 	for i := range min(all, most) {
 		at := thinned(i, min(all, most), all)

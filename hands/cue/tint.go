@@ -16,7 +16,6 @@ const (
 	leastUnderWhite  = 0.62
 	leastUnderGrey   = 0.66 // or black
 	leastOfGreySign  = 0.8
-	mostContrast     = 1.5 // as when the patch itself was cut in the shade
 )
 
 // brightness is about how much red, green and blue each count.
@@ -47,7 +46,7 @@ func (d *drawing) tintAt(l *level, at image.Point, sign bool) (t tint) {
 		allOwn, allSeen = allOwn+weight*ownBySoft[c], allSeen+weight*seenBySoft[c]
 	}
 	// The gains keep together, most of all on a sign, or yellow lettering would be white lettering in a yellow light.
-	common, apart, pull := min(max(allSeen/(allOwn+1), 0.1), mostContrast), 0.3, allOwn/8+1
+	common, apart, pull := min(max(allSeen/(allOwn+1), 0.1), 10), 0.3, allOwn/8+1
 	if sign {
 		apart = 0.06
 	}
@@ -68,12 +67,22 @@ func (t tint) likely(sign bool) float64 {
 	if t.drains {
 		return 0
 	}
+	// The patch itself may have been cut under a tint, so the way back must be as likely.
+	var back tint
+	var unreal float64 // no tint takes black below black, or lifts one that leaves all the contrast very far
+	for c, gain := range t.gain {
+		back.gain[c], back.lift[c] = 1/gain, -t.lift[c]/gain
+		unreal = max(unreal, -t.lift[c]-max(255*(gain-1), 0), 255*gain+t.lift[c]-255*max(gain, 1)-70)
+	}
+	return t.keeps(sign) * back.keeps(sign) * fade(unreal-15, 40)
+}
+
+// keeps is 1 for a tint that leaves enough contrast for one of its colour.
+func (t tint) keeps(sign bool) float64 {
 	gain := t.meanGain()
 	var white, grey light
-	var unreal float64 // no tint takes black below black, or lifts one that leaves all the contrast very far
 	for c := range white {
 		white[c], grey[c] = 255*t.gain[c]+t.lift[c], 128*t.gain[c]+t.lift[c]
-		unreal = max(unreal, -t.lift[c]-max(255*(t.gain[c]-1), 0), white[c]-255*max(t.gain[c], 1)-70)
 	}
 	brightest, vivid := max(white[0], white[1], white[2]), max(grey[0], grey[1], grey[2])-min(grey[0], grey[1], grey[2])
 	least := leastUnderGrey
@@ -85,7 +94,7 @@ func (t tint) likely(sign bool) float64 {
 	case sign:
 		least = leastOfGreySign
 	}
-	return fade(least+0.02-gain, 0.08) * fade(unreal-15, 40)
+	return fade(least+0.02-gain, 0.08)
 }
 
 // before is what a colour was without the tint.

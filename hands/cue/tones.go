@@ -26,10 +26,11 @@ func tonesOf(pixels []shade) (t tones) {
 	axis, _ := mainAxis(pixels)
 	slices.SortFunc(pixels, func(a, b shade) int { return cmp.Compare(a.dot(axis), b.dot(axis)) })
 	n := len(pixels)
-	low, high := pixels[n/50], pixels[n-1-n/50]
+	from, to := endsOf(n, func(i int) float64 { return pixels[i].dot(axis) })
+	low, high := pixels[from], pixels[to]
 	t.contrast = max(high.minus(low).dot(axis), 1)
 	t.low, t.axis = low, axis
-	from := 0
+	from = 0
 	for to, pixel := range pixels {
 		for pixel.minus(pixels[from]).dot(axis) > groundBand*t.contrast {
 			from++
@@ -44,6 +45,15 @@ func tonesOf(pixels []shade) (t tones) {
 	}
 	t.beyond = min(t.ground.minus(low).dot(axis), high.minus(t.ground).dot(axis)) / t.contrast
 	return t
+}
+
+// endsOf gives the two ends of n sorted levels. It passes over a few strays, unless they are all the ink that there is, as with a short word on a large button.
+func endsOf(n int, level func(int) float64) (low, high int) {
+	usual, rare := n/50, n/400
+	if level(n-1-rare)-level(rare) > 2*(level(n-1-usual)-level(usual)) {
+		return rare, n - 1 - rare
+	}
+	return usual, n - 1 - usual
 }
 
 // level is how far a colour lies from the one end to the other.

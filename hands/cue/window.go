@@ -3,11 +3,14 @@ package cue
 import (
 	"image"
 	"math"
+	"slices"
 )
 
 // A window is a place in the frame, moved by a fraction of a pixel so that it lies exactly under a patch.
 type window struct {
 	levels [maxLevel + 1]level // the first is at the level that it was taken from
+	scaled level               // at the patch's own size, if that is smaller
+	sums   []float32           // room for scaling a row
 	spare  level               // for one of them blurred, or without a tint
 }
 
@@ -28,6 +31,39 @@ func (l *level) take(src *level, left, top float64, size image.Point) {
 				i = min(max(x0+x+1, 0), src.w-1) >> shift
 				next := int(upper[i])*(256-down) + int(lower[i])*down
 				row[x], before = byte((before*(256-right)+next*right+1<<15)>>16), next
+			}
+		}
+	}
+}
+
+// scale shrinks a part of src to a size, as Cut does, so that thin strokes blur as they did in the patch.
+//
+//go:norace
+func (w *window) scale(src *level, left, top, width, height float64, size image.Point) {
+	w.scaled.resize(size.X, size.Y)
+	first := int(math.Floor(left))
+	n := int(width) + 3
+	w.sums = slices.Grow(w.sums[:0], n)[:n]
+	xStep, yStep := width/float64(size.X), height/float64(size.Y)
+	for plane, to := range [...][]byte{w.scaled.y, w.scaled.cb, w.scaled.cr} {
+		from, stride, shift := src.plane(plane)
+		for y := range size.Y {
+			clear(w.sums)
+			upper := top + float64(y)*yStep
+			for j := math.Floor(upper); j < upper+yStep; j++ {
+				row, cover := from[min(max(int(j), 0), src.h-1)>>shift*stride:], float32((min(j+1, upper+yStep)-max(j, upper))/(xStep*yStep))
+				for i := range w.sums {
+					w.sums[i] += cover * float32(row[min(max(first+i, 0), src.w-1)>>shift])
+				}
+			}
+			start := left - float64(first)
+			for x := range size.X {
+				end := start + xStep
+				sum := w.sums[int(end)]*float32(end-math.Floor(end)) - w.sums[int(start)]*float32(start-math.Floor(start))
+				for _, v := range w.sums[int(start):int(end)] {
+					sum += v
+				}
+				to[y*size.X+x], start = toByte(float64(sum)), end
 			}
 		}
 	}
