@@ -148,13 +148,13 @@ func (t *detail) block(tiles []float32, i int) float32 {
 type difference struct {
 	overall float64 // as a share of the drawing's pattern
 	worst   float64 // likewise, in the small part that differs most
-	busy    float64 // its own spread along the drawing's axis, as a share of the drawing's
+	present float64 // how surely the pattern is there at all: their correlation, and less where the place is nearly plain
 	inking
 }
 
 //go:norace
 func (t *detail) compare(l *level, at image.Point) difference {
-	var sumY, sumCb, sumCr, stepY, stepCb, stepCr, squares float32
+	var sumY, sumCb, sumCr, stepY, stepCb, stepCr, squares, products float32
 	ownY, ownCb, ownCr, origin := float32(t.axis[0]), float32(t.axis[1]), float32(t.axis[2]), l.shade(at.X, at.Y).dot(t.axis)
 	ys, cbs, crs := l.y[at.Y*l.w+at.X:], l.cb[at.Y*l.w+at.X:], l.cr[at.Y*l.w+at.X:]
 	for i := range t.dots {
@@ -163,7 +163,7 @@ func (t *detail) compare(l *level, at image.Point) difference {
 		y, cb, cr := float32(ys[j]), float32(cbs[j]), float32(crs[j])
 		sumY, sumCb, sumCr = sumY+y, sumCb+cb, sumCr+cr
 		level := y*ownY + cb*ownCb + cr*ownCr - float32(origin)
-		squares += level * level
+		squares, products = squares+level*level, products+level*p.level
 		stepY, stepCb, stepCr = stepY+y*p.soft, stepCb+cb*p.soft, stepCr+cr*p.soft
 	}
 	mean := shade{float64(sumY), float64(sumCb), float64(sumCr)}.times(1 / float64(len(t.dots)))
@@ -192,6 +192,7 @@ func (t *detail) compare(l *level, at image.Point) difference {
 		worst = max(worst, t.block(t.misses, i)/energy)
 	}
 	level := mean.dot(t.axis) - origin
-	busy := math.Sqrt(max(float64(squares)-level*level*float64(len(t.dots)), 0) / float64(max(t.total, 1)))
-	return difference{float64(all / max(t.total, 1)), float64(worst), busy, t.inking(mean, step)}
+	total := float64(max(t.total, 1))
+	present := float64(products) / math.Sqrt(total*max(float64(squares)-level*level*float64(len(t.dots)), total/4))
+	return difference{float64(all / max(t.total, 1)), float64(worst), present, t.inking(mean, step)}
 }

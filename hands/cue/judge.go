@@ -55,8 +55,8 @@ func (s *search) value(w *window, at image.Point, likeness float64) float64 {
 			sharp = &w.spare
 		}
 		diff = s.detail.compare(sharp, at)
-		if strokes = s.strokes(diff); !s.bare { // a texture's colours take in a plain area of their mean
-			strokes *= fade(0.45-diff.busy, 0.2)
+		if strokes = s.strokes(diff); !s.bare { // the colours of a fine pattern take in anything near their mean
+			strokes *= fade(0.45-diff.present, 0.25)
 		}
 	}
 	if strokes == 0 {

@@ -299,6 +299,31 @@ func TestAShortWordOnALargeButtonDecides(t *testing.T) {
 	}
 }
 
+func TestShadowedWordsDifferFromEachOtherAndFromScenery(t *testing.T) {
+	t.Parallel()
+	word := func(x, y float64, text string) paint {
+		ink, shadow := lettering(x, y, text, white), lettering(x+2, y+1, text, coal)
+		return func(px, py float64) (shade, bool) {
+			if s, ok := ink(px, py); ok {
+				return s, true
+			}
+			return shadow(px, py)
+		}
+	}
+	gravel := func(x, y float64) (shade, bool) {
+		return shade{125 + 45*math.Sin(x/1.3+4*math.Sin(y/2.1)), 135, 122}, true
+	}
+	frames := coded(t, word(200, 100, "Abort Level"), word(301, 203, "Abort Level"), word(184, 100, "Restart Level"), word(200, 100, "Start Level"), gravel)
+	for _, room := range []float64{0, 5} {
+		c := like(t, frames[0], boxAt(200-room, 102-room, 90+2*room, 13+2*room))
+		for i, frame := range frames {
+			if got := arm(t, c).see(frame)[0]; got.True != (i < 2) {
+				t.Errorf("room %v, frame %d: %v", room, i, got.Value)
+			}
+		}
+	}
+}
+
 // blocky is pixel art in cells of 8, with a letter for each colour.
 func blocky(left, top float64, rows ...string) paint {
 	colours := map[byte]shade{'o': shadeOf(240, 130, 30), 'k': coal, 'm': moss, 'w': white}

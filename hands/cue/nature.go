@@ -20,6 +20,8 @@ type nature struct {
 	stark bool
 	// A written one is lettering straight on its background.
 	written bool
+	// A grainy one has a pattern too fine to survive halving.
+	grainy bool
 	// ink is the lettering, or else the whole figure.
 	ink ink
 }
@@ -68,6 +70,9 @@ func natureOf(s *sprite) nature {
 	hasGround := func(share float64) bool {
 		return t.contrast >= leastInk && t.even >= share && t.beyond < 0.13 && (t.stray < 0.1 || t.beyond < 0.06 || n.framed)
 	}
+	n.grainy = !n.bare && s.grain(5) > 0.55
+	// A word with an outline or a shadow has three tones, and little is left of it when its letters are blurred.
+	outlined := 2*s.bounds.Dx() > 3*s.bounds.Dy() && s.isThin() && s.grain(max(float64(s.bounds.Dy())/3, 5)) > 0.55
 	switch {
 	case n.written:
 		n.sign = true
@@ -76,14 +81,19 @@ func natureOf(s *sprite) nature {
 		n.sign = n.written || t.contrast >= leastInk && (arrow || min(lopsided, topHeavy) < 0.07 && shape.thirdColour < 0.1)
 	case n.framed:
 		n.sign = centred && (n.stark && hasGround(0.25) || hasGround(0.35))
+	case outlined:
+		n.sign = true
 	default: // a frame may have run into the scenery
 		regular := n.stark && (arrow || uneven < 0.12 && shape.thirdColour < 0.05)
 		n.sign = centred && (regular || uneven < 0.12 && hasGround(0.42) || shape.thirdColour < 0.05 && hasGround(0.47))
 	}
 	// Its mirror image is another thing only if it is surely a sign: a mark in the middle of a plate, a white one, or a word.
-	if n.bare {
-		n.turns = !n.sign || !white && !(n.written && wide)
-	} else {
+	switch {
+	case wide && n.sign && (n.written || outlined):
+		n.turns = false
+	case n.bare:
+		n.turns = !n.sign || !white
+	default:
 		plate := uneven < 0.12 && shape.fringe < 0.1*shape.sideways+1
 		n.turns = !n.sign || !plate || shape.offCentre > 0.12 && !wide && !arrow
 	}

@@ -81,7 +81,7 @@ func newSearch(sprite *sprite, nature nature, crop Box, frame, area image.Point)
 	sharp := s.drawings[s.sharpLevel]
 	w, h := size(s.sharpLevel)
 	// A patch that is smaller than the thing has lost its finest strokes in another way than the level has.
-	if (s.sign || s.framed) && float64(sprite.w) < s.w-1 {
+	if (s.sign || s.framed || s.grainy) && float64(sprite.w) < s.w-1 {
 		s.scaled, w, h = image.Pt(sprite.w, sprite.h), float64(sprite.w), float64(sprite.h)
 		sharp = drawingOf(sprite, w, h, 1, nature)
 	}
@@ -111,7 +111,7 @@ func (s *search) chooseLevels(sprite *sprite, area image.Point) {
 		s.coarseLevel++
 	}
 	most := float64(creaturePixels)
-	if s.sign || s.framed {
+	if s.sign || s.framed || s.grainy {
 		most = signPixels
 	}
 	for s.sharpLevel < s.fineLevel && math.Ldexp(s.w*s.h, -2*s.sharpLevel) > min(most, cut) {

@@ -57,6 +57,18 @@ func (s *sprite) unevenness() (lopsided, topHeavy float64) {
 	return lopsided / max(area, 1), topHeavy / max(area, 1)
 }
 
+// grain is the share of the figure's pattern that a blur over so many pixels takes away. It is high for a texture, and for lettering with an outline or a shadow.
+func (s *sprite) grain(blur float64) float64 {
+	var sharp, blurred []shade
+	s.eachOfFigure(func(x, y float64, pixel shade) {
+		around, _ := s.mean(x+0.5-blur/2, y+0.5-blur/2, blur, blur)
+		sharp, blurred = append(sharp, pixel.sharp()), append(blurred, around.sharp())
+	})
+	_, before := mainAxis(sharp)
+	_, after := mainAxis(blurred)
+	return (before - after) / max(before, 3*leastSpread)
+}
+
 // side is that of a square as large as the figure.
 func (s *sprite) side() float64 {
 	w, h := float64(s.w), float64(s.h)
