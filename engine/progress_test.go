@@ -68,7 +68,7 @@ func TestAPlayThatDoesNotWaitAnswersAtOnce(t *testing.T) {
 				}
 				woken := h.waiting(Wait{})
 				h.console.finish(wire.RanDone)
-				if a, waited := woken(); waited.Played.Ending != "done" || (a.Image != nil) != c.later {
+				if a, waited := woken(); waited.Played.Ending != "done" || (a.Image != nil) != c.later || (waited.Woke == "played") != c.now {
 					t.Errorf("wait has picture %t: %s", a.Image != nil, a.Data)
 				}
 			})

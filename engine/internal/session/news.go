@@ -50,7 +50,7 @@ func (n News) Untold(conversation string) (in *Input, due bool) {
 	if in == nil || in.Conversation != conversation || !in.hasNews() && !in.unsettled() {
 		return nil, false
 	}
-	return in, (in.Wait || in.Until != nil || in.Moments > 0) && changes.Closed(in.complete) && !in.told.end || in.holdCut() && !in.told.holdCut
+	return in, (in.Wait || in.LookNow) && changes.Closed(in.complete) && !in.told.end || in.holdCut() && !in.told.holdCut
 }
 
 // Earlier tells of the input before this one, if it had cues or a button held back, and its sender has not heard the last of that.
