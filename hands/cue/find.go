@@ -10,6 +10,8 @@ import (
 const (
 	// A match this good ends the search, unless the cue asks for more.
 	goodEnough = 0.93
+	// Then only this many of the likeliest other places are judged, since a screen full of twins would take all the frame's time.
+	mostRivals = 2
 	// A match that is true is left only for one that is this much better, so that steering does not swing between twins.
 	loyalty = 0.15
 	// A mirrored match must be this much better, so that a thing that is alike both ways is not called mirrored.
@@ -59,8 +61,14 @@ func (f *finder) find(s *scene) (best match) {
 		return m.value
 	}
 	// settles judges places until one is good enough.
+	var rivals int
 	settles := func(prospects []prospect) bool {
 		for _, p := range prospects {
+			if best.value >= goodEnough {
+				if rivals++; rivals > mostRivals {
+					return true
+				}
+			}
 			if m := f.judge(s, p); worth(m) > worth(best) {
 				best = m
 			}
@@ -81,7 +89,7 @@ func (f *finder) find(s *scene) (best match) {
 		}
 	}
 	for _, search := range f.searches {
-		prospects = append(prospects, search.prospects(s, f.area)...)
+		prospects = append(prospects, search.prospects(s, f.area, best.value)...)
 		if held && search != last.by {
 			prospects = append(prospects, search.around(s, f.area, last.x, last.y, mostGain)...)
 		}

@@ -126,8 +126,8 @@ type prospect struct {
 	promise float64     // up to 1
 }
 
-// prospects gives the best places by the pattern, and the best by the figure's colours.
-func (s *search) prospects(scene *scene, area image.Rectangle) (found []prospect) {
+// prospects gives the best places by the pattern, and the best by the figure's colours. It leaves out a flash if that cannot beat a rival's value.
+func (s *search) prospects(scene *scene, area image.Rectangle, rival float64) (found []prospect) {
 	coloured, patterned := s.sweep.run(scene, scene.level(area, s.coarseLevel))
 	for _, lead := range patterned {
 		p := s.byPattern(scene, area, lead.at, s.coarseLevel)
@@ -143,6 +143,9 @@ func (s *search) prospects(scene *scene, area image.Rectangle) (found []prospect
 		}
 	}
 	found = s.withBest(found, scene, area, s.fine, coloured, 0.25)
+	if rival >= flashPrice {
+		return found
+	}
 	for _, f := range s.flashed {
 		found = s.withBest(found, scene, area, f.fine, s.sweep.byColour(scene, scene.level(area, s.coarseLevel), f.coarse), 0.55)
 	}

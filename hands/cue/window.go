@@ -23,12 +23,15 @@ func (l *level) take(src *level, left, top float64, size image.Point) {
 		from, stride, shift := src.plane(plane)
 		x0, y0 := int(math.Floor(left)), int(math.Floor(top))
 		right, down := int(256*(left-float64(x0))), int(256*(top-float64(y0)))
+		var room [256]int32 // for most, so that nothing is allocated
+		columns := room[:0]
+		for x := range size.X + 1 {
+			columns = append(columns, int32(min(max(x0+x, 0), src.w-1)>>shift))
+		}
 		for y := range size.Y {
 			upper, lower := from[min(max(y0+y, 0), src.h-1)>>shift*stride:], from[min(max(y0+y+1, 0), src.h-1)>>shift*stride:]
-			i := min(max(x0, 0), src.w-1) >> shift
-			before, row := int(upper[i])*(256-down)+int(lower[i])*down, to[y*size.X:][:size.X]
-			for x := range row {
-				i = min(max(x0+x+1, 0), src.w-1) >> shift
+			before, row := int(upper[columns[0]])*(256-down)+int(lower[columns[0]])*down, to[y*size.X:][:size.X]
+			for x, i := range columns[1:] {
 				next := int(upper[i])*(256-down) + int(lower[i])*down
 				row[x], before = byte((before*(256-right)+next*right+1<<15)>>16), next
 			}
