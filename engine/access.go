@@ -152,6 +152,11 @@ func (e *accessDeeds) AdmitViewer(ctx context.Context, client, key string) (_ co
 	return e.proofs.Viewers.Admit(ctx, by.who)
 }
 
+// ViewerBehind takes the context of an admitted viewer that has stopped reading, so that it keeps out none that would read.
+func (e *accessDeeds) ViewerBehind(ctx context.Context) (caughtUp func()) {
+	return e.proofs.Viewers.Behind(ctx)
+}
+
 // NoteRefusal leaves a row for a refused press that has none yet. Where its form holds secrets, the row leaves the reason out.
 func (e *accessDeeds) NoteRefusal(by Actor, press string, secrets bool, err error) {
 	if _, has := errors.AsType[logged](err); has {

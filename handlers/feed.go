@@ -55,9 +55,14 @@ func (p *media) feed(w http.ResponseWriter, r *http.Request) {
 		if _, refused := errors.AsType[*engine.Refusal](err); refused && !answered {
 			p.refuseViewer(w, err)
 		}
-		if !errors.Is(err, errBehind) || ctx.Err() != nil || !out.CatchUp(ctx) {
+		if !errors.Is(err, errBehind) || ctx.Err() != nil {
 			return
 		}
+		caughtUp := p.engine.ViewerBehind(ctx)
+		if !out.CatchUp(ctx) {
+			return
+		}
+		caughtUp()
 	}
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/coder/websocket"
 
 	"oriel/app/internal/rig"
+	"oriel/engine"
 	"oriel/engine/obstest"
 	"oriel/hands/need"
 	"oriel/hands/remoteplay/standin"
@@ -262,6 +263,12 @@ func TestFeed(t *testing.T) {
 			wantEnd(t, none, "for a reader that missed the stop")
 			s.Solo("den", 5)
 			wantPresent(next, "in the next session")
+
+			for range engine.MaxViewers {
+				rig.OpenFeed(t, s.address)
+			}
+			s.awaitViewer(false)
+			s.takeUnbroken(1) // one of those that never read makes room
 		},
 		"a player that throws away what it probes, as OBS does": func(t *testing.T) {
 			s := newStudio(t, rig.Options{})

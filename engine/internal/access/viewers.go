@@ -3,6 +3,7 @@ package access
 import (
 	"context"
 	"sync"
+	"time"
 
 	"oriel/engine/internal/wording"
 )
@@ -20,29 +21,58 @@ type Viewers struct {
 type viewer struct {
 	face string
 	cut  context.CancelFunc
+
+	behindSince time.Time // zero while it reads
 }
 
-// Admit counts a viewer until leave. The context ends when its key is revoked.
+type viewerKey struct{}
+
+// Admit counts a viewer until leave. The context ends when its key is revoked, or a newcomer takes its place.
 func (v *Viewers) Admit(ctx context.Context, who Identity) (_ context.Context, leave func(), _ error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	switch {
 	case v.revoked[who.Conversation]:
 		return nil, nil, wording.BadKey()
-	case len(v.present) >= MaxViewers:
+	case len(v.present) >= MaxViewers && !v.cutLongestBehind():
 		return nil, nil, wording.TooManyViewers(MaxViewers)
 	case v.present == nil:
 		v.present = map[*viewer]bool{}
 	}
 	ctx, cut := context.WithCancel(ctx)
-	one := &viewer{who.Conversation, cut}
+	one := &viewer{face: who.Conversation, cut: cut}
 	v.present[one] = true
-	return ctx, func() {
+	return context.WithValue(ctx, viewerKey{}, one), func() {
 		cut()
 		v.mu.Lock()
 		defer v.mu.Unlock()
 		delete(v.present, one)
 	}, nil
+}
+
+// Behind notes that the viewer of a context from Admit has stopped reading. Until caughtUp, a newcomer may take its place.
+func (v *Viewers) Behind(ctx context.Context) (caughtUp func()) {
+	set := func(since time.Time) {
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		ctx.Value(viewerKey{}).(*viewer).behindSince = since
+	}
+	set(time.Now())
+	return func() { set(time.Time{}) }
+}
+
+func (v *Viewers) cutLongestBehind() (found bool) {
+	var longest *viewer
+	for one := range v.present {
+		if !one.behindSince.IsZero() && (longest == nil || one.behindSince.Before(longest.behindSince)) {
+			longest = one
+		}
+	}
+	if longest != nil {
+		longest.cut()
+		delete(v.present, longest)
+	}
+	return longest != nil
 }
 
 // Revoke cuts off everyone who is watching with a face's key.
