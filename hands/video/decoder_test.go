@@ -139,6 +139,11 @@ func TestDecoderRestartsByItself(t *testing.T) {
 			r.wantStep(units, 0, false)
 			old := pid()
 			send(t, old, fault)
+			if fault == syscall.SIGSTOP { // until every thread has stopped, one more frame can get through
+				if _, err := syscall.Wait4(old, nil, syscall.WUNTRACED, nil); err != nil {
+					t.Fatal(err)
+				}
+			}
 			r.Feed(units[1], false, false, frameTime(1))
 			need.Eventually(t, "the decoder is down", r.Down)
 			receive(t, r.asked, "request for a key frame")
