@@ -6,9 +6,7 @@ package wire
 import (
 	"time"
 
-	"oriel/hands/cue"
 	"oriel/hands/pad"
-	"oriel/hands/video"
 )
 
 // The two verbs of the hands.
@@ -97,30 +95,4 @@ type Input struct {
 	Epoch   Epoch
 	Program pad.Program
 	Moments int // frames to keep, spread over the steps, for a later Look
-}
-
-// What a Look after an input may wait for.
-const (
-	UntilChanged = "changed"
-	UntilSettled = "settled"
-)
-
-// Look asks for a picture.
-type Look struct {
-	ID      uint64
-	View    video.View
-	After   uint64        // an Input whose effect and tiles the picture should show; 0 is the newest frame, now
-	Until   string        // with After: "", UntilChanged or UntilSettled
-	Timeout time.Duration // the longest wait; the picture is sent all the same
-	Urgent  bool          `json:",omitzero"` // with After: a pause waits for this picture, so a game in motion is not left to run for the whole lag
-	SoFar   bool          `json:",omitzero"` // with After: its steps are still running, so wait for nothing and tile what they have kept
-
-	UntilCue    *cue.Cue  `json:",omitempty"` // in place of Until, and also without After
-	Cues        []cue.Cue `json:",omitempty"` // to be tried on the picture's frame
-	Grid, Marks bool      `json:",omitzero"`
-	Recent      int       `json:",omitzero"` // without After: tile up to this many of the most different frames since the last Keep
-	Keep        string    `json:",omitzero"` // the id under which the agent gets the picture, and can cut patches from it
-	Blank       bool      `json:",omitzero"` // send no picture
-
-	Cut []cue.Patch `json:",omitempty"` // in place of all the above: patches to be given their pixels
 }

@@ -3,6 +3,7 @@ package sight
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -34,24 +35,16 @@ func (w *Monitor) Look(ctx context.Context, look wire.Look) {
 		}}})
 		return
 	}
-	var after *Effect
-	if look.After != 0 {
-		after = w.effect(look.After)
-	}
 	wanted, cancel := context.WithCancel(ctx)
 	w.cancels.Store(look.ID, &cancel)
 	go func() {
 		defer func() { <-w.looks }()
 		defer cancel()
 		defer w.cancels.CompareAndDelete(look.ID, &cancel)
-		seen, err := w.see(wanted, look, after)
+		seen := w.See(wanted, look)
 		if wanted.Err() != nil {
 			return
 		}
-		if err != nil {
-			seen = wire.Seen{Failure: &wire.Failure{Code: "bad_args", Reason: err.Error()}}
-		}
-		seen.ID = look.ID
 		// The slot is held until the picture is out, which bounds the memory behind a blocked stdout.
 		select {
 		case <-w.Report(wire.Event{Seen: &seen}):
@@ -65,6 +58,41 @@ func (w *Monitor) Cancel(id uint64) {
 	if cancel, ok := w.cancels.LoadAndDelete(id); ok {
 		(*cancel.(*context.CancelFunc))()
 	}
+}
+
+// See waits for what a look asks, and returns its answer.
+func (w *Monitor) See(ctx context.Context, look wire.Look) wire.Seen {
+	return answer(look, func() (wire.Seen, error) { return w.see(ctx, look, w.effect(look.After)) })
+}
+
+// Show answers a look with a frame that the caller holds, and waits for nothing. With present,
+// the newest frame follows it as one more tile.
+func (w *Monitor) Show(look wire.Look, frame video.Frame, present bool) wire.Seen {
+	return answer(look, func() (seen wire.Seen, err error) {
+		after := w.effect(look.After)
+		if after != nil {
+			seen.Screen = after.Screen()
+		}
+		seen.Sight, seen.Arrived = w.sightOf(frame), w.Clock()-time.Since(frame.Arrived)
+		tiles := w.tilesFor(look, after, frame, &seen)
+		if present {
+			tiles = append(tiles, tile{Frame: w.latest.Hold(), label: "now"})
+		}
+		return seen, w.show(look, tiles, video.Overlay{Grid: look.Grid}, &seen)
+	})
+}
+
+// answer turns an error or a panic into the look's refusal.
+func answer(look wire.Look, see func() (wire.Seen, error)) (seen wire.Seen) {
+	var err error
+	if !survives(func() { seen, err = see() }) {
+		err = errors.New("the hands failed while making this picture. Look again")
+	}
+	if err != nil {
+		seen = wire.Seen{Failure: &wire.Failure{Code: "bad_args", Reason: err.Error()}}
+	}
+	seen.ID = look.ID
+	return seen
 }
 
 func (w *Monitor) see(ctx context.Context, look wire.Look, after *Effect) (seen wire.Seen, err error) {
