@@ -53,6 +53,7 @@ type Open struct {
 	BusyWait      time.Duration // how long to wait for a console that is in use
 	PasscodeTries int           // how many wrong passcodes end the session; 0 is 1
 	Media         bool          // offer the media path, in Event.Media
+	Remembered    []byte        // the last Belief.Memory of this console and title
 	Record        string        // a file in which the practice console notes what it receives
 }
 

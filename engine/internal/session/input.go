@@ -276,6 +276,10 @@ type Progress struct {
 	Complete  bool
 	Pausing   wording.Pausing
 
+	Pause        wire.Pause // as the turn left it
+	Presses      wire.Presses
+	PausePending bool // the steps are over, and the pause is being pressed or judged, or waits for the link
+
 	// Only from Tell.
 	Seen      *wire.Seen
 	NoPicture error
@@ -291,6 +295,10 @@ func (s *Session) Progress(in *Input) Progress {
 func (st *state) progress(in *Input) Progress {
 	p := Progress{Run: in.run(), LatencyMS: in.latencyMS, Complete: changes.Closed(in.complete)}
 	p.Pausing = st.pausingOf(in)
+	p.Pause, p.PausePending = st.pause(), p.Pausing.PausePending
+	if p.Pausing.Resumed {
+		p.Presses.Resume = 1
+	}
 	if in.holdCut() {
 		p.Ending, p.Elapsed = in.lingered.Ending, in.lingered.Elapsed
 	}

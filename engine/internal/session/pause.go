@@ -182,3 +182,13 @@ func (st *state) pausingOf(in *Input) wording.Pausing {
 	}
 	return p
 }
+
+func (st *state) pause() wire.Pause {
+	switch {
+	case st.paused && st.pauseDoubt != "":
+		return wire.Pause{State: wire.GameUnsure, Evidence: string(st.pauseDoubt)}
+	case st.paused:
+		return wire.Pause{State: wire.GamePaused}
+	}
+	return wire.Pause{}
+}

@@ -151,6 +151,7 @@ type View struct {
 	LetGo               string // why the last input was let go, if nobody pressed for that
 	Player              string // the conversation that plays
 	InForce             bool   // its input is running or held
+	Pause               wire.Pause
 	Latency             Latency
 	End                 *End
 	Show
@@ -169,7 +170,7 @@ func (s *Session) View() View {
 		Player: st.player, InForce: st.inForce() != nil, Latency: Latency{st.samples.Summary(st.logged), st.lookAgeMS},
 		Show: st.Show, TakenOver: st.driver != nil,
 	}
-	v.Controls = st.status.Pad
+	v.Controls, v.Pause = st.status.Pad, st.pause()
 	v.Now = wording.Now{Held: public(st.status), Paused: st.paused, PauseDoubt: st.pauseDoubt, Unconfirmed: v.Release == store.Unconfirmed, Left: st.expires - st.now()}
 	if st.end != nil {
 		v.End = new(*st.end)

@@ -1,0 +1,37 @@
+package wire
+
+import "time"
+
+// What the hands can believe of the game.
+const (
+	GamePaused  = "paused"
+	GameRunning = "running"
+	GameUnsure  = "unsure"
+)
+
+// Pause is what the hands know of the game's pause. Its State is empty until something has
+// been asked or learned of it, and the game then counts as running.
+type Pause struct {
+	State    string
+	Evidence string        // one short sentence on what the screen did and what the cue read
+	Unseen   time.Duration // game time that no picture shows
+}
+
+// A Belief is sent whenever it changes, in a turn or outside one. It comes before that turn's Outcome.
+type Belief struct {
+	Pause
+	Memory []byte `json:",omitempty"` // for the next Open of this console and title; only the hands read it
+}
+
+// Presses is what one turn did to resume and to pause the game.
+type Presses struct {
+	Resume, Pause int // how often each macro was begun
+
+	// NotResumed says that no step ran, because the game stayed paused.
+	NotResumed bool `json:",omitzero"`
+	// Late is why the pause came after her input was cut off: the Cause of a Release, RanBlind,
+	// RanLinkLost or CodeExpired.
+	Late string `json:",omitzero"`
+	// Cancelled is the Ran ending that kept the pause that she asked for from being pressed whole.
+	Cancelled string `json:",omitzero"`
+}
