@@ -22,7 +22,7 @@ const (
 )
 
 // CheckPIN returns the owner for the PIN. Wrong ones slow that client down; the refusal's Data is then how long it must wait.
-func (e *accessDeeds) CheckPIN(client, pin string) (Actor, error) {
+func (e *Engine) CheckPIN(client, pin string) (Actor, error) {
 	guessed, err := e.proofs.CheckPIN(client, pin)
 	switch {
 	case err == nil:
@@ -36,12 +36,12 @@ func (e *accessDeeds) CheckPIN(client, pin string) (Actor, error) {
 }
 
 // SetFirstPIN sets the PIN where none is set. The caller has checked the one-time link, or owns the data folder.
-func (e *accessDeeds) SetFirstPIN(pin string) (Result, error) { return e.setPIN(Dad(), pin, true) }
+func (e *Engine) SetFirstPIN(pin string) (Result, error) { return e.setPIN(Dad(), pin, true) }
 
 // SetPIN replaces the PIN, and signs every browser out.
-func (e *accessDeeds) SetPIN(by Actor, pin string) (Result, error) { return e.setPIN(by, pin, false) }
+func (e *Engine) SetPIN(by Actor, pin string) (Result, error) { return e.setPIN(by, pin, false) }
 
-func (e *accessDeeds) setPIN(by Actor, pin string, first bool) (Result, error) {
+func (e *Engine) setPIN(by Actor, pin string, first bool) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
@@ -62,12 +62,12 @@ func (e *accessDeeds) setPIN(by Actor, pin string, first bool) (Result, error) {
 }
 
 // ResetPIN removes the PIN and signs every browser out. It is for whoever holds the data folder's lock.
-func (e *accessDeeds) ResetPIN() (Result, error) {
+func (e *Engine) ResetPIN() (Result, error) {
 	by := Someone("the data folder's owner")
 	return e.commit(by, func(tx *store.Tx) (Result, error) { return e.putPIN(tx, by, "", wording.ResetPIN), nil })
 }
 
-func (e *accessDeeds) putPIN(tx *store.Tx, by Actor, hash, detail string) Result {
+func (e *Engine) putPIN(tx *store.Tx, by Actor, hash, detail string) Result {
 	tx.PutFact(access.PINFact, hash)
 	tx.DeleteSignIns("")
 	tx.OnCommit(func() { e.play.Current().Owner().EndTakeover(wording.BySignOut, "") })
@@ -85,7 +85,7 @@ const (
 const MaxViewers = access.MaxViewers
 
 // AddFace makes a face, and returns its key, which is not kept and cannot be shown again.
-func (e *accessDeeds) AddFace(by Actor, name string, scopes []string) (key string, err error) {
+func (e *Engine) AddFace(by Actor, name string, scopes []string) (key string, err error) {
 	face, err := access.MakeFace(name, scopes)
 	if err := cmp.Or(by.mustBeDad(), err); err != nil {
 		return "", err
@@ -102,7 +102,7 @@ func (e *accessDeeds) AddFace(by Actor, name string, scopes []string) (key strin
 }
 
 // RevokeFace ends a face's key, at once and whatever becomes of the store.
-func (e *accessDeeds) RevokeFace(by Actor, id int64) (Result, error) {
+func (e *Engine) RevokeFace(by Actor, id int64) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
@@ -119,7 +119,7 @@ func (e *accessDeeds) RevokeFace(by Actor, id int64) (Result, error) {
 		row := by.row(kind.Face, wording.RevokedFace(faces[i].Name))
 		t.Keep(access.RevokedFact, t.proofs.ListRevoked(faces))
 		t.Write(func(tx *store.Tx) { tx.DeleteFace(id) })
-		t.Log(row)
+		t.AddRow(row)
 		return Result{Summary: row.Detail}
 	})
 	if result.Summary == "" {
@@ -130,7 +130,7 @@ func (e *accessDeeds) RevokeFace(by Actor, id int64) (Result, error) {
 
 // Face returns the owner pressing on the face with this key, which must have the scope.
 // client says where the key came from.
-func (e *accessDeeds) Face(client, key, scope string) (Actor, error) {
+func (e *Engine) Face(client, key, scope string) (Actor, error) {
 	who, err := e.proofs.Face(key, scope)
 	if wording.Is(err, code.BadKey) {
 		if tell, untold := e.proofs.WrongKeys.Note(e.clock()); tell {
@@ -144,7 +144,7 @@ func (e *accessDeeds) Face(client, key, scope string) (Actor, error) {
 }
 
 // AdmitViewer counts a viewer with a feed key until leave. The context ends when the key is revoked.
-func (e *accessDeeds) AdmitViewer(ctx context.Context, client, key string) (_ context.Context, leave func(), _ error) {
+func (e *Engine) AdmitViewer(ctx context.Context, client, key string) (_ context.Context, leave func(), _ error) {
 	by, err := e.Face(client, key, ScopeFeed)
 	if err != nil {
 		return nil, nil, err
@@ -153,12 +153,12 @@ func (e *accessDeeds) AdmitViewer(ctx context.Context, client, key string) (_ co
 }
 
 // ViewerBehind takes the context of an admitted viewer that has stopped reading, so that it keeps out none that would read.
-func (e *accessDeeds) ViewerBehind(ctx context.Context) (caughtUp func()) {
+func (e *Engine) ViewerBehind(ctx context.Context) (caughtUp func()) {
 	return e.proofs.Viewers.Behind(ctx)
 }
 
 // NoteRefusal leaves a row for a refused press that has none yet. Where its form holds secrets, the row leaves the reason out.
-func (e *accessDeeds) NoteRefusal(by Actor, press string, secrets bool, err error) {
+func (e *Engine) NoteRefusal(by Actor, press string, secrets bool, err error) {
 	if _, has := errors.AsType[logged](err); has {
 		return
 	}
@@ -169,7 +169,7 @@ func (e *accessDeeds) NoteRefusal(by Actor, press string, secrets bool, err erro
 }
 
 // noteRefusal is logRefusal for what anyone can cause at any rate, so strangers get only so many rows.
-func (e *accessDeeds) noteRefusal(by Actor, attempt wording.Attempt, err error) error {
+func (e *Engine) noteRefusal(by Actor, attempt wording.Attempt, err error) error {
 	if !by.who.May(access.Manage) {
 		tell, untold := e.proofs.Strangers.Note(e.clock())
 		if !tell {

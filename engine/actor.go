@@ -67,7 +67,7 @@ func (a Actor) log(tx *store.Tx, kind, detail string) Result {
 
 func (a Actor) mustBeDad() error { return a.who.Must(access.Manage) }
 
-func (p *parts) reader(by Actor) wording.Reader { return by.who.Reader(p.gate.Settings()) }
+func (e *Engine) reader(by Actor) wording.Reader { return by.who.Reader(e.gate.Settings()) }
 
 // Explain words an error for an actor, and logs a fault's cause.
 func (e *Engine) Explain(by Actor, err error) (outcome, code, reason string) {
@@ -85,15 +85,15 @@ func (e *Engine) Answer(by Actor, result Result, err error) Answer {
 func (e *Engine) Serve(ctx context.Context, by Actor, call Call, do func(Actor) (Result, error)) Answer {
 	by.call = &record.Serving{Call: call, Actor: by.who.Label, Scope: by.who.Conversation, Reader: e.reader(by)}
 	if by.who.IsAgent() {
-		defer e.answers.Answered(by.who)
+		defer e.noteAnswered(by)
 		defer e.tick(checkup.AgentCalled)
 		defer e.agents.Call(by.who.Conversation)()
 	}
-	notices := e.answers.Notices(by.who, call.Action)
+	notices := e.notices(by, call.Action)
 	a := e.record.Serve(ctx, by.call, func() (Result, error) { return do(by) })
 	if call.Presses && a.Code == code.StoreFailed {
 		e.letGoOf(e.play.Current(), wording.ByStore, "", nil)
 	}
-	a.Summary = notices.Before(a.Summary)
+	a.Summary = notices.before(a.Summary)
 	return a
 }

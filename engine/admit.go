@@ -19,7 +19,7 @@ type Open struct {
 
 // admit makes every check that all openings share, and then calls take under the gate's lock.
 // The caller must spend the grant or return it to the gate.
-func (e *writer) admit(by Actor, open Open, o gate.Opening, take func(*gate.Locked, gate.Grant) error) (grant gate.Grant, err error) {
+func (e *Engine) admit(by Actor, open Open, o gate.Opening, take func(*gate.Locked, gate.Grant) error) (grant gate.Grant, err error) {
 	o.Minutes, err = intake.Minutes(open.Minutes)
 	if err != nil {
 		return grant, err
@@ -36,7 +36,7 @@ func (e *writer) admit(by Actor, open Open, o gate.Opening, take func(*gate.Lock
 		e.switchSource(which, e.gate.Successor(which), gate.Unread) // what opens now is guarded as the owner last said
 	}
 	e.readSwitch()
-	e.byItself(func(t *tightening) {
+	e.tightenAsOriel(func(t *tightening) {
 		t.enforce()
 		grant, err = t.gate.Admit(o)
 		if err == nil {
@@ -50,7 +50,7 @@ func (e *writer) admit(by Actor, open Open, o gate.Opening, take func(*gate.Lock
 }
 
 // spend uses up the grant's word or card, in the transaction that opens id.
-func (e *writer) spend(tx *store.Tx, grant gate.Grant, id string) {
+func (e *Engine) spend(tx *store.Tx, grant gate.Grant, id string) {
 	if grant.WordID != 0 {
 		tx.SpendWord(grant.WordID, store.Now(), grant.InWord)
 	}

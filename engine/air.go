@@ -24,7 +24,7 @@ type (
 var ErrSlowViewer = feed.ErrSlow
 
 // View joins the open session's stream, or the next one's. The caller has checked who may, and must Leave.
-func (e *airDeeds) View(ctx context.Context, needs Needs) (*Viewer, error) {
+func (e *Engine) View(ctx context.Context, needs Needs) (*Viewer, error) {
 	if checkup.FFmpegPath() == "" {
 		return nil, wording.FeedNeedsFFmpeg()
 	}
@@ -35,19 +35,19 @@ func (e *airDeeds) View(ctx context.Context, needs Needs) (*Viewer, error) {
 }
 
 // HideLine takes what has been said so far off the overlay. It only tightens, so anyone may.
-func (e *airDeeds) HideLine(by Actor) Result {
+func (e *Engine) HideLine(by Actor) Result {
 	return e.tightenAndWait(by, func(t *tightening) Result {
 		line := t.play.Current().Air().HideCaptions()
 		if line == "" {
 			return Result{Summary: wording.NoLineToHide}
 		}
-		t.Log(by.sessionRow(e.play.OpenID(), kind.Captions, wording.HidLine(line)))
+		t.AddRow(by.sessionRow(e.play.OpenID(), kind.Captions, wording.HidLine(line)))
 		return Result{Summary: wording.LineHidden}
 	})
 }
 
 // HideCaptions keeps the agent's words off the overlay until the owner shows them again, over a restart too.
-func (e *airDeeds) HideCaptions(by Actor) Result {
+func (e *Engine) HideCaptions(by Actor) Result {
 	return e.tightenAndWait(by, func(t *tightening) Result {
 		if already := t.stand(gate.CaptionsHidden, by.sessionRow(e.play.OpenID(), kind.Captions, wording.HidCaptions)); already {
 			return Result{Summary: wording.CaptionsWereHidden}
@@ -57,7 +57,7 @@ func (e *airDeeds) HideCaptions(by Actor) Result {
 }
 
 // ShowCaptions undoes HideCaptions, which only the owner can do and only on the record. The last lines from meanwhile stay hidden.
-func (e *airDeeds) ShowCaptions(by Actor) (Result, error) {
+func (e *Engine) ShowCaptions(by Actor) (Result, error) {
 	presses, overtaken := e.gate.Presses(gate.CaptionsHidden), false
 	result, err := e.manage(by, func(tx *store.Tx) (Result, error) {
 		if !e.gate.Stands(gate.CaptionsHidden) {
@@ -66,7 +66,7 @@ func (e *airDeeds) ShowCaptions(by Actor) (Result, error) {
 		tx.PutFact(string(gate.CaptionsHidden), gate.Off)
 		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Captions, wording.ShowedCaptions))
 		tx.OnCommit(func() {
-			e.byItself(func(t *tightening) {
+			e.tightenAsOriel(func(t *tightening) {
 				t.play.Current().Air().HideCaptions()
 				overtaken = t.gate.Presses(gate.CaptionsHidden) != presses
 				t.completeLift(gate.CaptionsHidden, overtaken, oriel.row(kind.Captions, wording.CaptionsStayHidden))

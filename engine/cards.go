@@ -18,14 +18,14 @@ import (
 type Request = intake.Request
 
 // AskDad raises a card, and waits up to wait for the answer.
-func (e *wordDeeds) AskDad(ctx context.Context, by Actor, r Request, wait time.Duration) (Result, error) {
+func (e *Engine) AskDad(ctx context.Context, by Actor, r Request, wait time.Duration) (Result, error) {
 	mark := e.gate.Mark()
 	c, err := e.intake.Card(by.who, r)
 	if err == nil {
 		_, err = e.commit(by, func(tx *store.Tx) (Result, error) {
 			c.ID = tx.AddActivity(by.sessionRow(c.InSession, kind.Asked, c.Request().Asked(c.Minutes, c.Why)))
 			tx.OnCommit(func() { e.gate.With(func(g *gate.Locked) { g.AddCard(c, mark) }) })
-			return e.answers.Asked(by.who, c), cmp.Or(e.unpaused(by), e.gate.RoomForCard())
+			return e.asked(by, c), cmp.Or(e.unpaused(by), e.gate.RoomForCard())
 		})
 	}
 	if err != nil {
@@ -34,12 +34,7 @@ func (e *wordDeeds) AskDad(ctx context.Context, by Actor, r Request, wait time.D
 	return e.AwaitDad(ctx, by, c.ID, wait)
 }
 
-// AwaitDad waits for the answer to a card, or for an Approve that opens nothing. With id 0 it is the caller's latest.
-func (e *wordDeeds) AwaitDad(ctx context.Context, by Actor, id int64, wait time.Duration) (Result, error) {
-	return e.answers.AwaitCard(ctx, by.who, id, wait)
-}
-
-func (e *wordDeeds) answerCard(by Actor, id int64, state string) (info.Card, error) {
+func (e *Engine) answerCard(by Actor, id int64, state string) (info.Card, error) {
 	if err := by.mustBeDad(); err != nil {
 		return info.Card{}, err
 	}
@@ -48,7 +43,7 @@ func (e *wordDeeds) answerCard(by Actor, id int64, state string) (info.Card, err
 
 // Approve is the owner's press on a card. wholeController is the tick beside it; nil leaves it as the card
 // asks. If the opening is refused, the card stays for another try, with the reason.
-func (e *wordDeeds) Approve(by Actor, id int64, wholeController *bool) (result Result, err error) {
+func (e *Engine) Approve(by Actor, id int64, wholeController *bool) (result Result, err error) {
 	c, err := e.answerCard(by, id, gate.CardApproving)
 	if err != nil {
 		return Result{}, e.logRefusal(by, kind.OpenRefused, wording.Approving, err)
@@ -58,11 +53,11 @@ func (e *wordDeeds) Approve(by Actor, id int64, wholeController *bool) (result R
 	case c.InSession != 0:
 		result, err = e.freeController(by, c)
 	case c.Record:
-		result, err = e.opensEyes.StartWatch(by, open)
+		result, err = e.StartWatch(by, open)
 	case c.Eye != "":
-		result, err = e.opensEyes.OpenEyes(by, open)
+		result, err = e.OpenEyes(by, open)
 	default:
-		result, err = e.opensPlay.OpenPlay(by, open)
+		result, err = e.OpenPlay(by, open)
 	}
 	if err != nil {
 		why := wording.Explain(err, e.reader(oriel))
@@ -72,7 +67,7 @@ func (e *wordDeeds) Approve(by Actor, id int64, wholeController *bool) (result R
 }
 
 // freeController approves a request for the whole controller in mid-session.
-func (e *wordDeeds) freeController(by Actor, c info.Card) (Result, error) {
+func (e *Engine) freeController(by Actor, c info.Card) (Result, error) {
 	mark := e.gate.Mark()
 	result, err := e.commit(by, func(tx *store.Tx) (Result, error) {
 		s, err := e.play.Open()
@@ -94,13 +89,13 @@ func (e *wordDeeds) freeController(by Actor, c info.Card) (Result, error) {
 }
 
 // Decline is the owner's no to a card.
-func (e *wordDeeds) Decline(by Actor, id int64) (Result, error) {
+func (e *Engine) Decline(by Actor, id int64) (Result, error) {
 	c, err := e.answerCard(by, id, gate.CardDeclined)
 	if err != nil {
 		return Result{}, err
 	}
 	return e.tightenAndWait(by, func(t *tightening) Result {
-		t.Log(by.sessionRow(c.InSession, kind.Declined, c.Request().Declined(c.By)))
+		t.AddRow(by.sessionRow(c.InSession, kind.Declined, c.Request().Declined(c.By)))
 		return Result{ID: record.ID(id), Summary: wording.Declined}
 	}), nil
 }

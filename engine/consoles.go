@@ -11,7 +11,7 @@ import (
 )
 
 // Pair pairs a console from the form as it was typed. Its PIN, account id and keys reach no row.
-func (e *setupDeeds) Pair(ctx context.Context, by Actor, host, account, pin, name string) (result Result, err error) {
+func (e *Engine) Pair(ctx context.Context, by Actor, host, account, pin, name string) (result Result, err error) {
 	defer func() { err = e.logRefusal(by, kind.Refused, wording.Pairing, err) }()
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
@@ -28,17 +28,17 @@ func (e *setupDeeds) Pair(ctx context.Context, by Actor, host, account, pin, nam
 }
 
 // RenameConsole gives a paired console another name.
-func (e *setupDeeds) RenameConsole(by Actor, typed, name string) (Result, error) {
+func (e *Engine) RenameConsole(by Actor, typed, name string) (Result, error) {
 	return e.changeConsole(by, typed, func(console consoles.Found, tx *store.Tx) (string, error) { return console.Rename(tx, name) })
 }
 
 // Forget removes a pairing and its keys.
-func (e *setupDeeds) Forget(by Actor, typed string) (Result, error) {
+func (e *Engine) Forget(by Actor, typed string) (Result, error) {
 	return e.changeConsole(by, typed, consoles.Found.Forget)
 }
 
 // changeConsole changes a paired console that no session holds, and logs what change says of it.
-func (e *setupDeeds) changeConsole(by Actor, typed string, change func(consoles.Found, *store.Tx) (string, error)) (Result, error) {
+func (e *Engine) changeConsole(by Actor, typed string, change func(consoles.Found, *store.Tx) (string, error)) (Result, error) {
 	return e.manage(by, func(tx *store.Tx) (Result, error) {
 		console, err := consoles.FindToChange(tx, typed)
 		if err != nil {

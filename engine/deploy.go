@@ -13,7 +13,7 @@ const maxOverrideReason = 300
 
 // HoldForDeploy refuses while a restart would cut something short, and otherwise refuses
 // new opens until release is called. The owner overrides the refusal by giving a reason.
-func (e *stopDeeds) HoldForDeploy(by Actor, override string) (release func(), err error) {
+func (e *Engine) HoldForDeploy(by Actor, override string) (release func(), err error) {
 	var unsafe error
 	e.gate.With(func(g *gate.Locked) {
 		unsafe = e.status.SafeToRestart()

@@ -12,7 +12,7 @@ import (
 
 const enforceEvery = 100 * time.Millisecond
 
-func (e *writer) enforceNow() { e.byItself((*tightening).enforce) }
+func (e *Engine) enforceNow() { e.tightenAsOriel((*tightening).enforce) }
 
 // enforce applies the rules that need nobody to press anything, in Oriel's own name.
 func (t *tightening) enforce() {
@@ -30,7 +30,7 @@ func (t *tightening) enforce() {
 	if s := t.play.Current(); s != nil {
 		view := s.View()
 		endIfDue(view.Expires, view.WasOnAir, t.endPlay)
-		t.mindSession(s, view)
+		t.superviseSession(s, view)
 	}
 	if watch := t.eyes.Watch(); watch != nil {
 		endIfDue(watch.Expires, false, t.endWatch)
@@ -45,8 +45,8 @@ func (t *tightening) enforce() {
 	}
 }
 
-// mindSession applies the rules that end no open session.
-func (t *tightening) mindSession(s *session.Session, view session.View) {
+// superviseSession applies the rules that end no open session.
+func (t *tightening) superviseSession(s *session.Session, view session.View) {
 	switch {
 	case !view.Connected && t.clock()-s.Began > session.ConnectLimit:
 		s.Fail(wording.ConnectTooSlow(s.Console))
@@ -59,24 +59,24 @@ func (t *tightening) mindSession(s *session.Session, view session.View) {
 
 // letGoOf lets go of the input in force, if it is that conversation's and that very input, where those are given.
 // Whoever sent it is told in their next answer.
-func (p *parts) letGoOf(s *session.Session, cause, conversation string, in *session.Input) {
+func (e *Engine) letGoOf(s *session.Session, cause, conversation string, in *session.Input) {
 	if s == nil {
 		return
 	}
 	if sender, released := s.ReleaseOwn(cause, conversation, in); released {
-		p.log.HandsLetGo(s.View().ID, cause, sender)
+		e.log.HandsLetGo(s.View().ID, cause, sender)
 	}
 }
 
 // LetGoOwn lets go of a conversation's input, and of nobody else's.
-func (e *writer) LetGoOwn(by Actor) {
+func (e *Engine) LetGoOwn(by Actor) {
 	if conversation := by.who.Conversation; conversation != "" {
 		e.letGoOf(e.play.Current(), wording.ByLeaving, conversation, nil)
 	}
 }
 
 // Leave is LetGoOwn for an agent whose client is gone.
-func (e *writer) Leave(by Actor) {
+func (e *Engine) Leave(by Actor) {
 	e.LetGoOwn(by)
 	e.agents.Leave(by.who.Conversation)
 }
@@ -84,12 +84,12 @@ func (e *writer) Leave(by Actor) {
 // A listener hears of a session what nobody asked for. Only the loss of its hands calls for more than a row.
 type listener struct {
 	sessionlog.Log
-	e *writer
+	e *Engine
 }
 
 // HandsLost ends a session that the engine had not ended. One that never opened was only a failed attempt.
 func (l listener) HandsLost(s *session.Session, why error, detail string) {
-	l.e.byItself(func(t *tightening) {
+	l.e.tightenAsOriel(func(t *tightening) {
 		switch view := s.View(); {
 		case l.e.play.Current() != s:
 		case !view.Connected:

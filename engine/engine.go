@@ -18,7 +18,7 @@ import (
 	"oriel/engine/datadir"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/alerts"
-	"oriel/engine/internal/answers"
+	"oriel/engine/internal/awake"
 	"oriel/engine/internal/changes"
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/child"
@@ -65,11 +65,10 @@ type Config struct {
 	PracticeRecord    string // a file in which the practice console notes what it receives
 }
 
-// The writer is what every deed goes through: the transactions, admission and the rules. Its methods take the gate's lock.
-type writer struct{ parts }
-
-// parts are set before the engine starts, and never change. The gate's lock comes before any other part's.
-type parts struct {
+// An Engine is a running Oriel without its doors. Its fields are set before it starts and never
+// change. Each part guards its own state, and the gate's lock comes before any other part's.
+type Engine struct {
+	config  Config
 	changes *changes.Broadcast
 	clock   wire.Clock
 	life    *life
@@ -89,12 +88,12 @@ type parts struct {
 	relay    *relaying.Installer
 	wiring   wiring.Connector
 	marks    *checkup.Marks
+	awake    awake.Keeper
 
 	// These work on the others.
-	intake  *intake.Checker
-	answers *answers.Teller
-	status  *status.Reader
-	log     sessionlog.Log
+	intake *intake.Checker
+	status *status.Reader
+	log    sessionlog.Log
 }
 
 // life is what lasts from Start to Close.
@@ -119,16 +118,16 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 
 // newEngine makes the parts that need no store.
 func newEngine(ctx context.Context, config Config, clock wire.Clock) *Engine {
-	p := parts{
-		clock: clock, changes: &changes.Broadcast{}, life: &life{}, eyes: eyes.NewSet(config.Eyes),
+	e := &Engine{
+		config: config, clock: clock, changes: &changes.Broadcast{}, life: &life{}, eyes: eyes.NewSet(config.Eyes),
 		coaching: coaching.New(clock), agents: presence.New(clock), marks: &checkup.Marks{},
 	}
-	p.life.Context, p.life.halt = context.WithCancel(context.WithoutCancel(ctx))
-	p.gate, p.feed = gate.New(clock, p.changes), &feed.Hub{Changes: p.changes}
-	p.play = &session.Slot{Feed: p.feed, Clock: clock, Changes: p.changes, Launcher: child.NewLauncher(p.life, config.Binary)}
+	e.life.Context, e.life.halt = context.WithCancel(context.WithoutCancel(ctx))
+	e.gate, e.feed = gate.New(clock, e.changes), &feed.Hub{Changes: e.changes}
+	e.play = &session.Slot{Feed: e.feed, Clock: clock, Changes: e.changes, Launcher: child.NewLauncher(e.life, config.Binary)}
 	file := wiring.New(wiring.Plan{OnAir: config.OnAir, StopSwitch: config.StopSwitch, Alerts: config.Alerts, Eyes: config.Eyes})
-	p.wiring = wiring.Connector{Wiring: file, Dir: config.Dir, Gate: p.gate, Eyes: p.eyes, Alerts: alerts.New()}
-	return withDeeds(config, &writer{p})
+	e.wiring = wiring.Connector{Wiring: file, Dir: config.Dir, Gate: e.gate, Eyes: e.eyes, Alerts: alerts.New()}
+	return e
 }
 
 // useStore makes the rest.
@@ -139,14 +138,11 @@ func (e *Engine) useStore(db *store.DB) {
 	e.consoles = consoles.Directory{Busy: &consoles.Busy{}, Store: db.Reader, Launcher: launcher, Discovery: c.Discovery, PracticeRecord: c.PracticeRecord}
 	e.relay = &relaying.Installer{Dir: c.Dir, Binary: c.Binary, Launcher: launcher, Probe: e.consoles.Probe}
 	e.intake = &intake.Checker{Gate: e.gate, Store: db.Reader, Play: e.play, Eyes: e.eyes, Consoles: e.consoles}
-	e.answers = &answers.Teller{
-		Life: e.life, Clock: e.clock, Changes: e.changes, Gate: e.gate, Play: e.play, Eyes: e.eyes, Agents: e.agents, Coaching: e.coaching, Games: e.games,
-	}
 	e.status = &status.Reader{
 		Clock: e.clock, Gate: e.gate, Record: e.record, Play: e.play, Eyes: e.eyes, Feed: e.feed, Agents: e.agents, Coaching: e.coaching, Marks: e.marks, Relay: e.relay,
 	}
 	e.log = sessionlog.Log{Record: e.record, Agents: e.agents}
-	e.play.Listener, e.eyes.Pins.Keep = listener{e.log, e.writer}, e.keepPin
+	e.play.Listener, e.eyes.Pins.Keep = listener{e.log, e}, e.keepPin
 }
 
 func (e *Engine) start(ctx context.Context) error {

@@ -15,7 +15,7 @@ import (
 )
 
 // OpenEyes opens an eye, on the owner's word or press.
-func (e *eyeDeeds) OpenEyes(by Actor, o Open) (result Result, err error) {
+func (e *Engine) OpenEyes(by Actor, o Open) (result Result, err error) {
 	defer func() {
 		err = e.logRefusal(by, kind.OpenRefused, wording.OpeningEye(o.Eye).OnWords(o.Instruction), err)
 	}()
@@ -41,7 +41,7 @@ func (e *eyeDeeds) OpenEyes(by Actor, o Open) (result Result, err error) {
 		tx.SetEyeOpen(name, true)
 		tx.AddActivity(by.row(kind.EyesOpened, wording.OpenedEye(name, grant.Minutes, grant.Grounds)))
 		tx.OnCommit(func() {
-			e.byItself(func(t *tightening) {
+			e.tightenAsOriel(func(t *tightening) {
 				if t.gate.StoppedSince(grant.Mark) || !e.eyes.Reserved(name) { // during the commit
 					t.logEyeClosed(name, because(stoprules.StopPressed))
 				} else {
@@ -66,7 +66,7 @@ func (t *tightening) closeEye(name string, why wording.End) bool {
 
 func (t *tightening) logEyeClosed(name string, why wording.End) {
 	t.Write(func(tx *store.Tx) { tx.SetEyeOpen(name, false) })
-	t.Log(t.by.who.EndRow(0, kind.EyesClosed, why.Reason, why.Eye(name)))
+	t.AddRow(t.by.who.EndRow(0, kind.EyesClosed, why.Reason, why.Eye(name)))
 }
 
 // closeEyes closes every eye, also one that records, and reports whether any was open.
@@ -78,14 +78,14 @@ func (t *tightening) closeEyes(why wording.End) (closed bool) {
 }
 
 // CloseEyes closes every eye, and so ends a watch too.
-func (e *eyeDeeds) CloseEyes(by Actor) Result {
+func (e *Engine) CloseEyes(by Actor) Result {
 	return e.stop(by, wording.StopEyes, (*stop).stopEyes)
 }
 
 func (s *stop) stopEyes() { s.did.ClosedEyes = s.closeEyes(s.pressed()) }
 
 // CloseEye closes one eye, and ends the watch if it records that one. A stop is never refused, so any other name closes them all.
-func (e *eyeDeeds) CloseEye(by Actor, typed string) Result {
+func (e *Engine) CloseEye(by Actor, typed string) Result {
 	name, err := e.eyes.Find(typed)
 	if err != nil || len(e.eyes.Sources()) == 1 {
 		return e.CloseEyes(by)
@@ -107,7 +107,7 @@ func (t *tightening) setAlert(eye string, alert eyes.Alert, why string) (flipped
 }
 
 // DismissEyeAlert is the owner's press that takes down a warning about an eye.
-func (e *eyeDeeds) DismissEyeAlert(by Actor, typed, alert string) (Result, error) {
+func (e *Engine) DismissEyeAlert(by Actor, typed, alert string) (Result, error) {
 	name, err := e.eyes.Find(typed)
 	if err := cmp.Or(by.mustBeDad(), err); err != nil {
 		return Result{}, err
@@ -117,7 +117,7 @@ func (e *eyeDeeds) DismissEyeAlert(by Actor, typed, alert string) (Result, error
 			return Result{Summary: wording.NoSuchAlert}
 		}
 		row := by.row(kind.Dismissed, wording.DismissedAlert(name, eyes.Alert(alert) == eyes.NotParked))
-		t.Log(row)
+		t.AddRow(row)
 		return Result{Summary: row.Detail}
 	}), nil
 }

@@ -44,7 +44,7 @@ func (h *house) admitClip(word string) Answer {
 	o := intake.Publishing(nil)
 	o.Instruction = word
 	var err error
-	h.byItself(func(t *tightening) { _, err = t.gate.Admit(o) })
+	h.tightenAsOriel(func(t *tightening) { _, err = t.gate.Admit(o) })
 	return answer(Result{}, err)
 }
 

@@ -27,9 +27,9 @@ type Input = session.Request
 
 // Play runs a sequence. The console gets it first and the receipt follows; if that cannot
 // be written, the hands let go. So they do if the caller hangs up while it waits.
-func (e *playDeeds) Play(ctx context.Context, by Actor, in Input) (result Result, err error) {
+func (e *Engine) Play(ctx context.Context, by Actor, in Input) (result Result, err error) {
 	defer func() { err = e.logRefusal(by, kind.InputRefused, wording.AnInput, err) }()
-	coached := e.answers.KnownTo(by.who).Coaching
+	coached := e.knownTo(by).Coaching
 	order, err := e.compile(ctx, in)
 	if err != nil {
 		return Result{}, err
@@ -55,13 +55,13 @@ func (e *playDeeds) Play(ctx context.Context, by Actor, in Input) (result Result
 	case err != nil:
 		return Result{}, err
 	case order.Wait:
-		return e.answers.Follow(ctx, by.who, r.session, r.sent, coached)
+		return e.follow(ctx, by, r.session, r.sent, coached)
 	}
-	return e.answers.AtOnce(ctx, by.who, r.session, r.sent, started)
+	return e.atOnce(ctx, by, r.session, r.sent, started)
 }
 
 // compile checks an input whole, against the open session's playbook and pictures.
-func (e *playDeeds) compile(ctx context.Context, in Input) (session.Order, error) {
+func (e *Engine) compile(ctx context.Context, in Input) (session.Order, error) {
 	s, err := e.play.Open()
 	if err != nil {
 		return session.Order{}, err
@@ -75,16 +75,16 @@ func (e *playDeeds) compile(ctx context.Context, in Input) (session.Order, error
 
 // A run is a call of Play whose input has been sent.
 type run struct {
-	e       *playDeeds
+	e       *Engine
 	session *session.Session
 	sent    *session.Input
 }
 
 // send checks and sends under the gate's lock, so no input can pass a stop.
-func (e *playDeeds) send(by Actor, in Input, order session.Order) (*run, error) {
+func (e *Engine) send(by Actor, in Input, order session.Order) (*run, error) {
 	r := &run{e: e}
 	var err error
-	e.byItself(func(t *tightening) {
+	e.tightenAsOriel(func(t *tightening) {
 		t.enforce()
 		r.session, err = t.sessionFor(in)
 		if err == nil {
@@ -125,7 +125,7 @@ func (r *run) log(by Actor) (Result, error) {
 		row := tx.AddActivity(by.sessionRow(session, kind.Input, r.session.Progress(r.sent).Row()))
 		tx.AddInput(row, session)
 		tx.OnCommit(func() { r.session.Logged(r.sent, row) })
-		return r.e.answers.Started(by.who, r.session, r.sent), nil
+		return r.e.started(by, r.session, r.sent), nil
 	})
 	if stalled.Stop() && err != nil {
 		letGo()

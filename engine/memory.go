@@ -23,7 +23,7 @@ const MaxNotesLength = games.MaxNotesLength
 type PlaybookChange = playbook.Draft
 
 // ReadNotes gives an actor the part of a game's notes that begins at a character.
-func (e *memoryDeeds) ReadNotes(by Actor, title string, from int) (Result, error) {
+func (e *Engine) ReadNotes(by Actor, title string, from int) (Result, error) {
 	stored, err := e.games.Notes(title)
 	if err != nil {
 		return Result{}, err
@@ -33,29 +33,29 @@ func (e *memoryDeeds) ReadNotes(by Actor, title string, from int) (Result, error
 }
 
 // NotesThatFit gives the first part of a game's notes if an answer has room for it, and where get_notes goes on from, if anywhere.
-func (e *memoryDeeds) NotesThatFit(by Actor, title string, fits func(notes string) bool) (text string, next *int, err error) {
+func (e *Engine) NotesThatFit(by Actor, title string, fits func(notes string) bool) (text string, next *int, err error) {
 	return e.games.NotesThatFit(by.who, title, fits)
 }
 
 // ShowedEntries notes that an agent has been given those of a playbook's entries that are in shown.
-func (e *memoryDeeds) ShowedEntries(by Actor, saved info.Playbook, shown info.Book) {
+func (e *Engine) ShowedEntries(by Actor, saved info.Playbook, shown info.Book) {
 	e.games.ShowedEntries(by.who, saved, shown)
 }
 
 // SetNotes replaces a game's notes, if the actor's conversation has seen them. Empty ones are removed.
-func (e *memoryDeeds) SetNotes(by Actor, title, typed string) (Result, error) {
+func (e *Engine) SetNotes(by Actor, title, typed string) (Result, error) {
 	return e.EditNotes(by, title, typed, "")
 }
 
 // EditNotes is SetNotes for an editor, which says what NotesVersion it has seen.
-func (e *memoryDeeds) EditNotes(by Actor, title, typed, seen string) (Result, error) {
+func (e *Engine) EditNotes(by Actor, title, typed, seen string) (Result, error) {
 	return e.revise(by, wording.ChangingNotes(title), func(t games.Turn) (games.Write, error) {
 		return t.EditNotes(games.NotesEdit{Title: title, Text: typed, Seen: seen, Call: by.call})
 	})
 }
 
 // SetPlaybook changes the entries that are named. Without a title it is that of the open session.
-func (e *memoryDeeds) SetPlaybook(ctx context.Context, by Actor, title string, change PlaybookChange) (Result, error) {
+func (e *Engine) SetPlaybook(ctx context.Context, by Actor, title string, change PlaybookChange) (Result, error) {
 	if s := e.play.Current(); s != nil && text.Line(title) == "" {
 		title = s.Title
 	}
@@ -78,7 +78,7 @@ func (e *memoryDeeds) SetPlaybook(ctx context.Context, by Actor, title string, c
 }
 
 // SaveEntry sets one entry from its text. seen is the EntriesVersion of what it may replace.
-func (e *memoryDeeds) SaveEntry(by Actor, title string, entry info.Entry, seen string) (Result, error) {
+func (e *Engine) SaveEntry(by Actor, title string, entry info.Entry, seen string) (Result, error) {
 	return e.reviseAsOwner(by, wording.ChangingPlaybook(title), func(t games.Turn) (games.Write, error) {
 		draft, err := entry.Parse()
 		if err != nil {
@@ -89,23 +89,23 @@ func (e *memoryDeeds) SaveEntry(by Actor, title string, entry info.Entry, seen s
 }
 
 // RemoveEntry removes one, if it is still as it was seen.
-func (e *memoryDeeds) RemoveEntry(by Actor, title string, entry info.Entry, seen string) (Result, error) {
+func (e *Engine) RemoveEntry(by Actor, title string, entry info.Entry, seen string) (Result, error) {
 	return e.reviseAsOwner(by, wording.ChangingPlaybook(title), func(t games.Turn) (games.Write, error) { return t.RemoveEntry(title, entry, seen) })
 }
 
 // ImportPlaybook adds a file's entries and notes to a game's, which without a title is the file's own.
 // It removes nothing, and replaces only what was seen.
-func (e *memoryDeeds) ImportPlaybook(by Actor, title, content, seen string) (Result, error) {
+func (e *Engine) ImportPlaybook(by Actor, title, content, seen string) (Result, error) {
 	return e.reviseAsOwner(by, wording.Importing, func(t games.Turn) (games.Write, error) { return t.Import(title, content, seen) })
 }
 
 // RecentChanges lists the rows of the last few changes to a game's notes and playbook, newest first.
-func (e *memoryDeeds) RecentChanges(title string) ([]info.Activity, error) {
+func (e *Engine) RecentChanges(title string) ([]info.Activity, error) {
 	return e.games.Recent(title)
 }
 
 // SaveDemonstration makes a macro of what the owner just did. seen is the EntriesVersion of what it may replace.
-func (e *memoryDeeds) SaveDemonstration(by Actor, typedName, seen string) (Result, error) {
+func (e *Engine) SaveDemonstration(by Actor, typedName, seen string) (Result, error) {
 	s, err := e.play.Open()
 	name, badName := wording.Line("The macro's name", typedName, cue.MaxName)
 	if err := cmp.Or(by.mustBeDad(), err, badName); err != nil {
@@ -131,7 +131,7 @@ func (e *memoryDeeds) SaveDemonstration(by Actor, typedName, seen string) (Resul
 }
 
 // revise works a change out before its transaction, so that however long that takes, no other write waits for it.
-func (e *memoryDeeds) revise(by Actor, attempt wording.Attempt, plan func(games.Turn) (games.Write, error)) (_ Result, err error) {
+func (e *Engine) revise(by Actor, attempt wording.Attempt, plan func(games.Turn) (games.Write, error)) (_ Result, err error) {
 	defer func() { err = e.logRefusal(by, kind.Refused, attempt, err) }()
 	turn, err := e.games.Turn(by.who)
 	if err != nil {
@@ -145,7 +145,7 @@ func (e *memoryDeeds) revise(by Actor, attempt wording.Attempt, plan func(games.
 	return e.commit(by, write)
 }
 
-func (e *memoryDeeds) reviseAsOwner(by Actor, attempt wording.Attempt, plan func(games.Turn) (games.Write, error)) (Result, error) {
+func (e *Engine) reviseAsOwner(by Actor, attempt wording.Attempt, plan func(games.Turn) (games.Write, error)) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, e.logRefusal(by, kind.Refused, attempt, err)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/info"
-	"oriel/engine/internal/answers"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/text"
@@ -21,7 +20,7 @@ import (
 const testBusyWait = 2 * time.Second
 
 // PressOnce connects on the owner's word, presses one button, reports what changed, and disconnects.
-func (e *playDeeds) PressOnce(ctx context.Context, by Actor, o Open, button string) (Result, error) {
+func (e *Engine) PressOnce(ctx context.Context, by Actor, o Open, button string) (Result, error) {
 	pressed, err := pad.ParseButton(button)
 	if err != nil {
 		err = wording.Refuse(code.BadArgs, fmt.Errorf("button: %w", err))
@@ -35,7 +34,7 @@ func (e *playDeeds) PressOnce(ctx context.Context, by Actor, o Open, button stri
 	}
 	defer e.endOneOff(by, s)
 	ctx = context.WithoutCancel(ctx) // the word is spent, so the press is made even if the caller has left
-	e.answers.LearnScene(ctx, s)
+	e.learnScene(ctx, s)
 	result, err := e.Play(ctx, by, Input{
 		Session: opened.ID, Purpose: s.Purpose, Wait: true,
 		Sequence: pad.Sequence{Steps: []pad.Step{{Tap: name}}}, Until: &cue.Cue{Name: wire.UntilChanged}, Timeout: 2 * time.Second,
@@ -44,10 +43,10 @@ func (e *playDeeds) PressOnce(ctx context.Context, by Actor, o Open, button stri
 		return Result{}, err
 	}
 	e.endOneOff(by, s)
-	return answers.PressedOnce(result, name, s), nil
+	return pressedOnce(result, name, s), nil
 }
 
-func (e *playDeeds) endOneOff(by Actor, s *session.Session) {
+func (e *Engine) endOneOff(by Actor, s *session.Session) {
 	by.call = nil // the call has its receipt
 	e.tightenAndWait(by, func(t *tightening) Result {
 		if e.play.Current() == s {
@@ -60,7 +59,7 @@ func (e *playDeeds) endOneOff(by Actor, s *session.Session) {
 
 // CheckConnection connects by the owner's press, waits for a picture, and disconnects. It ends when
 // its caller leaves. The passcode is sent only if the console asks for one.
-func (e *playDeeds) CheckConnection(ctx context.Context, by Actor, console, passcode string) info.ConnectionCheck {
+func (e *Engine) CheckConnection(ctx context.Context, by Actor, console, passcode string) info.ConnectionCheck {
 	connecting, connected := context.WithCancel(context.Background())
 	defer connected()
 	return e.checkConnection(ctx, by, console, oneOff{
@@ -70,23 +69,23 @@ func (e *playDeeds) CheckConnection(ctx context.Context, by Actor, console, pass
 }
 
 // TestConsole is CheckConnection for the page, which asks for a passcode itself, and wants to hear soon of a busy console.
-func (e *playDeeds) TestConsole(by Actor, console string) info.ConnectionCheck {
+func (e *Engine) TestConsole(by Actor, console string) info.ConnectionCheck {
 	return e.checkConnection(e.life, by, console, oneOff{dial: func(o *wire.Open) { o.BusyWait = testBusyWait }})
 }
 
-func (e *playDeeds) checkConnection(ctx context.Context, by Actor, console string, how oneOff) info.ConnectionCheck {
+func (e *Engine) checkConnection(ctx context.Context, by Actor, console string, how oneOff) info.ConnectionCheck {
 	check := info.ConnectionCheck{Console: text.Line(console), Quality: e.gate.Settings().StreamQuality}
 	how.purpose = wording.CheckConnection
 	s, _, err := e.openSession(by, Open{Console: console, Title: wording.CheckTitle, Minutes: new(1)}, how)
 	if err == nil {
-		err = e.answers.CheckPicture(ctx, s, &check)
+		err = e.checkPicture(ctx, s, &check)
 		e.endOneOff(by, s)
 	}
-	return e.answers.Checked(by.who, check, s, err)
+	return e.checked(by, check, s, err)
 }
 
 // attendCheck answers the console's question for a passcode, and gives up when the caller leaves.
-func (e *playDeeds) attendCheck(caller, connecting context.Context, by Actor, s *session.Session, passcode string) {
+func (e *Engine) attendCheck(caller, connecting context.Context, by Actor, s *session.Session, passcode string) {
 	giveUp := func(why error) { e.play.Listener.HandsLost(s, why, wording.CheckGivenUp) }
 	defer context.AfterFunc(caller, func() { giveUp(wording.GaveUpCheck(stoprules.Closed)) })()
 	if e.changes.Until(connecting, session.ConnectLimit, func() bool { return s.View().Stage.Name == wire.StagePasscode }) {

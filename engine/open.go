@@ -21,7 +21,7 @@ import (
 
 // OpenPlay opens the play session, on the owner's word or press. It takes no
 // context: a caller who leaves does not cancel it, and any stop does.
-func (e *playDeeds) OpenPlay(by Actor, o Open) (Result, error) {
+func (e *Engine) OpenPlay(by Actor, o Open) (Result, error) {
 	_, result, err := e.openSession(by, o, oneOff{})
 	return result, err
 }
@@ -34,7 +34,7 @@ type oneOff struct {
 	begun   func(*session.Session) // hears of it before it connects
 }
 
-func (e *playDeeds) openSession(by Actor, o Open, only oneOff) (s *session.Session, result Result, err error) {
+func (e *Engine) openSession(by Actor, o Open, only oneOff) (s *session.Session, result Result, err error) {
 	defer func() {
 		err = e.logRefusal(by, kind.OpenRefused, wording.OpeningPlay(o.Title, o.Console).OnWords(o.Instruction), err)
 	}()
@@ -62,7 +62,7 @@ func (e *playDeeds) openSession(by Actor, o Open, only oneOff) (s *session.Sessi
 }
 
 // beginSession checks the consent and takes the one place for play.
-func (e *playDeeds) beginSession(by Actor, o Open, only oneOff) (s *session.Session, grant gate.Grant, err error) {
+func (e *Engine) beginSession(by Actor, o Open, only oneOff) (s *session.Session, grant gate.Grant, err error) {
 	title, err := wording.Title(o.Title)
 	if err != nil {
 		return nil, grant, err
@@ -102,7 +102,7 @@ func (e *playDeeds) beginSession(by Actor, o Open, only oneOff) (s *session.Sess
 	return s, grant, err
 }
 
-func (e *playDeeds) recordOpen(tx *store.Tx, by Actor, s *session.Session, grant gate.Grant) (Result, error) {
+func (e *Engine) recordOpen(tx *store.Tx, by Actor, s *session.Session, grant gate.Grant) (Result, error) {
 	if err := s.WhyNotOpen(); err != nil {
 		return Result{}, err
 	}
@@ -123,7 +123,7 @@ func (e *playDeeds) recordOpen(tx *store.Tx, by Actor, s *session.Session, grant
 		player = by.who.Conversation
 	}
 	tx.OnCommit(func() {
-		e.byItself(func(t *tightening) {
+		e.tightenAsOriel(func(t *tightening) {
 			s.MarkOpen(player)
 			if s.Purpose == "" && e.play.Current() == s {
 				t.lapseCoaching()
@@ -132,11 +132,11 @@ func (e *playDeeds) recordOpen(tx *store.Tx, by Actor, s *session.Session, grant
 		})
 		slog.Info("play opened", "session", id, "console", s.Console, "minutes", grant.Minutes)
 	})
-	return e.answers.Opened(by.who, id, s, opened, notes), nil
+	return e.opened(by, id, s, opened, notes), nil
 }
 
 // Passcode hands the console's login passcode to a connection that is waiting for it. It is never logged.
-func (e *playDeeds) Passcode(by Actor, typed string) (Result, error) {
+func (e *Engine) Passcode(by Actor, typed string) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
@@ -144,7 +144,7 @@ func (e *playDeeds) Passcode(by Actor, typed string) (Result, error) {
 }
 
 // Extend moves the expiry. It counts once the hands have acknowledged it and it is logged.
-func (e *playDeeds) Extend(by Actor, minutes int) (result Result, err error) {
+func (e *Engine) Extend(by Actor, minutes int) (result Result, err error) {
 	defer func() { err = e.logRefusal(by, kind.Refused, wording.Extending, err) }()
 	e.enforceNow()
 	s, closed := e.play.Open()

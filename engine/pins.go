@@ -10,17 +10,17 @@ import (
 
 // keepPin stores the first certificate that a camera's address has shown. A pin only narrows who
 // gets the password, so it holds at once, and a store that is down keeps no camera from parking.
-func (e *writer) keepPin(pin store.Pin) {
+func (e *Engine) keepPin(pin store.Pin) {
 	e.tightenAndWait(oriel, func(t *tightening) Result {
 		t.Write(func(tx *store.Tx) { tx.PutPin(pin) })
-		t.Log(oriel.row(kind.Wiring, wording.PinnedCertificate(pin.Address, pin.Fingerprint)))
+		t.AddRow(oriel.row(kind.Wiring, wording.PinnedCertificate(pin.Address, pin.Fingerprint)))
 		return Result{}
 	})
 }
 
 // AcceptCertificate is the owner's press that trusts a certificate which was refused, in place of any earlier one.
 // It takes the fingerprint that he was shown, so that one which has come since is not accepted unseen.
-func (e *eyeDeeds) AcceptCertificate(by Actor, address, fingerprint string) (Result, error) {
+func (e *Engine) AcceptCertificate(by Actor, address, fingerprint string) (Result, error) {
 	seen := store.Pin{Address: strings.TrimSpace(address), Fingerprint: strings.ToUpper(strings.TrimSpace(fingerprint))}
 	result, err := e.manage(by, func(tx *store.Tx) (Result, error) {
 		if !e.eyes.Pins.IsOffered(seen) {

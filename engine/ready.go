@@ -11,18 +11,18 @@ import (
 )
 
 // Checkup checks all that a broadcast depends on, with the signals read afresh. With console it reports on no other console.
-func (e *setupDeeds) Checkup(ctx context.Context, console string) []info.Check {
+func (e *Engine) Checkup(ctx context.Context, console string) []info.Check {
 	e.readOnAir()
 	e.readSwitch()
 	return e.doctor().Checkup(ctx, console)
 }
 
 // HideChecklist takes it off Now.
-func (e *setupDeeds) HideChecklist(by Actor) (Result, error) {
+func (e *Engine) HideChecklist(by Actor) (Result, error) {
 	return e.setMark(by, checkup.ChecklistHidden, wording.ChecklistHidden)
 }
 
-func (e *setupDeeds) setMark(by Actor, mark checkup.Mark, detail string) (Result, error) {
+func (e *Engine) setMark(by Actor, mark checkup.Mark, detail string) (Result, error) {
 	return e.manage(by, func(tx *store.Tx) (Result, error) {
 		if !e.marks.Has(mark) {
 			tx.PutFact(string(mark), checkup.Stored(true))
@@ -34,12 +34,12 @@ func (e *setupDeeds) setMark(by Actor, mark checkup.Mark, detail string) (Result
 }
 
 // PhoneOn records that the page is to be on the home network. The page listens there only afterwards.
-func (e *setupDeeds) PhoneOn(by Actor) (Result, error) {
+func (e *Engine) PhoneOn(by Actor) (Result, error) {
 	return e.setMark(by, checkup.PhoneOn, wording.PhoneTurnedOn)
 }
 
 // PhoneOff records that the page has left the home network. That tightens, so it lasts even if the store fails.
-func (e *setupDeeds) PhoneOff(by Actor) (Result, error) {
+func (e *Engine) PhoneOff(by Actor) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
@@ -47,7 +47,7 @@ func (e *setupDeeds) PhoneOff(by Actor) (Result, error) {
 		if t.marks.Set(checkup.PhoneOn, false) {
 			t.marks.Set(checkup.PhoneVisited, false)
 			t.Write(func(tx *store.Tx) { tx.PutFact(string(checkup.PhoneVisited), checkup.Stored(false)) })
-			t.Log(by.row(kind.Wiring, wording.PhoneTurnedOff))
+			t.AddRow(by.row(kind.Wiring, wording.PhoneTurnedOff))
 		}
 		t.Keep(string(checkup.PhoneOn), checkup.Stored(false))
 		return Result{Summary: wording.PhoneTurnedOff}
@@ -55,7 +55,7 @@ func (e *setupDeeds) PhoneOff(by Actor) (Result, error) {
 }
 
 // NotePhoneVisit notes that the owner is signed in on another device.
-func (e *setupDeeds) NotePhoneVisit() { e.tick(checkup.PhoneVisited) }
+func (e *Engine) NotePhoneVisit() { e.tick(checkup.PhoneVisited) }
 
 // NotePhoneTrouble says why the page is not on the home network though it should be, or with "" that it is.
-func (e *setupDeeds) NotePhoneTrouble(why string) { e.marks.SetPhoneTrouble(why) }
+func (e *Engine) NotePhoneTrouble(why string) { e.marks.SetPhoneTrouble(why) }

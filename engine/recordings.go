@@ -24,7 +24,7 @@ import (
 type Replay = replay.Request
 
 // SaveReplay cuts the last seconds of the watch or of play, while it goes on recording.
-func (e *eyeDeeds) SaveReplay(ctx context.Context, by Actor, r Replay) (result Result, err error) {
+func (e *Engine) SaveReplay(ctx context.Context, by Actor, r Replay) (result Result, err error) {
 	defer func() { err = e.logRefusal(by, kind.Refused, wording.SavingReplay.OnWords(r.Instruction), err) }()
 	seconds, err := r.Length(e.gate.Settings())
 	if err := cmp.Or(err, e.unpaused(by)); err != nil {
@@ -58,7 +58,7 @@ func (e *eyeDeeds) SaveReplay(ctx context.Context, by Actor, r Replay) (result R
 	return result, err
 }
 
-func (e *eyeDeeds) keepReplay(by Actor, cut *replay.Cut, r info.Recording, grant gate.Grant, detail string) (Result, error) {
+func (e *Engine) keepReplay(by Actor, cut *replay.Cut, r info.Recording, grant gate.Grant, detail string) (Result, error) {
 	return e.commit(by, func(tx *store.Tx) (Result, error) {
 		r.ID = tx.AddRecording(r)
 		e.spend(tx, grant, "")
@@ -71,7 +71,7 @@ func (e *eyeDeeds) keepReplay(by Actor, cut *replay.Cut, r info.Recording, grant
 }
 
 // Publish is the owner's press that turns a draft into a clip.
-func (e *eyeDeeds) Publish(by Actor, id int64) (result Result, err error) {
+func (e *Engine) Publish(by Actor, id int64) (result Result, err error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
@@ -94,7 +94,7 @@ func (e *eyeDeeds) Publish(by Actor, id int64) (result Result, err error) {
 }
 
 // DeleteRecording removes a recording and its file.
-func (e *eyeDeeds) DeleteRecording(by Actor, id int64) (result Result, err error) {
+func (e *Engine) DeleteRecording(by Actor, id int64) (result Result, err error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
@@ -109,7 +109,7 @@ func (e *eyeDeeds) DeleteRecording(by Actor, id int64) (result Result, err error
 		result = e.tightenAndWait(by, func(t *tightening) Result {
 			row := by.row(kind.Replay, wording.DeletedRecording(r.Kind, r.Eye, r.StartedAt.Time))
 			t.Write(func(tx *store.Tx) { tx.DeleteRecording(id) })
-			t.Log(row)
+			t.AddRow(row)
 			return Result{Summary: row.Detail}
 		})
 		return nil
@@ -127,7 +127,7 @@ func (s *stop) stopRecordingPlay() {
 		session := s.play.OpenID()
 		s.feed.StopRecording(session)
 		s.did.Recording = wording.StoppedRecordingPlay
-		s.Log(s.by.who.EndRow(session, kind.Recording, stoprules.StopPressed, string(s.did.Recording)))
+		s.AddRow(s.by.who.EndRow(session, kind.Recording, stoprules.StopPressed, string(s.did.Recording)))
 	}
 }
 

@@ -13,20 +13,20 @@ import (
 type RelayOptions = relaying.Options
 
 // PlanRelay says which line would go into which file.
-func (e *setupDeeds) PlanRelay(o RelayOptions) (info.RelayPlan, error) { return e.relay.Plan(o) }
+func (e *Engine) PlanRelay(o RelayOptions) (info.RelayPlan, error) { return e.relay.Plan(o) }
 
 // InstallRelay installs and proves the relay. From then on the hands start through it.
-func (e *setupDeeds) InstallRelay(ctx context.Context, by Actor, o RelayOptions) (Result, error) {
+func (e *Engine) InstallRelay(ctx context.Context, by Actor, o RelayOptions) (Result, error) {
 	return e.changeRelay(by, wording.InstallingRelay, func(files relaying.Locked) (string, error) { return files.Install(ctx, o) })
 }
 
 // UninstallRelay takes the relay's line back out.
-func (e *setupDeeds) UninstallRelay(by Actor) (Result, error) {
+func (e *Engine) UninstallRelay(by Actor) (Result, error) {
 	return e.changeRelay(by, wording.UninstallingRelay, relaying.Locked.Uninstall)
 }
 
 // changeRelay logs before and after, since the keys file is outside any transaction.
-func (e *setupDeeds) changeRelay(by Actor, beginning string, change func(relaying.Locked) (string, error)) (Result, error) {
+func (e *Engine) changeRelay(by Actor, beginning string, change func(relaying.Locked) (string, error)) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
@@ -40,12 +40,12 @@ func (e *setupDeeds) changeRelay(by Actor, beginning string, change func(relayin
 		return Result{}, e.logRefusal(by, kind.Refused, wording.RelayChange, err)
 	}
 	return e.tightenAndWait(by, func(t *tightening) Result {
-		t.Log(by.row(kind.Relay, summary))
+		t.AddRow(by.row(kind.Relay, summary))
 		return Result{Summary: summary}
 	}), nil
 }
 
 // CheckRelay proves both halves of an installed relay again.
-func (e *setupDeeds) CheckRelay(ctx context.Context) (Result, error) {
+func (e *Engine) CheckRelay(ctx context.Context) (Result, error) {
 	return Result{Summary: wording.RelayWorks}, e.relay.Check(ctx)
 }

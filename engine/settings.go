@@ -15,12 +15,12 @@ import (
 const maxSettingText = 1000 // characters
 
 // SetSetting validates, stores and logs a setting, whoever calls. A guard binds at once.
-func (e *setupDeeds) SetSetting(by Actor, key, value string) (Result, error) {
+func (e *Engine) SetSetting(by Actor, key, value string) (Result, error) {
 	return e.ReplaceSetting(by, key, value, "")
 }
 
 // ReplaceSetting is SetSetting for a form and for Undo, which are refused unless the setting's value is still seen.
-func (e *setupDeeds) ReplaceSetting(by Actor, key, value, seen string) (Result, error) {
+func (e *Engine) ReplaceSetting(by Actor, key, value, seen string) (Result, error) {
 	if err := wording.Within("The setting", key+value+seen, maxSettingText); err != nil { // it is read in the transaction
 		return Result{}, e.logRefusal(by, kind.SettingRefused, wording.Setting(key, value), err)
 	}
@@ -45,7 +45,7 @@ func (e *setupDeeds) ReplaceSetting(by Actor, key, value, seen string) (Result, 
 }
 
 // tightenGuard is for a store that is down: a hold or a reflex may still be running. Any other change has no ID.
-func (e *setupDeeds) tightenGuard(by Actor, change settings.Request) Result {
+func (e *Engine) tightenGuard(by Actor, change settings.Request) Result {
 	return e.tightenAndWait(by, func(t *tightening) Result {
 		c, err := change.Of(t.gate.Settings())
 		if err != nil || !c.Tightens() || t.gate.Stands(gate.Manual) && !change.ByOwner {
@@ -59,7 +59,7 @@ func (e *setupDeeds) tightenGuard(by Actor, change settings.Request) Result {
 	})
 }
 
-func (p *parts) applySetting(g *gate.Locked, c settings.Change) {
+func (p *Engine) applySetting(g *gate.Locked, c settings.Change) {
 	g.SetSettings(c.ApplyTo(g.Settings()))
 	if s := p.play.Current(); s != nil {
 		s.Guard(g.Settings().Guards())

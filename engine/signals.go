@@ -25,7 +25,7 @@ type answeredRead struct {
 }
 
 // read asks an outside signal, and acts on its answer: first by then, and then by the rules.
-func (e *writer) read(which gate.Signal, kind string, then func(*tightening, answeredRead)) {
+func (e *Engine) read(which gate.Signal, kind string, then func(*tightening, answeredRead)) {
 	read := e.gate.BeginRead(which)
 	if read.Source == nil {
 		return
@@ -34,19 +34,19 @@ func (e *writer) read(which gate.Signal, kind string, then func(*tightening, ans
 	if e.life.Err() != nil {
 		return
 	}
-	e.byItself(func(t *tightening) {
+	e.tightenAsOriel(func(t *tightening) {
 		was, now := t.gate.FinishRead(read, said == gate.On, err)
 		if now != was && (was != "" || now != gate.Off) && !e.record.QueueFull() {
 			row := oriel.row(kind, wording.SignalReads(which == gate.OnAir, now, t.gate.Signal(which).Trouble))
 			slog.Info("a signal changed", "signal", kind, "detail", row.Detail)
-			t.Log(row)
+			t.AddRow(row)
 		}
 		then(t, answeredRead{read, said == gate.On && t.gate.Counts(read), was, now})
 		t.enforce()
 	})
 }
 
-func (e *writer) readOnAir() {
+func (e *Engine) readOnAir() {
 	e.read(gate.OnAir, kind.OnAir, func(_ *tightening, read answeredRead) {
 		// Only a read that itself began in this session arms the stop: an earlier "on" may be from before the stream ended.
 		if s := e.play.Current(); s != nil && read.on && read.Began >= s.Began {
@@ -55,7 +55,7 @@ func (e *writer) readOnAir() {
 	})
 }
 
-func (e *writer) readSwitch() {
+func (e *Engine) readSwitch() {
 	e.read(gate.OutsideSwitch, kind.StopSwitch, func(t *tightening, read answeredRead) {
 		if read.now == gate.On && read.was != gate.On {
 			t.endPlay(because(stoprules.StopSwitch))
@@ -66,7 +66,7 @@ func (e *writer) readSwitch() {
 }
 
 // advance lets a signal's successor take over if it may: because nothing is open, or by what it reads.
-func (e *writer) advance(which gate.Signal) {
+func (e *Engine) advance(which gate.Signal) {
 	next := e.gate.Successor(which)
 	if next == nil {
 		return
@@ -83,12 +83,12 @@ func (e *writer) advance(which gate.Signal) {
 	}
 }
 
-func (e *writer) switchSource(which gate.Signal, next *gate.Successor, reading string) (done bool) {
+func (e *Engine) switchSource(which gate.Signal, next *gate.Successor, reading string) (done bool) {
 	if next == nil {
 		return false
 	}
 	var old signals.Source
-	e.byItself(func(t *tightening) {
+	e.tightenAsOriel(func(t *tightening) {
 		guarded := gate.Guarded{Open: which == gate.OutsideSwitch && t.eyes.InUse() != nil}
 		if s := t.play.Current(); s != nil {
 			guarded = gate.Guarded{Open: true, Armed: s.View().WasOnAir}
@@ -98,7 +98,7 @@ func (e *writer) switchSource(which gate.Signal, next *gate.Successor, reading s
 			t.Keep(gate.OnAirFact, gate.Off) // the page's own switch starts afresh when it is next in use
 		}
 		if done && next.Waited {
-			t.Log(oriel.row(kind.Wiring, wording.SignalTookOver(which == gate.OnAir)))
+			t.AddRow(oriel.row(kind.Wiring, wording.SignalTookOver(which == gate.OnAir)))
 		}
 	})
 	if old != nil {
@@ -108,7 +108,7 @@ func (e *writer) switchSource(which gate.Signal, next *gate.Successor, reading s
 }
 
 // RetrySignals asks again of a source that had refused Oriel's secret or sent it away.
-func (e *setupDeeds) RetrySignals(by Actor) (Result, error) {
+func (e *Engine) RetrySignals(by Actor) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
@@ -121,7 +121,7 @@ func (e *setupDeeds) RetrySignals(by Actor) (Result, error) {
 }
 
 // SetOnAir moves the page's own On Air switch.
-func (e *setupDeeds) SetOnAir(by Actor, on bool) (Result, error) {
+func (e *Engine) SetOnAir(by Actor, on bool) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
@@ -140,7 +140,7 @@ func (e *setupDeeds) SetOnAir(by Actor, on bool) (Result, error) {
 			if s := e.play.Current(); s != nil && on {
 				s.ArmOnAir()
 			}
-			t.Log(by.row(kind.OnAir, wording.TurnedOnAir(reading)))
+			t.AddRow(by.row(kind.OnAir, wording.TurnedOnAir(reading)))
 			t.enforce()
 		}
 		t.Keep(gate.OnAirFact, reading)

@@ -11,10 +11,10 @@ import (
 )
 
 // SignIns keeps the browsers' sign-ins, in the shape of an scs store. Tokens are stored hashed.
-type SignIns struct{ e *writer }
+type SignIns struct{ e *Engine }
 
 // SignIns returns the store of sign-ins.
-func (e *accessDeeds) SignIns() SignIns { return SignIns{e.writer} }
+func (e *Engine) SignIns() SignIns { return SignIns{e} }
 
 // Find reads a sign-in that stands.
 func (s SignIns) Find(token string) ([]byte, bool, error) {
@@ -36,7 +36,7 @@ func (s SignIns) Commit(token string, data []byte, expiry time.Time) error {
 	s.e.tightenAndWait(Dad(), func(t *tightening) Result {
 		t.Write(t.proofs.SignIns.Begin(hash, access.SignIn{Data: data, Expires: expiry}))
 		t.Keep(access.SignedInFact, row.At.UTC().Format(time.DateOnly)) // so that a restart leaves a row too
-		t.Log(row)
+		t.AddRow(row)
 		return Result{}
 	})
 	return nil
@@ -61,7 +61,7 @@ func (s SignIns) SignOut(token string) Result {
 		t.Write(t.proofs.SignIns.End(hash))
 		t.Keep(access.SignedOutFact, t.proofs.SignIns.ListEnded())
 		t.Write(func(tx *store.Tx) { tx.OnCommit(letGo) }) // a takeover may have been logged meanwhile
-		t.Log(t.by.row(kind.SignIn, wording.SignedOut))
+		t.AddRow(t.by.row(kind.SignIn, wording.SignedOut))
 		return Result{Summary: wording.SignedOut}
 	})
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Manual is the owner's pause: it lets go and refuses the agent's writes, but keeps an open session attached.
-func (e *stopDeeds) Manual(by Actor) Result {
+func (e *Engine) Manual(by Actor) Result {
 	return e.stop(by, wording.StopManual, func(s *stop) {
 		if attached := e.play.Current(); attached != nil && attached.View().Connected {
 			attached.Release(wording.ByManual)
@@ -21,7 +21,7 @@ func (e *stopDeeds) Manual(by Actor) Result {
 }
 
 // SwitchOn turns on the page's own stop switch.
-func (e *stopDeeds) SwitchOn(by Actor) Result {
+func (e *Engine) SwitchOn(by Actor) Result {
 	return e.stop(by, wording.StopSwitch, func(s *stop) {
 		s.did.Already = s.stand(gate.PageSwitch, by.row(kind.StopSwitch, wording.TurnedSwitchOn))
 		s.everything(because(stoprules.StopSwitch))
@@ -33,7 +33,7 @@ func (t *tightening) stand(which gate.Standing, row info.Activity) (already bool
 	already = t.gate.Stands(which)
 	t.gate.Press(which)
 	if !already {
-		t.Log(row)
+		t.AddRow(row)
 	}
 	// A repeat keeps it too, since it may be being lifted at this moment. With a full queue, nothing is.
 	if !already || !t.record.QueueFull() {
@@ -47,22 +47,22 @@ func (t *tightening) completeLift(which gate.Standing, overtaken bool, stays inf
 	t.gate.Set(which, overtaken)
 	if overtaken {
 		t.Keep(string(which), gate.On)
-		t.Log(stays)
+		t.AddRow(stays)
 	}
 }
 
 // Resume hands the controls back from Manual.
-func (e *stopDeeds) Resume(by Actor) (Result, error) {
+func (e *Engine) Resume(by Actor) (Result, error) {
 	return e.lift(by, gate.Manual, by.sessionRow(e.play.OpenID(), kind.Mode, wording.HandedBack))
 }
 
 // SwitchOff turns off the page's own stop switch.
-func (e *stopDeeds) SwitchOff(by Actor) (Result, error) {
+func (e *Engine) SwitchOff(by Actor) (Result, error) {
 	return e.lift(by, gate.PageSwitch, by.row(kind.StopSwitch, wording.TurnedSwitchOff))
 }
 
 // lift ends a standing stop, which only the owner can do and only on the record.
-func (e *stopDeeds) lift(by Actor, which gate.Standing, row info.Activity) (Result, error) {
+func (e *Engine) lift(by Actor, which gate.Standing, row info.Activity) (Result, error) {
 	mark, presses, overtaken := e.gate.Mark(), e.gate.Presses(which), false
 	result, err := e.manage(by, func(tx *store.Tx) (Result, error) {
 		if !e.gate.Stands(which) {
@@ -71,7 +71,7 @@ func (e *stopDeeds) lift(by Actor, which gate.Standing, row info.Activity) (Resu
 		tx.PutFact(string(which), gate.Off)
 		tx.AddActivity(row)
 		tx.OnCommit(func() {
-			e.byItself(func(t *tightening) {
+			e.tightenAsOriel(func(t *tightening) {
 				// A stop during the commit found this one still standing, and counts on it.
 				overtaken = t.gate.StoppedSince(mark) || t.gate.Presses(which) != presses
 				t.completeLift(which, overtaken, oriel.row(row.Kind, wording.NotLifted))

@@ -22,7 +22,7 @@ type stop struct {
 }
 
 // runStop runs a stop, voids the words and cards, and waits a moment for the console to confirm.
-func (e *writer) runStop(by Actor, kind wording.StopKind, do func(*stop)) (Result, wording.Stop) {
+func (e *Engine) runStop(by Actor, kind wording.StopKind, do func(*stop)) (Result, wording.Stop) {
 	s := &stop{did: wording.Stop{Kind: kind}}
 	result, batch := e.tighten(by, func(t *tightening) Result {
 		s.tightening = t
@@ -48,7 +48,7 @@ func (e *writer) runStop(by Actor, kind wording.StopKind, do func(*stop)) (Resul
 	return result, s.did
 }
 
-func (e *writer) stop(by Actor, kind wording.StopKind, do func(*stop)) Result {
+func (e *Engine) stop(by Actor, kind wording.StopKind, do func(*stop)) Result {
 	result, _ := e.runStop(by, kind, do)
 	return result
 }
@@ -128,18 +128,18 @@ func (t *tightening) endPlay(why wording.End) bool {
 func (t *tightening) void() wording.Voided {
 	voided := t.gate.Void()
 	if voided != (wording.Voided{}) {
-		t.Log(t.by.row(kind.WordsVoided, voided.Row()))
+		t.AddRow(t.by.row(kind.WordsVoided, voided.Row()))
 	}
 	return voided
 }
 
 // StopAll is Stop now: it lets go, ends play, stops recording and closes the eyes.
-func (e *stopDeeds) StopAll(by Actor) Result {
+func (e *Engine) StopAll(by Actor) Result {
 	return e.stop(by, wording.StopAll, func(s *stop) { s.everything(because(stoprules.StopPressed)) })
 }
 
 // StopPlay lets go and ends the play session. By an agent it is close_play.
-func (e *stopDeeds) StopPlay(by Actor) Result {
+func (e *Engine) StopPlay(by Actor) Result {
 	return e.stop(by, wording.StopPlay, func(s *stop) {
 		s.stopPlay(s.pressed())
 		if !s.did.EndedPlay {
@@ -149,7 +149,7 @@ func (e *stopDeeds) StopPlay(by Actor) Result {
 }
 
 // Halt ends everything for a shutdown, and refuses every later opening.
-func (e *stopDeeds) Halt() {
+func (e *Engine) Halt() {
 	e.stop(oriel, wording.StopAll, func(s *stop) {
 		s.gate.Close()
 		e.life.halt()
@@ -158,7 +158,7 @@ func (e *stopDeeds) Halt() {
 }
 
 // LetGo returns the controller to neutral, and keeps the session.
-func (e *stopDeeds) LetGo(by Actor) Result {
+func (e *Engine) LetGo(by Actor) Result {
 	return e.stop(by, wording.StopInput, func(s *stop) {
 		open, err := e.play.Open()
 		if err != nil {
@@ -168,12 +168,12 @@ func (e *stopDeeds) LetGo(by Actor) Result {
 		open.Release(wording.ByLetGo)
 		view := open.View()
 		s.released, s.did.LetGo, s.did.Left = open, true, view.Left
-		s.Log(by.sessionRow(view.ID, kind.LetGo, wording.LetGo))
+		s.AddRow(by.sessionRow(view.ID, kind.LetGo, wording.LetGo))
 	})
 }
 
 // Park closes the eyes at once, then calls each park_url and reports which cameras were turned away.
-func (e *stopDeeds) Park(by Actor) Result {
+func (e *Engine) Park(by Actor) Result {
 	var wereOpen []string
 	result, did := e.runStop(by, wording.StopPark, func(s *stop) {
 		wereOpen = s.eyes.InUse()
@@ -187,7 +187,7 @@ func (e *stopDeeds) Park(by Actor) Result {
 			row = by.row(kind.NotParked, p.Trouble)
 		}
 		e.record.OfferRow(row)
-		e.byItself(func(t *tightening) { t.setAlert(p.Eye, eyes.NotParked, p.Trouble) })
+		e.tightenAsOriel(func(t *tightening) { t.setAlert(p.Eye, eyes.NotParked, p.Trouble) })
 	})
 	result.Summary, result.Data = did.Summary().For(e.reader(by)), info.Parked{Stopped: result.Data.(info.Stopped), Cameras: did.Parkings}
 	e.record.Amend(by.call, result.Summary)

@@ -32,7 +32,7 @@ type claim struct {
 	mark    gate.Mark
 }
 
-func (e *playDeeds) claim(by Actor) (c claim, err error) {
+func (e *Engine) claim(by Actor) (c claim, err error) {
 	if err := by.mustBeDad(); err != nil {
 		return c, err
 	}
@@ -53,14 +53,14 @@ func (e *playDeeds) claim(by Actor) (c claim, err error) {
 }
 
 // ReadyToTakeOver switches to Manual at the press, without waiting for the page that will drive.
-func (e *playDeeds) ReadyToTakeOver(by Actor) (Result, error) {
+func (e *Engine) ReadyToTakeOver(by Actor) (Result, error) {
 	_, err := e.claim(by)
 	return Result{Summary: wording.ReadyToDrive}, e.logRefusal(by, kind.Refused, wording.TakingOver, err)
 }
 
 // TakeOver switches to Manual, and once that is on the record gives the controller to one sign-in, in place of any other.
 // The caller must End it.
-func (e *playDeeds) TakeOver(by Actor, signInToken string) (taken *Takeover, err error) {
+func (e *Engine) TakeOver(by Actor, signInToken string) (taken *Takeover, err error) {
 	c, err := e.claim(by)
 	if err == nil {
 		taken, err = e.redeem(by, c, signInToken)
@@ -69,7 +69,7 @@ func (e *playDeeds) TakeOver(by Actor, signInToken string) (taken *Takeover, err
 }
 
 // redeem is the second half, which loosens.
-func (e *playDeeds) redeem(by Actor, c claim, signInToken string) (taken *Takeover, err error) {
+func (e *Engine) redeem(by Actor, c claim, signInToken string) (taken *Takeover, err error) {
 	signIn := auth.HashKey(signInToken)
 	_, err = e.commit(by, func(tx *store.Tx) (Result, error) {
 		if _, found, err := tx.SignIn(signIn); !found {
@@ -87,7 +87,7 @@ func (e *playDeeds) redeem(by Actor, c claim, signInToken string) (taken *Takeov
 }
 
 // MarkStart says that the demonstration begins here.
-func (e *playDeeds) MarkStart(by Actor) (Result, error) {
+func (e *Engine) MarkStart(by Actor) (Result, error) {
 	s, err := e.play.Open()
 	if err := cmp.Or(by.mustBeDad(), err); err != nil {
 		return Result{}, err

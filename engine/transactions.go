@@ -14,14 +14,14 @@ import (
 
 // commit makes a change that loosens: it is written first, with its rows and the
 // call's receipt, and takes effect in memory from tx.OnCommit, or not at all.
-func (e *writer) commit(by Actor, change func(*store.Tx) (Result, error)) (Result, error) {
+func (e *Engine) commit(by Actor, change func(*store.Tx) (Result, error)) (Result, error) {
 	return e.record.Commit(by.call, change)
 }
 
 // A tightening is a change that takes effect in memory at once, while its rows are only collected.
 // Having one means holding the gate's lock, which also keeps rows in the order of events.
 type tightening struct {
-	*parts
+	*Engine
 	record.Batch
 	gate *gate.Locked
 	by   Actor
@@ -29,8 +29,8 @@ type tightening struct {
 
 // tighten makes a change that cannot fail, and then queues its rows with the call's receipt.
 // It returns what the answer may wait for.
-func (e *writer) tighten(by Actor, change func(*tightening) Result) (Result, *record.Batch) {
-	t := &tightening{parts: &e.parts, gate: e.gate.Lock(), by: by}
+func (e *Engine) tighten(by Actor, change func(*tightening) Result) (Result, *record.Batch) {
+	t := &tightening{Engine: e, gate: e.gate.Lock(), by: by}
 	defer t.gate.Unlock()
 	result := change(t)
 	by.call.Join(&t.Batch, result)
@@ -39,7 +39,7 @@ func (e *writer) tighten(by Actor, change func(*tightening) Result) (Result, *re
 }
 
 // tightenAndWait gives the rows a moment, so that whoever reads next finds them.
-func (e *writer) tightenAndWait(by Actor, change func(*tightening) Result) Result {
+func (e *Engine) tightenAndWait(by Actor, change func(*tightening) Result) Result {
 	result, batch := e.tighten(by, change)
 	if !batch.Wait() {
 		result.Summary += " " + wording.NotKept
@@ -47,8 +47,8 @@ func (e *writer) tightenAndWait(by Actor, change func(*tightening) Result) Resul
 	return result
 }
 
-// byItself is a tightening by Oriel's own rules, which nobody waits for.
-func (e *writer) byItself(change func(*tightening)) {
+// tightenAsOriel is a tightening by Oriel's own rules, which nobody waits for.
+func (e *Engine) tightenAsOriel(change func(*tightening)) {
 	e.tighten(oriel, func(t *tightening) Result {
 		change(t)
 		return Result{}
@@ -56,7 +56,7 @@ func (e *writer) byItself(change func(*tightening)) {
 }
 
 // logRefusal leaves a row for what was refused or failed, and passes err on.
-func (e *writer) logRefusal(by Actor, rowKind string, attempt wording.Attempt, err error) error {
+func (e *Engine) logRefusal(by Actor, rowKind string, attempt wording.Attempt, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -79,7 +79,7 @@ type logged struct{ error }
 func (l logged) Unwrap() error { return l.error }
 
 // unpaused refuses an agent's writes in Manual.
-func (e *writer) unpaused(by Actor) error {
+func (e *Engine) unpaused(by Actor) error {
 	if e.gate.Stands(gate.Manual) && !by.who.May(access.Manage) {
 		return wording.InManual()
 	}
@@ -87,7 +87,7 @@ func (e *writer) unpaused(by Actor) error {
 }
 
 // manage commits a change that is the owner's alone.
-func (e *writer) manage(by Actor, change func(*store.Tx) (Result, error)) (Result, error) {
+func (e *Engine) manage(by Actor, change func(*store.Tx) (Result, error)) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
@@ -95,7 +95,7 @@ func (e *writer) manage(by Actor, change func(*store.Tx) (Result, error)) (Resul
 }
 
 // tick notes the first time that something has worked.
-func (e *writer) tick(mark checkup.Mark) {
+func (e *Engine) tick(mark checkup.Mark) {
 	if e.marks.Set(mark, true) {
 		e.record.Queue(func(tx *store.Tx) { tx.PutFact(string(mark), checkup.Stored(e.marks.Has(mark))) })
 		e.changes.Notify()

@@ -7,7 +7,7 @@ import (
 )
 
 // Undo takes back the change that a row of the log tells of, unless that would replace a later one. It is itself a change, which can be undone.
-func (e *undoDeeds) Undo(by Actor, id int64) (Result, error) {
+func (e *Engine) Undo(by Actor, id int64) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
@@ -20,9 +20,9 @@ func (e *undoDeeds) Undo(by Actor, id int64) (Result, error) {
 	case !CanUndo(row.Kind):
 		return Result{}, wording.NothingToUndo()
 	case row.Kind == kind.Setting:
-		return e.sets.ReplaceSetting(by, row.Subject, row.Old, row.New)
+		return e.ReplaceSetting(by, row.Subject, row.Old, row.New)
 	}
-	return e.remembers.revise(by, wording.Undoing(id), func(t games.Turn) (games.Write, error) { return t.Undo(row) })
+	return e.revise(by, wording.Undoing(id), func(t games.Turn) (games.Write, error) { return t.Undo(row) })
 }
 
 // CanUndo reports whether rows of a kind have Undo.

@@ -13,7 +13,7 @@ import (
 )
 
 // StartWatch opens an eye and records it, on the owner's word or press.
-func (e *eyeDeeds) StartWatch(by Actor, o Open) (result Result, err error) {
+func (e *Engine) StartWatch(by Actor, o Open) (result Result, err error) {
 	defer func() {
 		err = e.logRefusal(by, kind.OpenRefused, wording.RecordingEye(o.Eye).OnWords(o.Instruction), err)
 	}()
@@ -53,12 +53,12 @@ func (e *eyeDeeds) StartWatch(by Actor, o Open) (result Result, err error) {
 		e.changes.Notify()
 		return Result{}, err
 	}
-	e.byItself(func(t *tightening) { t.setAlert(name, eyes.WatchLost, "") })
+	e.tightenAsOriel(func(t *tightening) { t.setAlert(name, eyes.WatchLost, "") })
 	e.attendWatch(watch)
 	return result, nil
 }
 
-func (e *eyeDeeds) recordWatch(tx *store.Tx, by Actor, watch *eyes.Watch, grant gate.Grant, file info.Recording) (Result, error) {
+func (e *Engine) recordWatch(tx *store.Tx, by Actor, watch *eyes.Watch, grant gate.Grant, file info.Recording) (Result, error) {
 	if e.eyes.Watch() != watch {
 		return Result{}, wording.Overtaken()
 	}
@@ -72,9 +72,9 @@ func (e *eyeDeeds) recordWatch(tx *store.Tx, by Actor, watch *eyes.Watch, grant 
 }
 
 // attendWatch completes the watch's record once it is over, however that comes.
-func (e *eyeDeeds) attendWatch(watch *eyes.Watch) {
+func (e *Engine) attendWatch(watch *eyes.Watch) {
 	watch.Attend(func(why *Refusal) {
-		e.byItself(func(t *tightening) {
+		e.tightenAsOriel(func(t *tightening) {
 			if e.eyes.Watch() == watch {
 				t.endWatch(wording.End{Reason: why.Code, Detail: why.Reason})
 				t.setAlert(watch.Eye, eyes.WatchLost, why.Reason)
@@ -95,14 +95,14 @@ func (t *tightening) endWatch(why wording.End) bool {
 	done, ended := watch.End(why.Reason, row.At)
 	if ended {
 		t.WaitFor(done)
-		t.Log(row)
+		t.AddRow(row)
 		t.tellIfOwners(watch)
 	}
 	return ended
 }
 
 // StopWatch stops whatever is recording. The eye closes too, unless it was opened on its own.
-func (e *eyeDeeds) StopWatch(by Actor) Result {
+func (e *Engine) StopWatch(by Actor) Result {
 	return e.stop(by, wording.StopWatch, func(s *stop) {
 		s.did.EndedWatch = s.endWatch(s.pressed())
 		s.stopRecordingPlay()

@@ -27,7 +27,7 @@ const (
 )
 
 // rewire commits a change of the wiring by the owner.
-func (e *setupDeeds) rewire(by Actor, edit func(*store.Tx, *wiring.Change) (detail string, _ error)) (Result, error) {
+func (e *Engine) rewire(by Actor, edit func(*store.Tx, *wiring.Change) (detail string, _ error)) (Result, error) {
 	change := e.wiring.Change()
 	defer change.Close()
 	result, err := e.manage(by, func(tx *store.Tx) (Result, error) {
@@ -42,7 +42,7 @@ func (e *setupDeeds) rewire(by Actor, edit func(*store.Tx, *wiring.Change) (deta
 
 // WireSignal sets where a signal is read. With PageSource it is the page's own again.
 // What is open keeps the source that guards it: see gate.TakeOver.
-func (e *setupDeeds) WireSignal(by Actor, which SignalName, typed Signal) (Result, error) {
+func (e *Engine) WireSignal(by Actor, which SignalName, typed Signal) (Result, error) {
 	result, err := e.rewire(by, func(tx *store.Tx, c *wiring.Change) (string, error) { return c.Signal(tx, which, typed) })
 	if err != nil {
 		return Result{}, err
@@ -57,7 +57,7 @@ func (e *setupDeeds) WireSignal(by Actor, which SignalName, typed Signal) (Resul
 }
 
 // WireEye adds an eye, changes the one named was, or with nil removes that one. An eye in use is refused.
-func (e *setupDeeds) WireEye(by Actor, was string, typed *Eye) (Result, error) {
+func (e *Engine) WireEye(by Actor, was string, typed *Eye) (Result, error) {
 	result, err := e.rewire(by, func(tx *store.Tx, c *wiring.Change) (string, error) { return c.Eye(tx, was, typed) })
 	if err != nil {
 		return Result{}, err
@@ -69,12 +69,12 @@ func (e *setupDeeds) WireEye(by Actor, was string, typed *Eye) (Result, error) {
 }
 
 // WireAlerts sets where alerts go. With nil they go nowhere.
-func (e *setupDeeds) WireAlerts(by Actor, typed *Alerts) (Result, error) {
+func (e *Engine) WireAlerts(by Actor, typed *Alerts) (Result, error) {
 	return e.rewire(by, func(tx *store.Tx, c *wiring.Change) (string, error) { return c.Alerts(tx, typed) })
 }
 
 // LinkAlertsTo gives what finds the page's address for an alert's link.
-func (e *setupDeeds) LinkAlertsTo(page func() string) { e.wiring.Alerts.LinkTo(page) }
+func (e *Engine) LinkAlertsTo(page func() string) { e.wiring.Alerts.LinkTo(page) }
 
 // try runs a test of what a form amounts to, which only the owner may ask for. It saves nothing.
 func try(by Actor, test func() (summary string, _ error)) (Result, error) {
@@ -86,16 +86,16 @@ func try(by Actor, test func() (summary string, _ error)) (Result, error) {
 }
 
 // TestSignal reads a signal once. Its reading ends nothing.
-func (e *setupDeeds) TestSignal(ctx context.Context, by Actor, which SignalName, typed Signal) (Result, error) {
+func (e *Engine) TestSignal(ctx context.Context, by Actor, which SignalName, typed Signal) (Result, error) {
 	return try(by, func() (string, error) { return e.wiring.TestSignal(ctx, which, typed) })
 }
 
 // TestEye opens no camera.
-func (e *setupDeeds) TestEye(ctx context.Context, by Actor, was string, typed Eye) (Result, error) {
+func (e *Engine) TestEye(ctx context.Context, by Actor, was string, typed Eye) (Result, error) {
 	return try(by, func() (string, error) { return e.wiring.TestEye(ctx, was, typed) })
 }
 
 // TestAlerts posts a test.
-func (e *setupDeeds) TestAlerts(ctx context.Context, by Actor, typed Alerts) (Result, error) {
+func (e *Engine) TestAlerts(ctx context.Context, by Actor, typed Alerts) (Result, error) {
 	return try(by, func() (string, error) { return e.wiring.TestAlerts(ctx, typed) })
 }

@@ -18,7 +18,7 @@ import (
 type Saying = intake.Saying
 
 // Say adds a message from the owner. Whatever it says, it ends nothing.
-func (e *wordDeeds) Say(by Actor, saying Saying) (Result, error) {
+func (e *Engine) Say(by Actor, saying Saying) (Result, error) {
 	w, err := e.intake.Word(by.who, saying)
 	if err != nil {
 		return Result{}, err
@@ -27,7 +27,7 @@ func (e *wordDeeds) Say(by Actor, saying Saying) (Result, error) {
 	if w.Allows == "" {
 		room = e.coaching.Room
 	}
-	during := e.answers.KnownTo(by.who).Session
+	during := e.knownTo(by).Session
 	allowed := gate.Allowance(w.Word)
 	allowed.OrClip = w.Cameras.AllowsClip()
 	return e.commit(by, func(tx *store.Tx) (Result, error) {
@@ -35,7 +35,7 @@ func (e *wordDeeds) Say(by Actor, saying Saying) (Result, error) {
 		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Word, wording.SaidRow(w.Text, allowed)))
 		tx.OnCommit(func() {
 			if w.Allows == "" {
-				e.byItself(func(t *tightening) { t.addCoaching(w.Word, said, during) })
+				e.tightenAsOriel(func(t *tightening) { t.addCoaching(w.Word, said, during) })
 				e.play.Current().Air().Coach(w.ID, w.Text)
 			} else {
 				e.gate.With(func(g *gate.Locked) { g.AddWord(w.Word, w.Cameras, said, mark) })
@@ -56,7 +56,7 @@ func (t *tightening) addCoaching(w store.Word, said time.Duration, during int64)
 
 // Withdraw takes back a word that is still usable, or coaching that no answer has carried yet.
 // A word that is opening something at that moment is stopped as any stop would stop it.
-func (e *wordDeeds) Withdraw(by Actor, id int64) (Result, error) {
+func (e *Engine) Withdraw(by Actor, id int64) (Result, error) {
 	if err := by.who.Must(access.Say); err != nil {
 		return Result{}, err
 	}
@@ -76,7 +76,7 @@ func (e *wordDeeds) Withdraw(by Actor, id int64) (Result, error) {
 			return Result{}
 		}
 		t.Write(func(tx *store.Tx) { tx.DropWord(id, store.Withdrawn) })
-		t.Log(by.row(kind.Withdrawn, wording.Withdrew(message)))
+		t.AddRow(by.row(kind.Withdrawn, wording.Withdrew(message)))
 		if opening {
 			(&stop{tightening: t}).cancelOpenings()
 			t.void()
@@ -90,8 +90,8 @@ func (e *wordDeeds) Withdraw(by Actor, id int64) (Result, error) {
 }
 
 // SendCoaching is for the messages that an answer is about to carry. It returns those that have not been withdrawn meanwhile.
-func (e *wordDeeds) SendCoaching(messages []info.Coaching) (going []info.Coaching) {
-	e.byItself(func(t *tightening) {
+func (e *Engine) SendCoaching(messages []info.Coaching) (going []info.Coaching) {
+	e.tightenAsOriel(func(t *tightening) {
 		going = e.coaching.Send(messages)
 		for _, message := range going {
 			if at := store.Now(); !message.Sent {
@@ -103,12 +103,12 @@ func (e *wordDeeds) SendCoaching(messages []info.Coaching) (going []info.Coachin
 }
 
 // Hear notes that the agent has heard these messages. Other ids are passed over.
-func (e *wordDeeds) Hear(by Actor, ids []int64) {
-	e.byItself(func(t *tightening) {
-		for _, heard := range e.coaching.Hear(by.who.Conversation, e.answers.Player(), ids) {
+func (e *Engine) Hear(by Actor, ids []int64) {
+	e.tightenAsOriel(func(t *tightening) {
+		for _, heard := range e.coaching.Hear(by.who.Conversation, e.player(), ids) {
 			row := by.sessionRow(e.play.OpenID(), kind.Heard, wording.Heard(heard.Text))
 			t.Write(func(tx *store.Tx) { tx.HearWord(heard.ID, row.At) })
-			t.Log(row)
+			t.AddRow(row)
 		}
 	})
 }

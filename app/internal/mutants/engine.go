@@ -89,7 +89,7 @@ var engineGroups = []group{
 	}},
 	{"engine/words.go", engineTests, []mutant{
 		{"word: withdrawing it stops its opening", "if opening {", "if opening && false {"},
-		{"stop: spoken words end nothing", "said, mark, room :=", "if w.Text == \"그만\" {\n(&stopDeeds{e.writer}).StopPlay(by)\n}\nsaid, mark, room :="},
+		{"stop: spoken words end nothing", "said, mark, room :=", "if w.Text == \"그만\" {\ne.StopPlay(by)\n}\nsaid, mark, room :="},
 	}},
 	{parts + "coaching/coaching.go", engineTests, []mutant{
 		{"coaching: it ends with its session", "bool { return e.inSession })", "bool { return false })"},

@@ -21,7 +21,7 @@ type Batch struct {
 
 func (b *Batch) Write(f func(*store.Tx))      { b.writes = append(b.writes, f) }
 func (b *Batch) WaitFor(c ...<-chan struct{}) { b.waits = append(b.waits, c...) }
-func (b *Batch) Log(row store.Activity)       { b.Write(func(tx *store.Tx) { tx.AddActivity(row) }) }
+func (b *Batch) AddRow(row store.Activity)    { b.Write(func(tx *store.Tx) { tx.AddActivity(row) }) }
 
 // Keep stores a short fact so that it outlives a restart, even if the database is full or locked.
 func (b *Batch) Keep(key, value string) {

@@ -9,7 +9,6 @@ import (
 
 	"oriel/engine/info"
 	"oriel/engine/internal/access"
-	"oriel/engine/internal/answers"
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/consent"
 	"oriel/engine/internal/eyes"
@@ -136,7 +135,7 @@ func momentsOf(ctx context.Context, path string, cut movie.Clip) moments {
 		slog.Warn("a clip's moments were not decoded", "err", err)
 		return moments{note: wording.NoMoments}
 	}
-	m := moments{image: answers.JPEG(picture), note: wording.ShownMoments(len(times))}
+	m := moments{image: &record.Image{MIME: "image/jpeg", Bytes: picture.JPEG, Width: picture.Width, Height: picture.Height}, note: wording.ShownMoments(len(times))}
 	for _, at := range times {
 		m.ms = append(m.ms, at.Milliseconds())
 	}

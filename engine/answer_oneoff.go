@@ -1,4 +1,4 @@
-package answers
+package engine
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/info"
-	"oriel/engine/internal/access"
 	"oriel/engine/internal/changes"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
@@ -19,27 +18,27 @@ const (
 	// How long a single press, and a check of the connection, wait to see the screen.
 	pressFrameWait = 5 * time.Second
 	checkFrameWait = 15 * time.Second
-	// learnScene is how long the hands must watch a scene to tell a change from its own motion.
-	learnScene = 350 * time.Millisecond
+	// sceneLearningTime is how long the hands must watch a scene to tell a change from its own motion.
+	sceneLearningTime = 350 * time.Millisecond
 )
 
-func (t *Teller) firstFrame(ctx context.Context, s *session.Session, wait time.Duration) (*seen, error) {
+func (e *Engine) firstFrame(ctx context.Context, s *session.Session, wait time.Duration) (*seen, error) {
 	for limit := time.Now().Add(wait); ; time.Sleep(50 * time.Millisecond) {
-		picture, err := t.see(ctx, s, wire.Look{}, false)
+		picture, err := e.see(ctx, s, wire.Look{}, false)
 		if err == nil || changes.Closed(s.Ended()) || ctx.Err() != nil || time.Now().After(limit) {
 			return picture, err
 		}
 	}
 }
 
-// LearnScene waits until the hands can tell what a single press changes. If no frame comes, the press's answer says so.
-func (t *Teller) LearnScene(ctx context.Context, s *session.Session) {
-	_, _ = t.firstFrame(ctx, s, pressFrameWait)
-	changes.Await(learnScene, s.Ended())
+// learnScene waits until the hands can tell what a single press changes. If no frame comes, the press's answer says so.
+func (e *Engine) learnScene(ctx context.Context, s *session.Session) {
+	_, _ = e.firstFrame(ctx, s, pressFrameWait)
+	changes.Await(sceneLearningTime, s.Ended())
 }
 
-// PressedOnce turns the answer to an input into that to a single press, whose session has ended.
-func PressedOnce(result record.Result, button string, s *session.Session) record.Result {
+// pressedOnce turns the answer to an input into that to a single press, whose session has ended.
+func pressedOnce(result Result, button string, s *session.Session) Result {
 	played := result.Data.(*info.Played)
 	if played.Ending == wire.RanDone {
 		played.SecondsLeft, result.Summary = 0, wording.PressedOnce(button, s.Console, played.Screen, played.Sight)
@@ -50,9 +49,9 @@ func PressedOnce(result record.Result, button string, s *session.Session) record
 	return result
 }
 
-// CheckPicture waits for a connection's first picture, and notes in the check what it was worth.
-func (t *Teller) CheckPicture(ctx context.Context, s *session.Session, check *info.ConnectionCheck) error {
-	picture, err := t.firstFrame(ctx, s, checkFrameWait)
+// checkPicture waits for a connection's first picture, and notes in the check what it was worth.
+func (e *Engine) checkPicture(ctx context.Context, s *session.Session, check *info.ConnectionCheck) error {
+	picture, err := e.firstFrame(ctx, s, checkFrameWait)
 	if err == nil {
 		check.Sight, check.Summary = picture.State, wording.SawPicture(&picture.Sight)
 		return nil
@@ -65,8 +64,8 @@ func (t *Teller) CheckPicture(ctx context.Context, s *session.Session, check *in
 	return wording.CheckSawNothing(sight.State, checkFrameWait)
 }
 
-// Checked completes a check with how far it came. s is nil if it never began to connect.
-func (t *Teller) Checked(who access.Identity, check info.ConnectionCheck, s *session.Session, err error) info.ConnectionCheck {
+// checked completes a check with how far it came. s is nil if it never began to connect.
+func (e *Engine) checked(by Actor, check info.ConnectionCheck, s *session.Session, err error) info.ConnectionCheck {
 	lastStage := "starting"
 	check.Stages = []info.TimedStage{}
 	if s != nil {
@@ -79,7 +78,7 @@ func (t *Teller) Checked(who access.Identity, check info.ConnectionCheck, s *ses
 	}
 	check.OK = err == nil
 	if !check.OK {
-		why := record.Explain(err, t.reader(who))
+		why := record.Explain(err, e.reader(by))
 		check.Code, check.Summary, check.Failed = why.Code, why.Reason, lastStage
 	}
 	return check

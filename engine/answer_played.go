@@ -1,4 +1,4 @@
-package answers
+package engine
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/info"
-	"oriel/engine/internal/access"
 	"oriel/engine/internal/changes"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
@@ -23,10 +22,10 @@ const (
 	lastWordLimit = 300 * time.Millisecond
 )
 
-// A run is an input that has been sent, as its sender is told of it.
-type run struct {
-	*Teller
-	who     access.Identity
+// An inputAnswer gathers what the sender of an input is told about it.
+type inputAnswer struct {
+	e       *Engine
+	by      Actor
 	session *session.Session
 	sent    *session.Input
 
@@ -35,24 +34,24 @@ type run struct {
 	said        wording.Run // in the last answer
 }
 
-// Started answers for an input that has just been sent.
-func (t *Teller) Started(who access.Identity, s *session.Session, sent *session.Input) record.Result {
-	r := run{Teller: t, who: who, session: s, sent: sent, earlier: s.News().Earlier(sent)}
+// started answers for an input that has just been sent.
+func (e *Engine) started(by Actor, s *session.Session, sent *session.Input) Result {
+	r := inputAnswer{e: e, by: by, session: s, sent: sent, earlier: s.News().Earlier(sent)}
 	return r.answer(s.Progress(sent), nil, nil)
 }
 
-// AtOnce completes the answer of Started for a caller who does not wait for the steps.
-func (t *Teller) AtOnce(ctx context.Context, who access.Identity, s *session.Session, sent *session.Input, started record.Result) (record.Result, error) {
-	r := run{Teller: t, who: who, session: s, sent: sent}
+// atOnce completes the answer of started for a caller who does not wait for the steps.
+func (e *Engine) atOnce(ctx context.Context, by Actor, s *session.Session, sent *session.Input, started Result) (Result, error) {
+	r := inputAnswer{e: e, by: by, session: s, sent: sent}
 	if err := r.dropped(); err != nil || !sent.LookNow {
 		return started, err
 	}
-	seen, err := t.see(ctx, s, wire.Look{View: sent.View}, true)
+	seen, err := e.see(ctx, s, wire.Look{View: sent.View}, true)
 	r.earlier = s.News().Earlier(sent)
 	return r.answer(s.Progress(sent), seen, err), nil
 }
 
-func (r *run) dropped() error {
+func (r *inputAnswer) dropped() error {
 	if r.session.Progress(r.sent).Ending != wire.RanDropped {
 		return nil
 	}
@@ -60,12 +59,12 @@ func (r *run) dropped() error {
 	return wording.InputDropped()
 }
 
-// Follow waits for the steps, their picture and their pause, or for coaching that is newer than a message.
-func (t *Teller) Follow(ctx context.Context, who access.Identity, s *session.Session, sent *session.Input, coached int64) (record.Result, error) {
-	r := &run{Teller: t, who: who, session: s, sent: sent}
+// follow waits for the steps, their picture and their pause, or for coaching that is newer than a message.
+func (e *Engine) follow(ctx context.Context, by Actor, s *session.Session, sent *session.Input, coached int64) (Result, error) {
+	r := &inputAnswer{e: e, by: by, session: s, sent: sent}
 	over := func() bool { return changes.Closed(r.sent.Complete()) || changes.Closed(r.session.Ended()) }
-	r.Changes.Until(ctx, session.MaxWait-time.Since(r.sent.Began), func() bool {
-		r.interrupted = !over() && r.KnownTo(r.who).Coaching > coached
+	r.e.changes.Until(ctx, session.MaxWait-time.Since(r.sent.Began), func() bool {
+		r.interrupted = !over() && r.e.knownTo(r.by).Coaching > coached
 		return r.interrupted || over()
 	})
 	switch {
@@ -73,10 +72,10 @@ func (t *Teller) Follow(ctx context.Context, who access.Identity, s *session.Ses
 		changes.Await(lastWordLimit, r.sent.Done(), r.sent.Complete())
 	case changes.Closed(r.sent.Done()) && (!r.interrupted || r.sent.Until == nil):
 		r.interrupted = false
-		r.Changes.Until(ctx, max(completeLimit, session.MaxWait-time.Since(r.sent.Began)), over)
+		r.e.changes.Until(ctx, max(completeLimit, session.MaxWait-time.Since(r.sent.Began)), over)
 	}
 	if err := r.dropped(); err != nil {
-		return record.Result{}, err
+		return Result{}, err
 	}
 	r.earlier = r.session.News().Earlier(r.sent)
 	return r.tell(ctx, true), nil
@@ -84,22 +83,22 @@ func (t *Teller) Follow(ctx context.Context, who access.Identity, s *session.Ses
 
 // tell answers with all that is known of the input. With soFar, steps that are still running give a picture too.
 // The steps ran, so a picture that cannot be had refuses nothing: the answer says why there is none.
-func (r *run) tell(ctx context.Context, soFar bool) record.Result {
+func (r *inputAnswer) tell(ctx context.Context, soFar bool) Result {
 	progress := r.session.News().Tell(r.sent)
 	switch {
 	case progress.NoPicture != nil:
 		return r.answer(progress, nil, progress.NoPicture)
 	case progress.Seen != nil:
-		return r.answer(progress, r.seenOf(r.session, *progress.Seen, true), nil)
+		return r.answer(progress, r.e.seenOf(r.session, *progress.Seen, true), nil)
 	case soFar && r.sent.Look:
-		seen, err := r.see(ctx, r.session, wire.Look{View: r.sent.View, After: r.sent.ID, SoFar: true}, true)
+		seen, err := r.e.see(ctx, r.session, wire.Look{View: r.sent.View, After: r.sent.ID, SoFar: true}, true)
 		return r.answer(progress, seen, err)
 	}
 	return r.answer(progress, nil, nil)
 }
 
 // answer makes the answer to an input, with its one status line.
-func (r *run) answer(progress session.Progress, seen *seen, noPicture error) record.Result {
+func (r *inputAnswer) answer(progress session.Progress, seen *seen, noPicture error) Result {
 	view := r.session.View()
 	said := wording.Played{
 		Run: progress.Run, Screen: progress.Ran.Screen, Now: view.Now,
@@ -111,7 +110,7 @@ func (r *run) answer(progress session.Progress, seen *seen, noPicture error) rec
 		Paused: view.Paused,
 		Pad:    view.Held.Step(), LatencyMS: progress.LatencyMS, SecondsLeft: int(view.Left.Seconds()), Report: progress.Report.Short(),
 	}
-	result := record.Result{ID: data.Session, Data: data}
+	result := Result{ID: data.Session, Data: data}
 	switch {
 	case view.End != nil && (said.Ending != wire.RanDone || said.PauseFailure != ""):
 		said.End = new(view.End.Why())
@@ -141,6 +140,6 @@ func (r *run) answer(progress session.Progress, seen *seen, noPicture error) rec
 		data.NoPicture = new(wording.Explain(noPicture, wording.Reader{}))
 		said.NoPicture = data.NoPicture.Code
 	}
-	data.Screen, result.Summary = said.Screen, said.Summary().For(r.reader(r.who))
+	data.Screen, result.Summary = said.Screen, said.Summary().For(r.e.reader(r.by))
 	return result
 }

@@ -1,4 +1,4 @@
-package answers
+package engine
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"oriel/engine/info"
-	"oriel/engine/internal/access"
 	"oriel/engine/internal/games"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/playbook"
@@ -16,39 +15,39 @@ import (
 	"oriel/engine/internal/wording"
 )
 
-// AwaitCard waits for the answer to a card, or for an Approve that opens nothing. With id 0 it is the caller's latest.
-func (t *Teller) AwaitCard(ctx context.Context, who access.Identity, id int64, wait time.Duration) (record.Result, error) {
-	c, found := t.Gate.Card(id, who.Label)
+// AwaitDad waits for the answer to a card, or for an Approve that opens nothing. With id 0 it is the caller's latest.
+func (e *Engine) AwaitDad(ctx context.Context, by Actor, id int64, wait time.Duration) (Result, error) {
+	c, found := e.gate.Card(id, by.who.Label)
 	if !found {
-		return record.Result{}, wording.NoSuchRequest()
+		return Result{}, wording.NoSuchRequest()
 	}
-	t.Changes.Until(ctx, min(wait, session.MaxWait), func() bool {
-		if now, kept := t.Gate.Card(c.ID, ""); kept {
+	e.changes.Until(ctx, min(wait, session.MaxWait), func() bool {
+		if now, kept := e.gate.Card(c.ID, ""); kept {
 			c = now
 		}
 		return !c.Waiting() || c.RefusalIsNews
 	})
-	if c.RefusalIsNews && c.Conversation == who.Conversation {
-		t.Gate.With(func(g *gate.Locked) { g.RefusalTold(c.ID) })
+	if c.RefusalIsNews && c.Conversation == by.who.Conversation {
+		e.gate.With(func(g *gate.Locked) { g.RefusalTold(c.ID) })
 	}
-	return t.Asked(who, c), nil
+	return e.asked(by, c), nil
 }
 
-// Asked tells how a card stands.
-func (t *Teller) Asked(who access.Identity, c gate.Card) record.Result {
-	data, session := info.Asked{Card: c, Answer: c.State}, t.Play.OpenID()
+// asked tells how a card stands.
+func (e *Engine) asked(by Actor, c gate.Card) Result {
+	data, session := info.Asked{Card: c, Answer: c.State}, e.play.OpenID()
 	summary := c.Request().Unanswered(session != 0)
 	switch {
 	case c.State == gate.CardOpen && c.Refusal != nil:
 		summary = wording.ApprovalFailed(*c.Refusal)
 	case c.State == gate.CardApproved && c.Title != "" && record.ID(session) != c.Opened:
 		summary = wording.ApprovedButEnded()
-	case c.State == gate.CardApproved && c.Camera != nil && !t.Eyes.Holds(c.Camera, c.Record):
+	case c.State == gate.CardApproved && c.Camera != nil && !e.eyes.Holds(c.Camera, c.Record):
 		summary = wording.ApprovedButClosed()
 	case c.State == gate.CardApproved:
 		summary = c.Request().Approved(c.Minutes)
 		if c.Title != "" {
-			notes, _ := t.Games.Notes(c.Title) // the session is open with or without them
+			notes, _ := e.games.Notes(c.Title) // the session is open with or without them
 			data.Session, data.Notes = c.Opened, notes.Text
 		}
 	case c.State == gate.CardDeclined:
@@ -58,7 +57,7 @@ func (t *Teller) Asked(who access.Identity, c gate.Card) record.Result {
 	case c.State == gate.CardVoid:
 		summary = wording.RequestVoid()
 	}
-	return record.Result{ID: record.ID(c.ID), Summary: summary.For(t.reader(who)), Data: data}
+	return Result{ID: record.ID(c.ID), Summary: summary.For(e.reader(by)), Data: data}
 }
 
 // playOpened is the data of OpenPlay.
@@ -73,21 +72,21 @@ type playOpened struct {
 	NotesNext       int        `json:"notes_next,omitempty,string"` // the cursor from which get_notes gives the rest
 }
 
-// Opened is the answer to opening a session, with the first part of the game's notes.
-func (t *Teller) Opened(who access.Identity, id int64, s *session.Session, opened wording.Opened, notes store.Notes) record.Result {
-	part := t.Games.ShowNotes(who, notes, 0)
+// opened is the answer to opening a session, with the first part of the game's notes.
+func (e *Engine) opened(by Actor, id int64, s *session.Session, opened wording.Opened, notes store.Notes) Result {
+	part := e.games.ShowNotes(by.who, notes, 0)
 	data := playOpened{record.ID(id), s.Console, s.Title, opened.Minutes, opened.WholeController, s.View().ExpiresAt, part.Text, part.Next}
-	return record.Result{ID: data.Session, Summary: opened.Summary(), Data: data}
+	return Result{ID: data.Session, Summary: opened.Summary(), Data: data}
 }
 
 // Brief is nil but for the first answer with room for it that a conversation gets in a session.
 // It gives up the notes, the oldest lines and then names until it fits, and says what has the rest.
-func (t *Teller) Brief(who access.Identity, requestID string, fits func(*info.Brief) bool) *info.Brief {
-	s, err := t.Play.Open()
-	if err != nil || s.Purpose != "" || s.News().Briefed(who.Conversation, requestID) {
+func (e *Engine) Brief(by Actor, requestID string, fits func(*info.Brief) bool) *info.Brief {
+	s, err := e.play.Open()
+	if err != nil || s.Purpose != "" || s.News().Briefed(by.who.Conversation, requestID) {
 		return nil
 	}
-	book, bookErr := t.Games.Book(s.Title)
+	book, bookErr := e.games.Book(s.Title)
 	view, names := s.View(), playbook.NamesOf(book)
 	b := &info.Brief{Title: s.Title, Cues: names.Cues, Macros: names.Macros, Goal: view.Goal, Paused: view.Paused, NotesNext: new(games.MaxNotesLength)}
 	for _, line := range view.Lines {
@@ -99,8 +98,8 @@ func (t *Teller) Brief(who access.Identity, requestID string, fits func(*info.Br
 	if !fits(b) {
 		return nil
 	}
-	s.News().Brief(who.Conversation, requestID)
-	b.Notes, b.NotesNext, err = t.Games.NotesThatFit(who, s.Title, func(notes string) bool {
+	s.News().Brief(by.who.Conversation, requestID)
+	b.Notes, b.NotesNext, err = e.games.NotesThatFit(by.who, s.Title, func(notes string) bool {
 		b.Notes = notes
 		return fits(b)
 	})

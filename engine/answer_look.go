@@ -1,4 +1,4 @@
-package answers
+package engine
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/info"
-	"oriel/engine/internal/access"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
@@ -14,6 +13,7 @@ import (
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/text"
 	"oriel/engine/internal/wording"
+	"oriel/engine/kind"
 	"oriel/hands/cue"
 	"oriel/hands/video"
 	"oriel/hands/wire"
@@ -50,8 +50,8 @@ func newSight(state string, age time.Duration, values settings.Values) wording.S
 	return s
 }
 
-// JPEG is a picture as it goes beside an answer.
-func JPEG(p video.Picture) *record.Image {
+// jpegImage is a picture as it goes beside an answer.
+func jpegImage(p video.Picture) *record.Image {
 	return &record.Image{MIME: jpegMIME, Bytes: p.JPEG, Width: p.Width, Height: p.Height}
 }
 
@@ -69,11 +69,11 @@ func (l Looking) check() error {
 }
 
 // cuesOf readies the cues to try. Marks with no cues are those of the playbook, as many as one look can take.
-func (t *Teller) cuesOf(ctx context.Context, s *session.Session, l Looking) ([]cue.Cue, error) {
+func (e *Engine) cuesOf(ctx context.Context, s *session.Session, l Looking) ([]cue.Cue, error) {
 	if len(l.Cues) == 0 && !l.Marks {
 		return nil, nil
 	}
-	book, err := t.Games.Book(s.Title)
+	book, err := e.games.Book(s.Title)
 	if err != nil {
 		return nil, err
 	}
@@ -83,27 +83,41 @@ func (t *Teller) cuesOf(ctx context.Context, s *session.Session, l Looking) ([]c
 	return s.ResolveCues(ctx, l.Cues, book)
 }
 
-// Look gives the console's picture, or that of an open eye. A measured one is the agent's.
-func (t *Teller) Look(ctx context.Context, who access.Identity, l Looking, measured bool) (record.Result, error) {
+// Look shows the agent the console's picture, or that of an open eye.
+func (e *Engine) Look(ctx context.Context, by Actor, l Looking) (Result, error) {
+	result, err := e.look(ctx, by, l, true)
+	if wording.Is(err, code.EyesClosed) {
+		err = e.logRefusal(by, kind.GateRefused, wording.LookingThrough(l.Eye), err)
+	}
+	return result, err
+}
+
+// Preview is Look for the owner's page. It is not measured and leaves no row.
+func (e *Engine) Preview(ctx context.Context, eye string, view video.View) (Result, error) {
+	return e.look(ctx, Dad(), Looking{Eye: eye, View: view}, false)
+}
+
+// look gives the console's picture, or that of an open eye. A measured one is the agent's.
+func (e *Engine) look(ctx context.Context, by Actor, l Looking, measured bool) (Result, error) {
 	if err := l.check(); err != nil {
-		return record.Result{}, err
+		return Result{}, err
 	}
 	if text.Line(l.Eye) != "" {
-		return t.lookThrough(ctx, l.Eye, l.View)
+		return e.lookThrough(ctx, l.Eye, l.View)
 	}
-	s, err := t.Play.Open()
+	s, err := e.play.Open()
 	if err != nil {
-		return record.Result{}, err
+		return Result{}, err
 	}
-	cues, err := t.cuesOf(ctx, s, l)
+	cues, err := e.cuesOf(ctx, s, l)
 	if err != nil {
-		return record.Result{}, err
+		return Result{}, err
 	}
-	seen, err := t.see(ctx, s, wire.Look{View: l.View, Cues: cues, Grid: l.Grid, Marks: l.Marks, Recent: l.Moments}, measured)
+	seen, err := e.see(ctx, s, wire.Look{View: l.View, Cues: cues, Grid: l.Grid, Marks: l.Marks, Recent: l.Moments}, measured)
 	if err != nil {
-		return record.Result{}, err
+		return Result{}, err
 	}
-	if book, err := t.Games.Book(s.Title); err == nil && measured { // the picture stands without the store
+	if book, err := e.games.Book(s.Title); err == nil && measured { // the picture stands without the store
 		s.CheckPause(ctx, book)
 	}
 	var tried []info.TriedCue
@@ -111,19 +125,19 @@ func (t *Teller) Look(ctx context.Context, who access.Identity, l Looking, measu
 		tried = append(tried, info.TriedCue{Cue: cues[i].String(), Reading: read.Reading, Colors: read.Colors, Parts: read.Marks})
 	}
 	remarks := wording.LookRemarks{
-		Manual: t.Gate.Stands(gate.Manual), Unread: len(tried) < len(cues), TwoRulers: l.Grid && l.View.Crop != nil,
+		Manual: e.gate.Stands(gate.Manual), Unread: len(tried) < len(cues), TwoRulers: l.Grid && l.View.Crop != nil,
 		NoMoments: l.Moments > 1 && len(seen.MomentsMS) == 0,
 	}
 	now := s.View()
-	return record.Result{
+	return Result{
 		ID: record.ID(now.ID), Image: seen.image,
-		Summary: wording.Looked(s.Title, &seen.Sight, now.Now, remarks).For(t.reader(who)),
+		Summary: wording.Looked(s.Title, &seen.Sight, now.Now, remarks).For(e.reader(by)),
 		Data:    info.Looked{Session: record.ID(now.ID), Pad: new(now.Held.Step()), SecondsLeft: int(now.Left.Seconds()), Cues: tried, Sight: seen.Sight},
 	}, nil
 }
 
 // see asks the hands for a picture. A measured one is the agent's, and counts in the session's report.
-func (t *Teller) see(ctx context.Context, s *session.Session, look wire.Look, measured bool) (*seen, error) {
+func (e *Engine) see(ctx context.Context, s *session.Session, look wire.Look, measured bool) (*seen, error) {
 	ask := s.Preview
 	if measured {
 		ask = s.Look
@@ -132,11 +146,11 @@ func (t *Teller) see(ctx context.Context, s *session.Session, look wire.Look, me
 	if err != nil {
 		return nil, err
 	}
-	return t.seenOf(s, got, measured), nil
+	return e.seenOf(s, got, measured), nil
 }
 
-func (t *Teller) seenOf(s *session.Session, got wire.Seen, measured bool) *seen {
-	seen := &seen{Sight: newSight(got.Sight, t.Clock()-got.Arrived, t.Gate.Settings()), screen: got.Screen, cues: got.Cues}
+func (e *Engine) seenOf(s *session.Session, got wire.Seen, measured bool) *seen {
+	seen := &seen{Sight: newSight(got.Sight, e.clock()-got.Arrived, e.gate.Settings()), screen: got.Screen, cues: got.Cues}
 	seen.TimedOut, seen.Tiles = got.TimedOut, got.Places
 	seen.Snaps, seen.Views, seen.TilesDropped, seen.MoreTiles = got.Tiles.Snaps, got.Tiles.Views, got.Tiles.Dropped, got.Tiles.More
 	for _, at := range got.Moments {
@@ -152,30 +166,30 @@ func (t *Teller) seenOf(s *session.Session, got wire.Seen, measured bool) *seen 
 	return seen
 }
 
-func (t *Teller) lookThrough(ctx context.Context, typed string, view video.View) (record.Result, error) {
-	name, err := t.Eyes.Find(typed)
+func (e *Engine) lookThrough(ctx context.Context, typed string, view video.View) (Result, error) {
+	name, err := e.eyes.Find(typed)
 	if err != nil {
-		return record.Result{}, err
+		return Result{}, err
 	}
-	device, _ := t.Eyes.Device(name, t.Clock())
+	device, _ := e.eyes.Device(name, e.clock())
 	if device == nil {
-		return record.Result{}, wording.EyeClosed(name)
+		return Result{}, wording.EyeClosed(name)
 	}
 	shot, err := device.Look(ctx, view)
-	still, left := t.Eyes.Device(name, t.Clock())
+	still, left := e.eyes.Device(name, e.clock())
 	switch {
 	case still != device:
-		return record.Result{}, wording.EyeClosed(name)
+		return Result{}, wording.EyeClosed(name)
 	case err != nil:
-		return record.Result{}, eyes.Refusal(err)
+		return Result{}, eyes.Refusal(err)
 	}
 	state := wire.SightLive
 	if shot.Black {
 		state = wire.SightBlack
 	}
-	sight := newSight(state, time.Since(shot.Arrived), t.Gate.Settings())
-	return record.Result{
-		ID: name, Image: JPEG(shot), Summary: wording.LookedThrough(name, &sight, left),
+	sight := newSight(state, time.Since(shot.Arrived), e.gate.Settings())
+	return Result{
+		ID: name, Image: jpegImage(shot), Summary: wording.LookedThrough(name, &sight, left),
 		Data: info.Looked{Eye: name, SecondsLeft: int(left.Seconds()), Sight: sight},
 	}, nil
 }

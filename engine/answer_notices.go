@@ -1,0 +1,91 @@
+package engine
+
+import (
+	"strings"
+
+	"oriel/engine/info"
+	"oriel/engine/internal/coaching"
+	"oriel/engine/internal/gate"
+	"oriel/engine/internal/presence"
+	"oriel/engine/internal/record"
+	"oriel/engine/internal/text"
+	"oriel/engine/internal/wording"
+)
+
+// player is the conversation that plays, or "" while none does or it has gone.
+func (e *Engine) player() string {
+	if s := e.play.Current(); s != nil {
+		if player := s.View().Player; e.agents.There(player, e.gate.Settings().Silence()) {
+			return player
+		}
+	}
+	return ""
+}
+
+// Unheard lists the coaching that an agent has yet to hear, oldest first. While a conversation plays, it is for that one alone.
+func (e *Engine) Unheard(by Actor) []coaching.Message {
+	return e.coaching.For(by.who.Conversation, e.player())
+}
+
+// knownTo is what an answer to an agent now leaves it knowing, so that Wait can wake for what comes between two calls.
+func (e *Engine) knownTo(by Actor) presence.Known {
+	known := presence.Known{Manual: e.gate.Stands(gate.Manual)}
+	if s, err := e.play.Open(); err == nil && s.Purpose == "" {
+		known.Session = s.View().ID
+	}
+	for _, message := range e.Unheard(by) {
+		known.Coaching = max(known.Coaching, message.ID)
+	}
+	return known
+}
+
+// noteAnswered notes what an agent's answer has left it knowing.
+func (e *Engine) noteAnswered(by Actor) {
+	e.agents.Answered(by.who.Conversation, e.knownTo(by))
+	if s := e.play.Current(); s != nil {
+		s.News().Answered()
+	}
+}
+
+// notices are what a caller has yet to be told, whatever it has called for.
+type notices struct {
+	e           *Engine
+	by          Actor
+	kept        string
+	mayGoUnread bool
+}
+
+// notices is taken before a call is served, so that what the call itself causes waits for the next.
+func (e *Engine) notices(by Actor, action string) notices {
+	if action == "status" { // clients also ask for it by themselves, and show it to nobody
+		return notices{e, by, e.agents.PreviewNotice(by.who.Conversation), true}
+	}
+	return notices{e, by, e.agents.TakeNotice(by.who.Conversation), false}
+}
+
+// before puts them in front of the call's summary.
+func (n notices) before(summary string) string {
+	notice := n.kept
+	if !n.mayGoUnread {
+		_, sentence := n.e.tellTakeover(n.by)
+		notice = strings.TrimSpace(notice + " " + sentence)
+	}
+	if notice == "" {
+		return summary
+	}
+	return text.Clip(notice+" "+summary, record.MaxSummary)
+}
+
+// tellTakeover gives an agent, once it may play again, what the owner did meanwhile.
+func (e *Engine) tellTakeover(by Actor) (_ *info.Helped, sentence string) {
+	s := e.play.Current()
+	if s == nil || !by.who.IsAgent() || e.gate.Stands(gate.Manual) {
+		return nil, ""
+	}
+	report := s.Owner().TellTakeover(by.who.Conversation)
+	if report == nil {
+		return nil, ""
+	}
+	helped := &info.Helped{Seconds: float64(report.Length.Milliseconds()) / 1000, Did: wording.Did(report.Tally), Macros: report.Macros}
+	return helped, text.Clip(wording.ToldOfTakeover(*report).For(e.reader(by)), 220)
+}
