@@ -1,7 +1,6 @@
 package eyes
 
 import (
-	"io"
 	"testing"
 	"time"
 
@@ -14,7 +13,8 @@ func BenchmarkLook(b *testing.B) {
 	d := openEye(b, Source{Format: "lavfi", Input: "smptehdbars=s=1280x720:r=30"}, patient)
 	p, err := startFFmpeg(d.ffmpeg, nil, nil, captureArgs(d.source, []string{"-f", "lavfi", "-i", d.source.Input}, false)...)
 	must(b, err)
-	picture := readFrames(&matroskaReader{r: io.LimitReader(p.out, 2<<20)})[0]
+	picture, err := readFirstFrame(p.out)
+	must(b, err)
 	p.end()
 	look(b, d)
 

@@ -40,7 +40,7 @@ func scaleFilter(longest int) string {
 		":flags=bilinear:out_color_matrix=bt709:out_range=tv,format=yuv420p,setsar=1", longest)
 }
 
-// plainOutput is what a matroskaReader reads.
+// plainOutput makes the stream that readLayout and readCluster read.
 var plainOutput = strings.Fields(`-fps_mode passthrough -enc_time_base:v 1:1000 -c:v rawvideo -threads 1
 	-map_metadata -1 -map_chapters -1 -max_interleave_delta 100000
 	-f matroska -cluster_size_limit 1 -write_crc32 0 -flush_packets 1 pipe:1`)
@@ -178,8 +178,7 @@ func (d *Device) receive(r io.Reader, onFrame func()) error {
 	// ffmpeg holds each packet back until it has the next, so a packet is as
 	// old as the moment when the one before it, or the header, came out.
 	arrived := time.Now()
-	stream := matroskaReader{r: buffered}
-	layout, err := stream.readLayout()
+	layout, err := readLayout(buffered)
 	if err != nil {
 		return err
 	}
@@ -187,28 +186,35 @@ func (d *Device) receive(r io.Reader, onFrame func()) error {
 	// frames a second. A stream with sound always has times of its own.
 	layout.connection, layout.untimed = d.state().layout.connection+1, d.source.networked() && !layout.sound
 	for {
-		packet, err := stream.readPacket()
+		packets, err := readCluster(buffered)
 		if err != nil {
 			return err
 		}
 		now := time.Now()
-		if packet.isFrame() {
-			image, err := layout.image(packet)
-			if err != nil {
-				return err
+		for _, packet := range packets {
+			if packet.track == videoTrack {
+				image, err := layout.image(packet)
+				if err != nil {
+					return err
+				}
+				onFrame()
+				d.latest.Put(video.Frame{Image: image, Arrived: arrived})
+				d.update(func() { d.layout, d.newest, d.trouble = layout, arrived, nil })
 			}
-			onFrame()
-			d.latest.Put(video.Frame{Image: image, Arrived: arrived})
-			d.update(func() { d.layout, d.newest, d.trouble = layout, arrived, nil })
-		}
-		switch recording := d.state().recording; {
-		case recording == nil:
-		case recording.feed.layout.width != layout.width || recording.feed.layout.height != layout.height:
-			recording.finish(errors.New("the picture changed size"))
-		default:
-			recording.feed.offer(packet, layout, arrived)
+			d.record(packet, layout, arrived)
 		}
 		arrived = now
+	}
+}
+
+// record gives a packet to the watch, if one is recording.
+func (d *Device) record(p packet, from layout, arrived time.Time) {
+	switch recording := d.state().recording; {
+	case recording == nil:
+	case recording.feed.layout.width != from.width || recording.feed.layout.height != from.height:
+		recording.finish(errors.New("the picture changed size"))
+	default:
+		recording.feed.offer(p, from, arrived)
 	}
 }
 

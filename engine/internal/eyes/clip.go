@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"io"
 	"strings"
 	"time"
@@ -30,11 +29,11 @@ func Moments(ctx context.Context, ffmpeg, path string, frames []time.Duration) (
 			"-threads", "1", "-ss", fmt.Sprintf("%dms", max(0, times[i].Milliseconds()-1)), "-f", "mp4", "-i", "file:" + path,
 			"-an", "-frames:v", "1", "-vf", scaleFilter(640),
 		}, plainOutput...))
-		images := readFrames(&matroskaReader{r: bytes.NewReader(out)})
-		if len(images) == 0 {
+		frame, unread := readFirstFrame(bytes.NewReader(out))
+		if unread != nil {
 			return video.Picture{}, nil, errors.Join(err, fmt.Errorf("there is no frame at %v", times[i]))
 		}
-		tiles[i] = video.Tile{Image: images[0], Label: fmt.Sprintf("%.1f s", times[i].Seconds())}
+		tiles[i] = video.Tile{Image: frame, Label: fmt.Sprintf("%.1f s", times[i].Seconds())}
 	}
 	picture, err := video.Tiles(tiles, video.View{}, video.Overlay{})
 	return picture, times, err
@@ -62,20 +61,4 @@ func output(ctx context.Context, ffmpeg string, args []string) ([]byte, error) {
 		return nil, because(errors.Join(ctx.Err(), err).Error(), complaint)
 	}
 	return out, nil
-}
-
-// readFrames keeps every frame until the stream ends.
-func readFrames(stream *matroskaReader) (frames []*image.YCbCr) {
-	layout, err := stream.readLayout()
-	for err == nil {
-		var p packet
-		p, err = stream.readPacket()
-		stream.body = nil // the frame keeps that memory
-		if err == nil && p.isFrame() {
-			if frame, err := layout.image(p); err == nil {
-				frames = append(frames, frame)
-			}
-		}
-	}
-	return frames
 }

@@ -23,24 +23,19 @@ const (
 // An encoderFeed carries a device's packets to an encoder, on one timeline across reopenings and with
 // no hole in the sound, for which the encoder would wait. It drops frames rather than hold up the device.
 type encoderFeed struct {
-	layout    layout // of the recording
+	layout    layout // the recording's, which every frame must match
 	listening atomic.Bool
-	frames    atomic.Int32 // in queue
-	offered   atomic.Int64 // frames, the dropped ones too
-	queue     chan queued
+	frames    atomic.Int32 // how many frames are in queue
+	offered   atomic.Int64 // how many frames were offered, the dropped ones too
+	queue     chan packet
 
 	mu         sync.Mutex
-	connection int       // of the device, which shift belongs to
-	shift      int64     // from the source's times to the recording's
-	frameMS    int64     // of the last frame
+	connection int       // the opening of the device for which shift holds
+	shift      int64     // added to the source's times, it gives the recording's
+	frameMS    int64     // the time of the last frame
 	frameAt    time.Time // when it arrived; zero before the first
 	soundMS    int64     // where the sound has got to
 	soundAt    time.Time // when the last real sound arrived
-}
-
-type queued struct {
-	cluster []byte
-	isFrame bool
 }
 
 // offer never waits.
@@ -49,7 +44,7 @@ func (f *encoderFeed) offer(p packet, from layout, arrived time.Time) {
 	defer f.mu.Unlock()
 	switch {
 	case !f.listening.Load():
-	case p.isFrame():
+	case p.track == videoTrack:
 		if f.frameAt.IsZero() {
 			f.frameAt, f.soundAt, f.frameMS = arrived, arrived, -1
 		}
@@ -57,23 +52,22 @@ func (f *encoderFeed) offer(p packet, from layout, arrived time.Time) {
 		if from.untimed || from.connection != f.connection || jumped {
 			f.connection, f.shift = from.connection, f.byClock(arrived)-p.ms
 		}
-		f.addFrame(packet{p.ms + f.shift, p.block}, arrived)
+		f.addFrame(packet{p.track, p.ms + f.shift, p.data}, arrived)
 	case f.layout.sound && from.connection == f.connection && p.ms+f.shift >= 0:
 		f.soundAt = arrived
-		f.addSound(packet{p.ms + f.shift, p.block})
+		f.addSound(packet{p.track, p.ms + f.shift, p.data})
 	}
 }
 
 // offerBlack stands in for a camera that is away, which must not pass for a room where nothing moves.
 func (f *encoderFeed) offerBlack(now time.Time) {
 	luma := f.layout.width * f.layout.height
-	block := append([]byte{videoTrack, 0, 0, 0}, bytes.Repeat([]byte{16}, luma)...)
-	block = append(block, bytes.Repeat([]byte{128}, luma/2)...)
+	black := append(bytes.Repeat([]byte{16}, luma), bytes.Repeat([]byte{128}, luma/2)...)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.listening.Load() && !f.frameAt.IsZero() {
 		f.connection = 0
-		f.addFrame(packet{f.byClock(now), block}, now)
+		f.addFrame(packet{videoTrack, f.byClock(now), black}, now)
 	}
 }
 
@@ -86,32 +80,30 @@ func (f *encoderFeed) addFrame(p packet, arrived time.Time) {
 	f.offered.Add(1)
 	if f.frames.Load() < maxQueuedFrames && len(f.queue) < cap(f.queue) {
 		f.frames.Add(1)
-		f.queue <- queued{p.cluster(), true}
+		f.queue <- p
 	}
 	if missing := min(p.ms-f.soundMS, 2000); f.layout.sound && missing > 0 && arrived.Sub(f.soundAt) > soundPatience {
-		f.addSound(packet{p.ms - missing, append([]byte{soundTrack, 0, 0, 0}, make([]byte, missing*soundBytesMS)...)})
+		f.addSound(packet{soundTrack, p.ms - missing, make([]byte, missing*soundBytesMS)})
 	}
 }
 
 func (f *encoderFeed) addSound(p packet) {
-	f.soundMS = p.ms + int64(len(p.block)-blockHeaderSize)/soundBytesMS
+	f.soundMS = p.ms + int64(len(p.data))/soundBytesMS
 	if len(f.queue) < cap(f.queue) {
-		f.queue <- queued{p.cluster(), false}
+		f.queue <- p
 	}
 }
 
 // write writes the stream until stop closes and the queue is empty, or the encoder is gone.
 func (f *encoderFeed) write(encoder io.Writer, stop <-chan struct{}) {
-	// More than a pipe holds, so that frames are taken only once ffmpeg has loaded and is reading.
-	for _, start := range [][]byte{f.layout.header, padding(256 << 10)} {
-		if _, err := encoder.Write(start); err != nil {
-			return
-		}
+	// The padding is more than a pipe holds, so frames are taken only once ffmpeg is reading.
+	if f.layout.writeHeader(encoder, 256<<10) != nil {
+		return
 	}
 	f.listening.Store(true)
 	defer f.listening.Store(false)
 	for {
-		var next queued
+		var next packet
 		select {
 		case next = <-f.queue:
 		case <-stop:
@@ -121,10 +113,10 @@ func (f *encoderFeed) write(encoder io.Writer, stop <-chan struct{}) {
 			}
 			next = <-f.queue
 		}
-		if next.isFrame {
+		if next.track == videoTrack {
 			f.frames.Add(-1)
 		}
-		if _, err := encoder.Write(next.cluster); err != nil {
+		if next.write(encoder) != nil {
 			return
 		}
 	}

@@ -22,12 +22,12 @@ var tinyMatroska = unhex("18538067 FF 1654AE6B 8A AE 88 E0 86 B08102 BA8102 1F43
 	"A3 8A 81 0005 80 010203040506 A0 8C A1 8A 81 FFFF 00 0708090A0B0C")
 
 func timesAndReds(stream []byte) (times []int64, reds []byte) {
-	m := matroskaReader{r: bytes.NewReader(stream)}
-	layout, err := m.readLayout()
+	r := bytes.NewReader(stream)
+	layout, err := readLayout(r)
 	for err == nil {
-		var p packet
-		p, err = m.readPacket()
-		if err == nil {
+		var packets []packet
+		packets, err = readCluster(r)
+		for _, p := range packets {
 			if image, err := layout.image(p); err == nil {
 				times, reds = append(times, p.ms), append(reds, image.Cr...)
 			}
@@ -62,12 +62,12 @@ func TestPicturesAreFoundWhateverLiesBetween(t *testing.T) {
 }
 
 func TestFeedKeepsOneTimelineWhenACamerasClockJumps(t *testing.T) {
-	f := encoderFeed{queue: make(chan queued, maxQueuedPackets)}
+	f := encoderFeed{queue: make(chan packet, maxQueuedPackets)}
 	f.listening.Store(true)
 	began := time.Now()
 	var got []int64
 	for i, ms := range []int64{5000, 5090, 0, 110, 9e6, 9e6 + 100} {
-		f.offer(packet{ms, []byte{videoTrack, 0, 0, 0}}, layout{connection: 1}, began.Add(time.Duration(i)*100*time.Millisecond))
+		f.offer(packet{track: videoTrack, ms: ms}, layout{connection: 1}, began.Add(time.Duration(i)*100*time.Millisecond))
 		got = append(got, f.frameMS)
 	}
 	if want := []int64{0, 90, 190, 300, 400, 500}; !slices.Equal(got, want) {

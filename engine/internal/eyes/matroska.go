@@ -2,36 +2,18 @@ package eyes
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"image"
 	"io"
-	"math/bits"
+
+	"github.com/at-wat/ebml-go"
 )
 
-// The ffmpeg that holds a device writes Matroska (RFC 9559): a header, then one
-// cluster for each plain frame or run of sound. An element is an id, a size and
-// a body; the first byte's leading zeros give the length of an id or a size.
+// The ffmpeg that holds a device writes Matroska: a header, and then one cluster for each
+// uncompressed frame or run of sound. The ffmpeg that records a watch reads the same.
 const (
-	idSegment     = 0x18538067
-	idTracks      = 0x1654AE6B
-	idTrackEntry  = 0xAE
-	idVideo       = 0xE0
-	idAudio       = 0xE1
-	idPixelWidth  = 0xB0
-	idPixelHeight = 0xBA
-	idCluster     = 0x1F43B675
-	idTimestamp   = 0xE7
-	idSimpleBlock = 0xA3
-	idBlockGroup  = 0xA0
-	idBlock       = 0xA1
-	idVoid        = 0xEC
-
-	blockHeaderSize = 4    // track (1), time within the cluster (2), flags (1)
-	videoTrack      = 0x81 // track 1
-	soundTrack      = 0x82
-	keyFrameFlag    = 0x80
-	maxElementSize  = 2 * maxSide * maxSide
+	videoTrack = 1
+	soundTrack = 2
 )
 
 var errStream = errors.New("ffmpeg sent a stream that Oriel cannot read")
@@ -43,147 +25,115 @@ type layout struct {
 	sound         bool
 
 	connection int  // which opening of the device it came from, counted from 1
-	untimed    bool // its own times are not to be trusted
+	untimed    bool // the source's own times cannot be trusted
 }
 
 // A packet is one frame, or one run of sound.
 type packet struct {
-	ms    int64  // the source's own time
-	block []byte // with its header
+	track uint64
+	ms    int64 // the source's own time
+	data  []byte
 }
 
-func (p packet) isFrame() bool { return p.block[0] == videoTrack }
-
-type matroskaReader struct {
-	r         io.Reader
-	body      []byte
-	clusterMS int64
+// readUntilStop reads a stream into v, up to the end of the first element whose field is tagged "stop".
+func readUntilStop(r io.Reader, v any, options ...ebml.UnmarshalOption) error {
+	switch err := ebml.Unmarshal(r, v, append(options, ebml.WithMaxLeafElementSize(2*maxSide*maxSide))...); {
+	case errors.Is(err, ebml.ErrReadStopped):
+		return nil
+	case err == nil, errors.Is(err, io.ErrUnexpectedEOF):
+		return io.EOF
+	}
+	return errStream
 }
 
-// number reads an id or a size, with its length marker still on.
-func (m *matroskaReader) number() (value uint64, length int, err error) {
-	var b [8]byte
-	if _, err := io.ReadFull(m.r, b[:1]); err != nil {
-		return 0, 0, err
-	}
-	length = bits.LeadingZeros8(b[0]) + 1
-	if length > len(b) {
-		return 0, 0, errStream
-	}
-	_, err = io.ReadFull(m.r, b[1:length])
-	return unsigned(b[:length]), length, err
-}
-
-// next steps into the elements that hold what we need, and reads any other
-// whole. The body is valid until the next call.
-func (m *matroskaReader) next() (id uint64, body []byte, err error) {
-	id, _, err = m.number()
-	if err != nil {
-		return 0, nil, err
-	}
-	size, length, err := m.number()
-	if err != nil {
-		return 0, nil, err
-	}
-	switch id {
-	case idSegment, idTracks, idTrackEntry, idVideo, idCluster, idBlockGroup:
-		return id, nil, nil
-	}
-	size &^= 1 << (7 * length)
-	if size > maxElementSize {
-		return 0, nil, errStream
-	}
-	if uint64(cap(m.body)) < size {
-		m.body = make([]byte, size)
-	}
-	_, err = io.ReadFull(m.r, m.body[:size])
-	return id, m.body[:size], err
-}
-
-// readLayout reads up to the first cluster.
-func (m *matroskaReader) readLayout() (layout, error) {
-	var found layout
+// readLayout reads a stream's header.
+func readLayout(r io.Reader) (layout, error) {
 	var header bytes.Buffer
-	defer func(r io.Reader) { m.r = r }(m.r)
-	m.r = io.TeeReader(m.r, &header)
-	for header.Len() < maxElementSize {
-		before := header.Len()
-		id, body, err := m.next()
-		if err != nil {
-			return layout{}, err
-		}
-		switch id {
-		case idPixelWidth:
-			found.width = int(min(unsigned(body), maxSide+1))
-		case idPixelHeight:
-			found.height = int(min(unsigned(body), maxSide+1))
-		case idAudio:
-			found.sound = true
-		case idCluster:
-			if min(found.width, found.height) == 0 || max(found.width, found.height) > maxSide || (found.width|found.height)&1 != 0 {
-				return layout{}, errStream
-			}
-			found.header = header.Bytes()[:before]
-			return found, nil
+	var stream struct {
+		Segment struct {
+			Tracks struct {
+				TrackEntry []struct {
+					Video struct{ PixelWidth, PixelHeight uint64 }
+				}
+			} `ebml:"Tracks,stop"`
 		}
 	}
-	return layout{}, errStream
+	// A newer ffmpeg may describe its tracks with elements that the library does not know.
+	if err := readUntilStop(io.TeeReader(r, &header), &stream, ebml.WithIgnoreUnknown(true)); err != nil {
+		return layout{}, err
+	}
+	tracks := stream.Segment.Tracks.TrackEntry
+	if len(tracks) == 0 {
+		return layout{}, errStream
+	}
+	width, height := tracks[0].Video.PixelWidth, tracks[0].Video.PixelHeight
+	if min(width, height) == 0 || max(width, height) > maxSide || (width|height)&1 != 0 {
+		return layout{}, errStream
+	}
+	return layout{header: header.Bytes(), width: int(width), height: int(height), sound: len(tracks) > 1}, nil
 }
 
-// readPacket returns a packet that is valid until the next call.
-func (m *matroskaReader) readPacket() (packet, error) {
-	for {
-		id, body, err := m.next()
-		if err != nil {
-			return packet{}, err
-		}
-		switch id {
-		case idTimestamp:
-			m.clusterMS = int64(unsigned(body))
-		case idSimpleBlock, idBlock:
-			if len(body) < blockHeaderSize {
-				return packet{}, errStream
-			}
-			return packet{ms: m.clusterMS + int64(int16(binary.BigEndian.Uint16(body[1:]))), block: body}, nil
+// A cluster holds blocks, whose times count from its own.
+type cluster struct {
+	Timestamp   uint64
+	SimpleBlock []ebml.Block
+	BlockGroup  []struct{ Block ebml.Block }
+}
+
+// readCluster reads the packets of the next cluster.
+func readCluster(r io.Reader) (packets []packet, err error) {
+	var stream struct {
+		Cluster cluster `ebml:"Cluster,stop"`
+	}
+	err = readUntilStop(r, &stream)
+	blocks := stream.Cluster.SimpleBlock
+	for _, group := range stream.Cluster.BlockGroup {
+		blocks = append(blocks, group.Block)
+	}
+	for _, block := range blocks {
+		for _, data := range block.Data {
+			packets = append(packets, packet{block.TrackNumber, int64(stream.Cluster.Timestamp) + int64(block.Timecode), data})
 		}
 	}
+	return packets, err
+}
+
+// write writes the packet as a cluster of its own.
+func (p packet) write(w io.Writer) error {
+	block := ebml.Block{TrackNumber: p.track, Keyframe: true, Data: [][]byte{p.data}}
+	return ebml.Marshal(&struct{ Cluster cluster }{cluster{Timestamp: uint64(max(p.ms, 0)), SimpleBlock: []ebml.Block{block}}}, w)
+}
+
+// writeHeader follows the header with padding, which readers skip.
+func (l layout) writeHeader(w io.Writer, padding int) error {
+	if _, err := w.Write(l.header); err != nil {
+		return err
+	}
+	return ebml.Marshal(&struct{ Void []byte }{make([]byte, padding)}, w)
 }
 
 // image shares the packet's memory.
 func (l layout) image(p packet) (*image.YCbCr, error) {
-	pixels, luma := p.block[blockHeaderSize:], l.width*l.height
-	if len(pixels) != luma*3/2 {
+	luma := l.width * l.height
+	if len(p.data) != luma*3/2 {
 		return nil, errStream
 	}
 	return &image.YCbCr{
-		Y: pixels[:luma], Cb: pixels[luma : luma*5/4], Cr: pixels[luma*5/4:],
+		Y: p.data[:luma], Cb: p.data[luma : luma*5/4], Cr: p.data[luma*5/4:],
 		YStride: l.width, CStride: l.width / 2,
 		SubsampleRatio: image.YCbCrSubsampleRatio420, Rect: image.Rect(0, 0, l.width, l.height),
 	}, nil
 }
 
-// cluster copies the packet into a cluster of its own.
-func (p packet) cluster() []byte {
-	const head = 1 + 8 // a short id and a size
-	b := binary.BigEndian.AppendUint32(make([]byte, 0, 64+len(p.block)), idCluster)
-	b = appendSize(b, head+8+head+len(p.block))
-	b = binary.BigEndian.AppendUint64(appendSize(append(b, idTimestamp), 8), uint64(max(p.ms, 0)))
-	b = append(appendSize(append(b, idSimpleBlock), len(p.block)), p.block[0], 0, 0, keyFrameFlag)
-	return append(b, p.block[blockHeaderSize:]...)
-}
-
-// padding is an element that readers skip.
-func padding(size int) []byte {
-	return append(appendSize([]byte{idVoid}, size), make([]byte, size)...)
-}
-
-func appendSize(b []byte, size int) []byte {
-	return binary.BigEndian.AppendUint64(b, 1<<56|uint64(size))
-}
-
-func unsigned(b []byte) (value uint64) {
-	for _, digit := range b {
-		value = value<<8 | uint64(digit)
+// readFirstFrame reads a stream that has no sound.
+func readFirstFrame(r io.Reader) (*image.YCbCr, error) {
+	layout, err := readLayout(r)
+	if err != nil {
+		return nil, err
 	}
-	return value
+	packets, err := readCluster(r)
+	if len(packets) == 0 {
+		return nil, errors.Join(errStream, err)
+	}
+	return layout.image(packets[0])
 }

@@ -84,7 +84,7 @@ func (d *Device) Record(ctx context.Context, path string, floor uint64) (*Record
 // newRecording waits for the disk, so it must not hold the device's lock, which a stop needs.
 func (d *Device) newRecording(path string, space movie.Space) (r *Recording, err error) {
 	r = &Recording{
-		device: d, path: path, feed: encoderFeed{layout: d.state().layout, queue: make(chan queued, maxQueuedPackets)},
+		device: d, path: path, feed: encoderFeed{layout: d.state().layout, queue: make(chan packet, maxQueuedPackets)},
 		begun: make(chan struct{}), stopping: make(chan struct{}), done: make(chan struct{}),
 	}
 	r.file, err = movie.Create(path, space, r.feed.layout.soundCodec())

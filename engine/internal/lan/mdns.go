@@ -22,6 +22,9 @@ var mdnsGroup = &net.UDPAddr{IP: net.IPv4(224, 0, 0, 251), Port: 5353}
 
 // askByMulticast is the one-shot query of RFC 6762, 5.1. It comes from a port of its
 // own, so the answer comes straight back and no responder on this machine is disturbed.
+//
+// The mDNS libraries do not fit. hashicorp/mdns finds services and not hosts, and pion/mdns gives
+// only a host's first address, which on a host that runs containers often leads nowhere.
 func askByMulticast(ctx context.Context, host string) ([]netip.Addr, error) {
 	unknown := &net.DNSError{Err: "no machine answers to this name", Name: host, IsNotFound: true}
 	name, err := dnsmessage.NewName(strings.TrimSuffix(host, ".") + ".")
