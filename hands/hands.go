@@ -13,7 +13,7 @@ import (
 	"runtime/debug"
 	"syscall"
 
-	"oriel/hands/internal/brisk"
+	"oriel/hands/internal/rawio"
 	"oriel/hands/internal/session"
 	"oriel/hands/wire"
 )
@@ -50,7 +50,7 @@ func Run(verb string) int {
 		case <-ctx.Done():
 		}
 	}()
-	if session.Serve(ctx, verb, brisk.Inherited(os.Stdin), brisk.Inherited(os.Stdout), wire.BootClock).Failure != nil {
+	if session.Serve(ctx, verb, rawio.Inherited(os.Stdin), rawio.Inherited(os.Stdout), wire.BootClock).Failure != nil {
 		return 1
 	}
 	return 0

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"oriel/hands/internal/brisk"
+	"oriel/hands/internal/rawio"
 )
 
 const (
@@ -66,8 +66,8 @@ func (d *Decoder) runChild(ctx context.Context) error {
 	inFlight := make(chan unit, maxInFlight)
 	stall := &stallTimer{limit: firstStallAfter, stalled: kill}
 	var pumps sync.WaitGroup
-	pumps.Go(func() { defer kill(); d.writeUnits(ctx, brisk.New(in), inFlight, stall) })
-	pumps.Go(func() { defer kill(); d.readFrames(brisk.New(out), inFlight, stall) })
+	pumps.Go(func() { defer kill(); d.writeUnits(ctx, rawio.New(in), inFlight, stall) })
+	pumps.Go(func() { defer kill(); d.readFrames(rawio.New(out), inFlight, stall) })
 	err = cmd.Wait() // whatever ended it, the remedy is a new one
 	kill()
 	in.Close()

@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"oriel/hands/internal/brisk"
+	"oriel/hands/internal/rawio"
 	"oriel/hands/remoteplay"
 	"oriel/hands/video"
 	"oriel/hands/wire"
@@ -65,7 +65,7 @@ func (s *Sender) Serve(ctx context.Context, source Source, announce func(wire.So
 	ctx, end := context.WithCancel(ctx)
 	context.AfterFunc(ctx, func() { conn.Close() })
 	var writing sync.WaitGroup
-	writing.Go(func() { defer end(); s.write(ctx, brisk.New(conn.(*net.UnixConn))) })
+	writing.Go(func() { defer end(); s.write(ctx, rawio.New(conn.(*net.UnixConn))) })
 	s.obey(ctx, conn, source)
 	end()
 	writing.Wait()

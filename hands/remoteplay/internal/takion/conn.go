@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"oriel/hands/internal/brisk"
+	"oriel/hands/internal/rawio"
 )
 
 // receiveBuffer takes a key frame's burst; the system may grant less.
@@ -20,7 +20,7 @@ const receiveBuffer = 4 << 20
 type Conn struct {
 	*Link
 	udp      *net.UDPConn
-	socket   *brisk.Conn // it writes under the link's lock
+	socket   *rawio.Conn // it writes under the link's lock
 	buffer   [MaxDatagram]byte
 	deadline time.Time
 }
@@ -31,7 +31,7 @@ func Dial(ctx context.Context, console netip.AddrPort) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn{udp: udp, socket: brisk.New(udp)}
+	c := &Conn{udp: udp, socket: rawio.New(udp)}
 	_ = udp.SetReadBuffer(receiveBuffer) // the default still works, with more loss
 	defer c.Interrupt(ctx)()
 

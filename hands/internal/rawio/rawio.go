@@ -1,9 +1,10 @@
-// Package brisk reads and writes the descriptors that carry every packet and frame.
+// Package rawio reads and writes the descriptors that carry every packet and frame.
 //
-// Go treats each system call as one that may block, and wakes its monitor thread to watch it. Between frames
-// the hands are idle, so that thread woke a thousand times a second and took a quarter of their CPU.
-// These descriptors never block, so their calls go unannounced. Waiting is still left to Go, deadlines and Close too.
-package brisk
+// Go assumes that any system call may block, and wakes its monitor thread to watch it. In the hands,
+// which are idle between frames, that took a quarter of the CPU. These descriptors never block, so
+// this package makes raw system calls, which Go does not watch. Go still does the waiting, and so
+// deadlines and Close work as usual.
+package rawio
 
 import (
 	"errors"
@@ -22,7 +23,8 @@ type Conn struct {
 	once    func(fd uintptr)
 }
 
-// A call is the one under way. Its try is made once, since a closure for each would allocate.
+// A call is the read or write that is under way. Its try function is made only once,
+// since a new closure for each call would allocate.
 type call struct {
 	data []byte
 	n    int

@@ -1,4 +1,4 @@
-package brisk
+package rawio
 
 import (
 	"bytes"
