@@ -40,13 +40,14 @@ type Session struct {
 	EndReason string `db:"end_reason"`
 	EndDetail string `db:"end_detail"`
 	Release   string `db:"release"` // "" until known, then Confirmed or Unconfirmed
+	Game      string `db:"game"`    // "paused", "running" or "unsure" as last known; "" if nothing was played
 	Latency
 }
 
-// EndedByCrash is the EndDetail by which a session is known whose EndedAt and Inputs are only the least that they can be.
+// EndedByCrash is the EndDetail of a session that a crash ended. Its EndedAt and Inputs are lower bounds.
 const EndedByCrash = "Oriel stopped without closing it; this was written at the next start."
 
-// Crashed reports such a session.
+// Crashed reports whether a crash ended the session.
 func (s Session) Crashed() bool { return s.EndDetail == EndedByCrash }
 
 // Length is how long an ended session was open. After a crash it is rounded down.
@@ -77,7 +78,7 @@ func (t *Tx) SetStillOpen(id int64, at Time) {
 	t.PutFact(stillOpenFact, fmt.Sprint(id, at.UnixMilli()))
 }
 
-// LastKnownOpen is the latest time of which the record shows that a session was open: by SetStillOpen, a row, or its opening.
+// LastKnownOpen is the latest time at which the record shows a session to be open.
 func (r Reader) LastKnownOpen(s Session) (Time, error) {
 	rows, _, err := r.ActivityPage(Filter{Session: s.ID}, 0, 1)
 	noted, _, factErr := one[string](r, `SELECT value FROM facts WHERE key = ?`, stillOpenFact)
@@ -95,6 +96,11 @@ func (r Reader) LastKnownOpen(s Session) (Time, error) {
 // EndSession notes when and why a session ended.
 func (t *Tx) EndSession(id int64, at Time, by, reason, detail string) {
 	t.exec(`UPDATE sessions SET ended_at = ?, ended_by = ?, end_reason = ?, end_detail = ? WHERE id = ?`, at, by, reason, detail, id)
+}
+
+// SetGame notes whether a session's game is paused, so that its record can say so after a crash.
+func (t *Tx) SetGame(id int64, state string) {
+	t.exec(`UPDATE sessions SET game = ?1 WHERE id = ?2 AND game <> ?1`, state, id)
 }
 
 // SealSession completes the record once the hands are gone.
@@ -134,7 +140,7 @@ type Input struct {
 	LatencyMS *float64 `db:"latency_ms"`  // nil when unmeasured
 	LookAgeMS *float64 `db:"look_age_ms"` // of its thumbnail; nil when it has none
 	Fired     Fired    `db:"fired"`
-	Takeover  bool     `db:"takeover"` // it is the owner's, and has only its row
+	Takeover  bool     `db:"takeover"` // the owner drove, so only the row's own fields are set
 }
 
 // AddInput marks an activity row as an input of a session.

@@ -24,3 +24,12 @@ ALTER TABLE words ADD COLUMN sent_at INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX activity_refusals ON activity (id) WHERE (kind GLOB '*refused' OR kind = 'recording' AND code NOT IN ('', 'stop_pressed'));
 CREATE INDEX activity_refusals_by_receipt ON activity (receipt) WHERE (kind GLOB '*refused' OR kind = 'recording' AND code NOT IN ('', 'stop_pressed'));
 CREATE INDEX receipts_refused ON receipts (id) WHERE outcome IN ('refused', 'failed');
+
+-- What the hands last knew of the pause on each console. A console shows one game at a time.
+CREATE TABLE beliefs (
+    console TEXT PRIMARY KEY REFERENCES consoles (host_id) ON DELETE CASCADE,
+    game    TEXT NOT NULL, -- the folded title
+    memory  BLOB           -- only the hands read it
+) STRICT;
+
+ALTER TABLE sessions ADD COLUMN game TEXT NOT NULL DEFAULT ''; -- '', 'paused', 'running' or 'unsure'
