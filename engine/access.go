@@ -9,7 +9,6 @@ import (
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/access"
-	"oriel/engine/internal/auth"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
@@ -17,8 +16,8 @@ import (
 
 // The clients of CheckPIN whom strangers on the network cannot slow down.
 const (
-	ThisComputer = auth.ThisComputer
-	CommandLine  = auth.CommandLine
+	ThisComputer = access.ThisComputer
+	CommandLine  = access.CommandLine
 )
 
 // CheckPIN returns the owner for the PIN. Wrong ones slow that client down; the refusal's Data is then how long it must wait.

@@ -2,9 +2,12 @@ package engine
 
 import (
 	"oriel/engine/internal/access"
+	"oriel/engine/internal/consent"
 	"oriel/engine/internal/gate"
-	"oriel/engine/internal/intake"
+	"oriel/engine/internal/settings"
 	"oriel/engine/internal/store"
+	"oriel/engine/internal/text"
+	"oriel/engine/internal/wording"
 )
 
 // Open says what is to be opened: a title on a console, or an eye.
@@ -20,14 +23,14 @@ type Open struct {
 // admit makes every check that all openings share, and then calls take under the gate's lock.
 // The caller must spend the grant or return it to the gate.
 func (e *Engine) admit(by Actor, open Open, o gate.Opening, take func(*gate.Locked, gate.Grant) error) (grant gate.Grant, err error) {
-	o.Minutes, err = intake.Minutes(open.Minutes)
+	o.Minutes, err = checkMinutes(open.Minutes)
 	if err != nil {
 		return grant, err
 	}
 	o.Pressed, o.Card, o.Mark = by.who.May(access.Press), open.card, e.gate.Mark()
 	o.Instruction, o.WholeController = open.Instruction, open.WholeController
 	if !o.Pressed {
-		o.LastSaid, err = e.intake.LastSaid(o.Instruction)
+		o.LastSaid, err = e.lastSaid(o.Instruction)
 		if err != nil {
 			return grant, err
 		}
@@ -55,4 +58,54 @@ func (e *Engine) spend(tx *store.Tx, grant gate.Grant, id string) {
 		tx.SpendWord(grant.WordID, store.Now(), grant.InWord)
 	}
 	tx.OnCommit(func() { e.gate.With(func(g *gate.Locked) { g.Spend(grant, id) }) })
+}
+
+// checkMinutes refuses too few, and is 0 for none. Too many are for the gate to refuse, as too_long.
+func checkMinutes(given *int) (int, error) {
+	switch {
+	case given == nil:
+		return 0, nil
+	case *given < 1:
+		return 0, wording.Between("minutes", given, 1, settings.MaxMinutes)
+	}
+	return *given, nil
+}
+
+// lastSaid finds the newest stored message that an instruction quotes, or nil.
+func (e *Engine) lastSaid(instruction string) (*store.Word, error) {
+	const longest = 16 << 10 // bytes; no message comes near, and an instruction is compared under the gate's lock
+	if len(instruction) > longest {
+		return nil, wording.WordNotFound()
+	} else if text.Fold(instruction) == "" {
+		return nil, wording.NeedsWord()
+	}
+	last, found, err := e.record.LastSaid(text.Fold(instruction))
+	switch {
+	case err != nil:
+		return nil, wording.StoreFault(err)
+	case !found:
+		return nil, nil
+	}
+	return &last, nil
+}
+
+// usualEyeMinutes is how long an eye stays open when nobody says.
+const usualEyeMinutes = 60
+
+// askToLook asks the gate to look through a camera.
+func askToLook(camera *consent.Camera) gate.Opening {
+	return gate.Opening{Ask: consent.Ask{Allows: consent.Eyes, Camera: camera}, Usual: usualEyeMinutes}
+}
+
+// askToRecord asks the gate to record a camera.
+func askToRecord(camera *consent.Camera) gate.Opening {
+	return gate.Opening{Ask: consent.Ask{Allows: consent.Eyes, Camera: camera, Record: true}, Usual: settings.MaxMinutes}
+}
+
+// askToPublish asks the gate to publish a clip of a camera, or with nil one of play.
+func askToPublish(camera *consent.Camera) gate.Opening {
+	if camera == nil {
+		return gate.Opening{Ask: consent.Ask{Allows: consent.Clip}}
+	}
+	return askToRecord(camera)
 }

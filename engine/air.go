@@ -3,9 +3,11 @@ package engine
 import (
 	"context"
 
+	"oriel/engine/info"
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/feed"
 	"oriel/engine/internal/gate"
+	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
@@ -78,4 +80,29 @@ func (e *Engine) ShowCaptions(by Actor) (Result, error) {
 		return Result{}, wording.Overtaken()
 	}
 	return result, err
+}
+
+// Overlay reads what may go on air, or nil while nobody plays. With the captions hidden it holds no word of the agent's.
+func (e *Engine) Overlay() *info.Overlay {
+	g := e.gate.Lock()
+	defer g.Unlock()
+	s := e.play.Current()
+	if s == nil || s.Purpose != "" {
+		return nil
+	}
+	v, values := s.View(), g.Settings()
+	if !v.Open {
+		return nil
+	}
+	o := &info.Overlay{
+		Session: v.ID, Title: s.Title, Goal: v.Goal, Owner: values.OwnerName, Agent: values.AgentName,
+		Audience: s.Air().Audience(), Reflex: v.Reflex, Now: e.clock(),
+		Manual: g.Stands(gate.Manual), TakenOver: v.TakenOver, Redialing: v.Redialing,
+		Silent: min(e.agents.Silent(""), e.clock()-v.Opened),
+	}
+	o.AgentThere = e.agents.There(v.Player, values.Silence()) || v.Player == "" && !v.AnsweredAt.IsZero() && o.Silent < values.Silence()
+	if g.Stands(gate.CaptionsHidden) {
+		o.Goal, o.Reflex.Cue, o.Audience = "", "", session.Audience{Moves: o.Moves}
+	}
+	return o
 }

@@ -6,13 +6,12 @@ import (
 	"time"
 
 	"oriel/engine/internal/alerts"
-	"oriel/engine/internal/status"
 )
 
 func (h *house) wantAlerts(want ...alerts.Kind) {
 	h.t.Helper()
 	var got []alerts.Kind
-	for _, a := range status.Alerts(h.State(), h.Values()) {
+	for _, a := range dueAlerts(h.State(), h.Values()) {
 		got = append(got, a.Kind)
 	}
 	if !slices.Equal(got, want) {

@@ -8,7 +8,6 @@ import (
 	"oriel/engine/info"
 	"oriel/engine/internal/games"
 	"oriel/engine/internal/gate"
-	"oriel/engine/internal/playbook"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
@@ -87,7 +86,7 @@ func (e *Engine) Brief(by Actor, requestID string, fits func(*info.Brief) bool) 
 		return nil
 	}
 	book, bookErr := e.games.Book(s.Title)
-	view, names := s.View(), playbook.NamesOf(book)
+	view, names := s.View(), games.NamesOf(book)
 	b := &info.Brief{Title: s.Title, Cues: names.Cues, Macros: names.Macros, Goal: view.Goal, Paused: view.Paused, NotesNext: new(games.MaxNotesLength)}
 	for _, line := range view.Lines {
 		b.Said = append(b.Said, line.Text)

@@ -6,21 +6,32 @@ import (
 	"time"
 
 	"oriel/engine/info"
+	"oriel/engine/internal/consent"
+	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
-	"oriel/engine/internal/intake"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
+	"oriel/engine/internal/text"
 	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
+const maxWhy = 300
+
 // A Request is what the agent asks for: a title on a console, an eye, or the whole controller in the open session.
-type Request = intake.Request
+type Request struct {
+	Console, Title  string
+	WholeController bool
+	Eye             string
+	Record          bool // with Eye: a watch
+	Minutes         *int
+	Why             string
+}
 
 // AskDad raises a card, and waits up to wait for the answer.
 func (e *Engine) AskDad(ctx context.Context, by Actor, r Request, wait time.Duration) (Result, error) {
 	mark := e.gate.Mark()
-	c, err := e.intake.Card(by.who, r)
+	c, err := e.newCard(by, r)
 	if err == nil {
 		_, err = e.commit(by, func(tx *store.Tx) (Result, error) {
 			c.ID = tx.AddActivity(by.sessionRow(c.InSession, kind.Asked, c.Request().Asked(c.Minutes, c.Why)))
@@ -98,4 +109,44 @@ func (e *Engine) Decline(by Actor, id int64) (Result, error) {
 		t.AddRow(by.sessionRow(c.InSession, kind.Declined, c.Request().Declined(c.By)))
 		return Result{ID: record.ID(id), Summary: wording.Declined}
 	}), nil
+}
+
+// newCard is the request as it goes on the owner's page.
+func (e *Engine) newCard(by Actor, r Request) (c gate.Card, err error) {
+	values := e.gate.Settings()
+	c = gate.Card{State: gate.CardOpen, By: by.who.Label, Conversation: by.who.Conversation, Why: text.Clean(r.Why), Record: r.Record}
+	c.At = time.Now()
+	c.ExpiresAt = store.At(c.At.Add(time.Duration(values.WordMinutes) * time.Minute))
+	minutes, tooFew := checkMinutes(r.Minutes)
+	o := gate.Opening{Ask: consent.Ask{Allows: consent.Play, Minutes: minutes}}
+	switch {
+	case r.Eye == "" && !r.Record:
+		err = e.aimAtPlay(&c, r)
+	case r.Title != "":
+		err = wording.TitleOrEye()
+	default:
+		var eye eyes.Found
+		eye, err = e.eyes.FindCamera(r.Eye)
+		c.Eye, c.Camera = eye.Name, eye.Camera
+		o.Allows, o.Usual = consent.Eyes, usualEyeMinutes
+	}
+	if err := cmp.Or(tooFew, err, wording.Within("why", c.Why, maxWhy)); err != nil {
+		return c, err
+	}
+	c.Minutes, err = gate.Span(values, o, 0)
+	return c, err
+}
+
+// aimAtPlay fills in what a card asks to play. The whole controller, for no other game, is for the session that is open.
+func (e *Engine) aimAtPlay(c *gate.Card, r Request) error {
+	c.WholeController = r.WholeController
+	unnamedOr := func(typed, name string) bool { return text.Line(typed) == "" || text.Fold(typed) == text.Fold(name) }
+	if s, err := e.play.Open(); err == nil && r.WholeController && unnamedOr(r.Title, s.Title) && unnamedOr(r.Console, s.Console) {
+		c.Console, c.Title, c.InSession = s.Console, s.Title, s.View().ID
+		return nil
+	}
+	title, badTitle := wording.Title(r.Title)
+	console, unpaired := e.consoles.Find(r.Console)
+	c.Console, c.Title = console.Name, title
+	return cmp.Or(badTitle, unpaired)
 }

@@ -51,3 +51,16 @@ func (e *Engine) changeConsole(by Actor, typed string, change func(consoles.Foun
 		return by.log(tx, kind.Console, detail), err
 	})
 }
+
+// Consoles asks each paired console for its state. With search it also lists the unpaired ones that answer.
+func (e *Engine) Consoles(ctx context.Context, search bool) ([]consoles.Console, error) {
+	list, err := e.consoles.Ask(ctx, search)
+	if s, closed := e.play.Open(); closed == nil {
+		for i := range list {
+			if list[i].Name == s.Console {
+				list[i].State = consoles.Playing
+			}
+		}
+	}
+	return list, err
+}

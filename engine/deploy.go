@@ -16,7 +16,7 @@ const maxOverrideReason = 300
 func (e *Engine) HoldForDeploy(by Actor, override string) (release func(), err error) {
 	var unsafe error
 	e.gate.With(func(g *gate.Locked) {
-		unsafe = e.status.SafeToRestart()
+		unsafe = e.SafeToRestart()
 		if unsafe == nil || override != "" {
 			g.AddDeploys(1)
 		}
@@ -39,4 +39,17 @@ func (e *Engine) HoldForDeploy(by Actor, override string) (release func(), err e
 		return nil, err
 	}
 	return release, nil
+}
+
+// SafeToRestart says what a restart would cut short, or returns nil. It does not take the gate's lock.
+func (e *Engine) SafeToRestart() error {
+	switch s, watch := e.play.Current(), e.eyes.Watch(); {
+	case s != nil && s.View().Open:
+		return wording.UnsafeInPlay(s.Title, s.Console, s.View().ExpiresAt.Time)
+	case s != nil:
+		return wording.UnsafeConnecting(s.Title, s.Console)
+	case watch != nil:
+		return wording.UnsafeInWatch(watch.Eye, watch.ExpiresAt.Time)
+	}
+	return nil
 }

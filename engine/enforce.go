@@ -4,10 +4,8 @@ import (
 	"time"
 
 	"oriel/engine/internal/session"
-	"oriel/engine/internal/sessionlog"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/wording"
-	"oriel/hands/wire"
 )
 
 const enforceEvery = 100 * time.Millisecond
@@ -64,7 +62,7 @@ func (e *Engine) letGoOf(s *session.Session, cause, conversation string, in *ses
 		return
 	}
 	if sender, released := s.ReleaseOwn(cause, conversation, in); released {
-		e.log.HandsLetGo(s.View().ID, cause, sender)
+		listener{e}.HandsLetGo(s.View().ID, cause, sender)
 	}
 }
 
@@ -79,26 +77,4 @@ func (e *Engine) LetGoOwn(by Actor) {
 func (e *Engine) Leave(by Actor) {
 	e.LetGoOwn(by)
 	e.agents.Leave(by.who.Conversation)
-}
-
-// A listener hears of a session what nobody asked for. Only the loss of its hands calls for more than a row.
-type listener struct {
-	sessionlog.Log
-	e *Engine
-}
-
-// HandsLost ends a session that the engine had not ended. One that never opened was only a failed attempt.
-func (l listener) HandsLost(s *session.Session, why error, detail string) {
-	l.e.tightenAsOriel(func(t *tightening) {
-		switch view := s.View(); {
-		case l.e.play.Current() != s:
-		case !view.Connected:
-			s.Fail(why)
-		case view.Open && wording.Is(why, wire.CodeExpired):
-			t.endPlay(because(stoprules.Expired))
-		default:
-			t.endPlay(wording.End{Reason: stoprules.HandsEnded, Detail: detail})
-			t.void()
-		}
-	})
 }

@@ -28,16 +28,12 @@ import (
 	"oriel/engine/internal/feed"
 	"oriel/engine/internal/games"
 	"oriel/engine/internal/gate"
-	"oriel/engine/internal/intake"
 	"oriel/engine/internal/presence"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/recordings"
 	"oriel/engine/internal/relaying"
-	"oriel/engine/internal/restart"
 	"oriel/engine/internal/session"
-	"oriel/engine/internal/sessionlog"
 	"oriel/engine/internal/signals"
-	"oriel/engine/internal/status"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wiring"
 	"oriel/hands/wire"
@@ -73,7 +69,6 @@ type Engine struct {
 	clock   wire.Clock
 	life    *life
 
-	// These have state.
 	gate     *gate.Gate
 	record   *record.Record
 	play     *session.Slot
@@ -89,11 +84,6 @@ type Engine struct {
 	wiring   wiring.Connector
 	marks    *checkup.Marks
 	awake    awake.Keeper
-
-	// These work on the others.
-	intake *intake.Checker
-	status *status.Reader
-	log    sessionlog.Log
 }
 
 // life is what lasts from Start to Close.
@@ -137,12 +127,7 @@ func (e *Engine) useStore(db *store.DB) {
 	e.files = &recordings.Files{Dir: c.Dir, Store: db.Reader, SpaceFloor: c.FreeSpaceFloor}
 	e.consoles = consoles.Directory{Busy: &consoles.Busy{}, Store: db.Reader, Launcher: launcher, Discovery: c.Discovery, PracticeRecord: c.PracticeRecord}
 	e.relay = &relaying.Installer{Dir: c.Dir, Binary: c.Binary, Launcher: launcher, Probe: e.consoles.Probe}
-	e.intake = &intake.Checker{Gate: e.gate, Store: db.Reader, Play: e.play, Eyes: e.eyes, Consoles: e.consoles}
-	e.status = &status.Reader{
-		Clock: e.clock, Gate: e.gate, Record: e.record, Play: e.play, Eyes: e.eyes, Feed: e.feed, Agents: e.agents, Coaching: e.coaching, Marks: e.marks, Relay: e.relay,
-	}
-	e.log = sessionlog.Log{Record: e.record, Agents: e.agents}
-	e.play.Listener, e.eyes.Pins.Keep = listener{e.log, e}, e.keepPin
+	e.play.Listener, e.eyes.Pins.Keep = listener{e}, e.keepPin
 }
 
 func (e *Engine) start(ctx context.Context) error {
@@ -157,16 +142,12 @@ func (e *Engine) start(ctx context.Context) error {
 	e.life.folder = folder
 	e.useStore(db)
 	unwired := e.wiring.Connect(db)
-	err = restart.Recover(restart.Parts{
-		Clock: e.clock, Record: e.record, Files: e.files, Gate: e.gate, Play: e.play, Eyes: e.eyes, Coaching: e.coaching, Proofs: e.proofs, Marks: e.marks,
-		Alerts: e.wiring.Alerts,
-	})
+	err = e.loadLastRun()
 	if err := errors.Join(unwired, err, e.relay.Load()); err != nil {
 		return errors.Join(err, db.Close(), folder.Close())
 	}
-	e.life.loops.Go(func() { restart.Mend(e.life, e.record, e.files) })
-	recorder := sessionlog.Recorder{Changes: e.changes, Gate: e.gate, Record: e.record, Play: e.play, Feed: e.feed, Files: e.files}
-	e.life.loops.Go(func() { recorder.Run(e.life) })
+	e.life.loops.Go(e.mendRecordings)
+	e.life.loops.Go(e.recordPlay)
 	e.life.every(enforceEvery, e.enforceNow)
 	e.life.every(onAirEvery, e.readOnAir)
 	e.life.every(switchEvery, e.readSwitch)
@@ -178,7 +159,7 @@ func (e *Engine) start(ctx context.Context) error {
 // observe tells the parts that only follow the state, and so can neither delay nor cause anything.
 func (e *Engine) observe() {
 	st := e.State()
-	e.wiring.Alerts.Observe(status.Alerts(st, e.Values()))
+	e.wiring.Alerts.Observe(dueAlerts(st, e.Values()))
 	e.awake.Set(e.config.KeepAwake && (st.Play != nil || st.Connecting != nil || e.eyes.Watch() != nil))
 }
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"oriel/engine/info"
+	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
-	"oriel/engine/internal/intake"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
@@ -19,9 +19,9 @@ func (e *Engine) OpenEyes(by Actor, o Open) (result Result, err error) {
 	defer func() {
 		err = e.logRefusal(by, kind.OpenRefused, wording.OpeningEye(o.Eye).OnWords(o.Instruction), err)
 	}()
-	eye, ffmpeg, unusable := e.intake.Eye(o.Eye)
+	eye, ffmpeg, unusable := e.findEye(o.Eye)
 	name := eye.Name
-	grant, err := e.admit(by, o, intake.Looking(eye.Camera), func(*gate.Locked, gate.Grant) error {
+	grant, err := e.admit(by, o, askToLook(eye.Camera), func(*gate.Locked, gate.Grant) error {
 		if unusable != nil {
 			return unusable
 		}
@@ -36,7 +36,7 @@ func (e *Engine) OpenEyes(by Actor, o Open) (result Result, err error) {
 		if !e.eyes.Reserved(name) { // an agent's own close voids no word, so only this tells of it
 			return Result{}, wording.Overtaken()
 		}
-		hold := intake.EyeHold(by.who, grant, e.clock())
+		hold := e.eyeHold(by, grant)
 		e.spend(tx, grant, name)
 		tx.SetEyeOpen(name, true)
 		tx.AddActivity(by.row(kind.EyesOpened, wording.OpenedEye(name, grant.Minutes, grant.Grounds)))
@@ -120,4 +120,23 @@ func (e *Engine) DismissEyeAlert(by Actor, typed, alert string) (Result, error) 
 		t.AddRow(row)
 		return Result{Summary: row.Detail}
 	}), nil
+}
+
+// findEye finds an eye, and the ffmpeg that opens it.
+func (e *Engine) findEye(typed string) (eye eyes.Found, ffmpeg string, err error) {
+	eye, err = e.eyes.FindCamera(typed)
+	ffmpeg = checkup.FFmpegPath()
+	if err == nil && ffmpeg == "" {
+		err = wording.EyesNeedFFmpeg()
+	}
+	return eye, ffmpeg, err
+}
+
+// eyeHold is a grant as the eyes keep it.
+func (e *Engine) eyeHold(by Actor, grant gate.Grant) eyes.Hold {
+	at := store.Now()
+	return eyes.Hold{
+		OpenedBy: by.who.Label, Grounds: grant.Grounds.Kind, Words: grant.Grounds.Words(),
+		OpenedAt: at, ExpiresAt: store.At(at.Add(grant.Span())), Expires: e.clock() + grant.Span(),
+	}
 }

@@ -9,8 +9,6 @@ import (
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/alerts"
-	"oriel/engine/internal/intake"
-	"oriel/engine/internal/status"
 	"oriel/engine/kind"
 )
 
@@ -41,7 +39,7 @@ func (h *house) startWatch(eye, word string) Answer {
 
 // admitClip asks the gate whether a word publishes a clip of play.
 func (h *house) admitClip(word string) Answer {
-	o := intake.Publishing(nil)
+	o := askToPublish(nil)
 	o.Instruction = word
 	var err error
 	h.tightenAsOriel(func(t *tightening) { _, err = t.gate.Admit(o) })
@@ -250,7 +248,7 @@ func TestEyeThatLostItsWatchCallsTheOwnerOnceWhateverItIsNamed(t *testing.T) {
 			h.did(h.StartWatch(Dad(), Open{Eye: eye}))
 			h.StopWatch(h.pippa)
 			h.pass(time.Second)
-			return status.Alerts(h.State(), h.Values())
+			return dueAlerts(h.State(), h.Values())
 		}
 		told := lose("desk")
 		h.swapNames("desk", "nursery")

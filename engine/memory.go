@@ -7,7 +7,6 @@ import (
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/games"
-	"oriel/engine/internal/playbook"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
 	"oriel/engine/internal/wording"
@@ -20,7 +19,7 @@ import (
 const MaxNotesLength = games.MaxNotesLength
 
 // A PlaybookChange sets cues and macros by name, and removes those that are nil.
-type PlaybookChange = playbook.Draft
+type PlaybookChange = games.Draft
 
 // ReadNotes gives an actor the part of a game's notes that begins at a character.
 func (e *Engine) ReadNotes(by Actor, title string, from int) (Result, error) {

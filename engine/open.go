@@ -8,7 +8,6 @@ import (
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/consent"
 	"oriel/engine/internal/gate"
-	"oriel/engine/internal/intake"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
@@ -148,7 +147,7 @@ func (e *Engine) Extend(by Actor, minutes int) (result Result, err error) {
 	defer func() { err = e.logRefusal(by, kind.Refused, wording.Extending, err) }()
 	e.enforceNow()
 	s, closed := e.play.Open()
-	_, tooFew := intake.Minutes(&minutes)
+	_, tooFew := checkMinutes(&minutes)
 	if err := cmp.Or(by.mustBeDad(), closed, tooFew); err != nil {
 		return Result{}, err
 	}

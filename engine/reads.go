@@ -1,14 +1,12 @@
 package engine
 
 import (
-	"context"
 	"io"
 
 	"oriel/engine/info"
 	"oriel/engine/internal/checkup"
-	"oriel/engine/internal/playbook"
+	"oriel/engine/internal/games"
 	"oriel/engine/internal/recordings"
-	"oriel/engine/internal/status"
 )
 
 // Changed is closed at the next change to State or to anything stored. Take it before reading.
@@ -25,44 +23,14 @@ func (e *Engine) Log() info.Log {
 // Commits counts the changes to the records.
 func (e *Engine) Commits() int64 { return e.record.Commits() }
 
-// State reads the present. It never waits for the store.
-func (e *Engine) State() info.State { return e.status.State() }
-
-// Status is State as an answer: its id is the open session's, and its summary one status line.
-func (e *Engine) Status(by Actor) (info.State, Result) {
-	st := e.State()
-	return st, status.Answer(st, e.reader(by))
-}
-
-// Overlay reads what may go on air, or nil while nobody plays.
-func (e *Engine) Overlay() *info.Overlay { return e.status.Overlay() }
-
-// SafeToRestart says what a restart would cut short, or returns nil.
-func (e *Engine) SafeToRestart() error { return e.status.SafeToRestart() }
-
 // Values reads the settings from memory.
 func (e *Engine) Values() info.Values { return e.gate.Settings() }
-
-// Settings lists every setting.
-func (e *Engine) Settings() ([]info.Setting, error) { return e.status.Settings() }
 
 // Wiring reads the wiring from memory.
 func (e *Engine) Wiring() info.Wiring { return e.wiring.View() }
 
 // Paired lists the practice console and the paired ones without asking them, so State is empty for those.
 func (e *Engine) Paired() ([]info.Console, error) { return e.consoles.Paired() }
-
-// Consoles asks each paired console for its state. With search it also lists the unpaired ones that answer.
-func (e *Engine) Consoles(ctx context.Context, search bool) ([]info.Console, error) {
-	return e.doctor().Consoles(ctx, search)
-}
-
-// Checklist says what is left to do before going on air. It asks nothing outside.
-func (e *Engine) Checklist() (info.Checklist, error) { return e.doctor().Checklist() }
-
-func (e *Engine) doctor() status.Doctor {
-	return status.Doctor{Reader: e.status, Directory: e.consoles, Files: e.files, Alerts: e.wiring.Alerts}
-}
 
 // PhoneIsOn reports whether the page is to be on the home network.
 func (e *Engine) PhoneIsOn() bool { return e.marks.Has(checkup.PhoneOn) }
@@ -86,7 +54,7 @@ func (e *Engine) Notes(title string) (info.Notes, error) { return e.games.Notes(
 func (e *Engine) Playbook(title string) (info.Playbook, error) { return e.games.Playbook(title) }
 
 // ExportPlaybook gives all that is known of a game.
-func (e *Engine) ExportPlaybook(title string) (playbook.File, error) {
+func (e *Engine) ExportPlaybook(title string) (games.File, error) {
 	return e.games.Export(title)
 }
 

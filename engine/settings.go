@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"oriel/engine/code"
+	"oriel/engine/info"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/settings"
@@ -64,4 +65,26 @@ func (p *Engine) applySetting(g *gate.Locked, c settings.Change) {
 	if s := p.play.Current(); s != nil {
 		s.Guard(g.Settings().Guards())
 	}
+}
+
+// Settings lists every setting.
+func (e *Engine) Settings() ([]info.Setting, error) {
+	stored, err := e.record.Settings()
+	if err != nil {
+		return nil, err
+	}
+	values, list := e.gate.Settings(), []info.Setting(nil)
+	for _, spec := range settings.All {
+		s := info.Setting{
+			Key: spec.Key, Value: spec.Get(values), Text: spec.Text(values), Default: spec.Default, Range: spec.Range,
+			Help: spec.Help, Choices: spec.Choices, Guard: spec.Loosens != nil, DadOnly: spec.DadOnly,
+		}
+		for _, row := range stored {
+			if row.Key == s.Key {
+				s.ChangedBy, s.ChangedAt = row.ChangedBy, row.ChangedAt
+			}
+		}
+		list = append(list, s)
+	}
+	return list, nil
 }

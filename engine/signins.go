@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"oriel/engine/internal/access"
-	"oriel/engine/internal/auth"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
@@ -18,13 +17,13 @@ func (e *Engine) SignIns() SignIns { return SignIns{e} }
 
 // Find reads a sign-in that stands.
 func (s SignIns) Find(token string) ([]byte, bool, error) {
-	return s.e.proofs.FindSignIn(auth.HashKey(token))
+	return s.e.proofs.FindSignIn(access.HashKey(token))
 }
 
 // Commit begins a sign-in, for a caller who has checked the PIN. If the store fails, it stands in memory and its row follows,
 // since deleting a recording is how the owner mends a full disk. It opens nothing: what he then loosens must still be written first.
 func (s SignIns) Commit(token string, data []byte, expiry time.Time) error {
-	hash, row := auth.HashKey(token), Dad().row(kind.SignIn, wording.SignedIn)
+	hash, row := access.HashKey(token), Dad().row(kind.SignIn, wording.SignedIn)
 	_, err := s.e.commit(Dad(), func(tx *store.Tx) (Result, error) {
 		tx.PutSignIn(hash, data, store.At(expiry))
 		tx.AddActivity(row)
@@ -50,7 +49,7 @@ func (s SignIns) Delete(token string) error {
 
 // SignOut ends a sign-in and its takeover, at once and whatever becomes of the store.
 func (s SignIns) SignOut(token string) Result {
-	hash := auth.HashKey(token)
+	hash := access.HashKey(token)
 	letGo := func() { s.e.play.Current().Owner().EndTakeover(wording.BySignOut, hash) }
 	letGo()
 	// Anyone can send a token. One that cannot be looked up may be real, so it is ended while there is room.

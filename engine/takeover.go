@@ -3,7 +3,7 @@ package engine
 import (
 	"cmp"
 
-	"oriel/engine/internal/auth"
+	"oriel/engine/internal/access"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
@@ -70,7 +70,7 @@ func (e *Engine) TakeOver(by Actor, signInToken string) (taken *Takeover, err er
 
 // redeem is the second half, which loosens.
 func (e *Engine) redeem(by Actor, c claim, signInToken string) (taken *Takeover, err error) {
-	signIn := auth.HashKey(signInToken)
+	signIn := access.HashKey(signInToken)
 	_, err = e.commit(by, func(tx *store.Tx) (Result, error) {
 		if _, found, err := tx.SignIn(signIn); !found {
 			return Result{}, cmp.Or[error](err, wording.OwnerOnly())

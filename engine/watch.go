@@ -4,7 +4,6 @@ import (
 	"oriel/engine/info"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
-	"oriel/engine/internal/intake"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/recordings"
 	"oriel/engine/internal/store"
@@ -17,20 +16,20 @@ func (e *Engine) StartWatch(by Actor, o Open) (result Result, err error) {
 	defer func() {
 		err = e.logRefusal(by, kind.OpenRefused, wording.RecordingEye(o.Eye).OnWords(o.Instruction), err)
 	}()
-	eye, ffmpeg, unusable := e.intake.Eye(o.Eye)
+	eye, ffmpeg, unusable := e.findEye(o.Eye)
 	name := eye.Name
 	var file info.Recording
 	if unusable == nil {
 		file, unusable = e.files.New(recordings.Watch, name, by.String())
 	}
 	var watch *eyes.Watch
-	grant, err := e.admit(by, o, intake.Recording(eye.Camera), func(_ *gate.Locked, grant gate.Grant) (err error) {
+	grant, err := e.admit(by, o, askToRecord(eye.Camera), func(_ *gate.Locked, grant gate.Grant) (err error) {
 		if playing := e.play.Current(); playing != nil {
 			return wording.PlayInTheWay(playing.Title)
 		} else if unusable != nil {
 			return unusable
 		}
-		watch, err = e.eyes.BeginWatch(eye, intake.EyeHold(by.who, grant, e.clock()))
+		watch, err = e.eyes.BeginWatch(eye, e.eyeHold(by, grant))
 		return err
 	})
 	if err != nil {
@@ -107,4 +106,11 @@ func (e *Engine) StopWatch(by Actor) Result {
 		s.did.EndedWatch = s.endWatch(s.pressed())
 		s.stopRecordingPlay()
 	})
+}
+
+// tellIfOwners warns the owner when an agent has ended a watch that he began. Anyone may close a camera, so that is not refused.
+func (t *tightening) tellIfOwners(ended *eyes.Watch) {
+	if t.by.who.IsAgent() && ended.Grounds == wording.OnPress {
+		t.setAlert(ended.Eye, eyes.WatchLost, wording.WatchEndedByAgent)
+	}
 }

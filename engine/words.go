@@ -7,19 +7,15 @@ import (
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/coaching"
 	"oriel/engine/internal/gate"
-	"oriel/engine/internal/intake"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
-// Saying is a message from the owner, and what it allows.
-type Saying = intake.Saying
-
 // Say adds a message from the owner. Whatever it says, it ends nothing.
 func (e *Engine) Say(by Actor, saying Saying) (Result, error) {
-	w, err := e.intake.Word(by.who, saying)
+	w, err := e.checkWord(by, saying)
 	if err != nil {
 		return Result{}, err
 	}

@@ -10,7 +10,6 @@ import (
 
 	"oriel/engine/info"
 	"oriel/engine/internal/gate"
-	"oriel/engine/internal/intake"
 	"oriel/engine/kind"
 	"oriel/hands/wire"
 )
@@ -118,7 +117,7 @@ func TestWordIsHeldWhileItOpens(t *testing.T) {
 	inHouse(t, func(h *house) {
 		h.say("Have a look", "eyes", 0)
 		admit := func() (gate.Grant, error) {
-			return h.admit(h.pippa, Open{Instruction: "Have a look"}, intake.Looking(nil), func(*gate.Locked, gate.Grant) error { return nil })
+			return h.admit(h.pippa, Open{Instruction: "Have a look"}, askToLook(nil), func(*gate.Locked, gate.Grant) error { return nil })
 		}
 		first, err := admit()
 		h.want("", answer(Result{}, err))

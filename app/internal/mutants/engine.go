@@ -6,10 +6,8 @@ const (
 )
 
 var engineGroups = []group{
-	{parts + "status/status.go", engineTests, []mutant{
-		{"captions: hidden ones stay off the overlay", "\tif g.Stands(gate.CaptionsHidden) {", "\tif false {"},
-	}},
 	{"engine/air.go", engineTests, []mutant{
+		{"captions: hidden ones stay off the overlay", "\tif g.Stands(gate.CaptionsHidden) {", "\tif false {"},
 		{"captions: only the owner shows them", "e.manage(by, ", "e.commit(by, "},
 	}},
 	{parts + "signals/obslink.go", "./engine/internal/signals", []mutant{
@@ -83,8 +81,8 @@ var engineGroups = []group{
 	{"engine/transactions.go", engineTests, []mutant{
 		{"manual: an agent's writes are refused", "if e.gate.Stands(gate.Manual) &&", "if false &&"},
 	}},
-	{parts + "intake/intake.go", engineTests, []mutant{
-		{"word: only the owner can add one", "case !who.May(access.Say):", "case false:"},
+	{"engine/saying.go", engineTests, []mutant{
+		{"word: only the owner can add one", "case !by.who.May(access.Say):", "case false:"},
 		{"word: without minutes it allows the default", "cmp.Or(s.Minutes, values.PlayDefaultMinutes)", "cmp.Or(s.Minutes, settings.MaxMinutes)"},
 	}},
 	{"engine/words.go", engineTests, []mutant{
@@ -124,9 +122,11 @@ var engineGroups = []group{
 		{"stop: the outside switch counts", "read.now == gate.On && read.was != gate.On", "false"},
 		{"stop: not On Air that was on before the session", " && read.Began >= s.Began", ""},
 	}},
+	{"engine/listener.go", engineTests, []mutant{
+		{"stop: the hands' end voids words", "\t\t\tt.void()\n", ""},
+	}},
 	{"engine/enforce.go", engineTests, []mutant{
 		{"stop: a signal's stop voids words", "if stopped {", "if stopped && false {"},
-		{"stop: the hands' end voids words", "\t\t\tt.void()\n", ""},
 		{"let go: at silence_seconds", ">= t.gate.Settings().Silence()", ">= t.gate.Settings().Silence()+time.Second"},
 		{"let go: only her own calls are speech", "t.agents.Silent(view.Player)", `t.agents.Silent("")`},
 		{"let go: when her client leaves", "e.letGoOf(e.play.Current(), wording.ByLeaving, conversation, nil)", ""},

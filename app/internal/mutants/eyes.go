@@ -17,9 +17,11 @@ var eyeGroups = []group{
 		{"eyes: a name inside another is not named", "rank(b) - rank(a)", "rank(a) - rank(b)"},
 		{"eyes: nor is one inside a Korean word", " && joinedOn.MatchString(message[end:])", ""},
 	}},
-	{parts + "intake/intake.go", eyeTests, []mutant{
+	{"engine/admit.go", eyeTests, []mutant{
+		{"eyes: publishing a camera's clip takes record", "return askToRecord(camera)", "return askToLook(camera)"},
+	}},
+	{"engine/saying.go", eyeTests, []mutant{
 		{"eyes: a given camera outranks the text", `if text.Line(s.Eye) == "" {`, "if true {"},
-		{"eyes: publishing a camera's clip takes record", "return Recording(camera)", "return Looking(camera)"},
 		{"eyes: a word states the minutes that it gives", "gate.Limit(values, allows)", "settings.MaxMinutes"},
 	}},
 	{parts + "gate/gate.go", eyeTests, []mutant{

@@ -17,7 +17,7 @@ var undoGroups = []group{
 	{parts + "games/turn.go", gamesTests, []mutant{
 		{"playbook: a removed entry is not written back unseen", "d.Now.Key(), !t.who.IsAgent()", `d.Now.Key(), d.Now.Text != "" && !t.who.IsAgent()`},
 	}},
-	{parts + "notes/notes.go", gamesTests, []mutant{
+	{parts + "games/readers.go", gamesTests, []mutant{
 		{"notes: emptied ones are not written back unseen", "may = read.shown && ", "may = "},
 	}},
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"oriel/engine/internal/auth"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
 	"oriel/engine/internal/wording"
@@ -49,7 +48,7 @@ func MakeFace(typedName string, typedScopes []string) (NewFace, error) {
 	}
 	key := faceKeyPrefix + strings.ToLower(rand.Text())
 	face := store.Face{
-		Name: name, KeyHash: auth.HashKey(key), MadeAt: store.Now(),
+		Name: name, KeyHash: HashKey(key), MadeAt: store.Now(),
 		Solo: slices.Contains(scopes, ScopeSolo), Words: slices.Contains(scopes, ScopeWords), Feed: slices.Contains(scopes, ScopeFeed),
 	}
 	return NewFace{face, key, scopes}, nil
@@ -57,7 +56,7 @@ func MakeFace(typedName string, typedScopes []string) (NewFace, error) {
 
 // Face returns the owner pressing on the face with this key. A face without the scope is returned with no power, beside the refusal.
 func (p *Proofs) Face(key, scope string) (Identity, error) {
-	face, found, err := p.Store.FaceByKey(auth.HashKey(strings.TrimSpace(key)))
+	face, found, err := p.Store.FaceByKey(HashKey(strings.TrimSpace(key)))
 	switch {
 	case err != nil:
 		return Identity{}, wording.StoreFault(err)

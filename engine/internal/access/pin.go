@@ -4,7 +4,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"oriel/engine/internal/auth"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
 	"oriel/engine/internal/wording"
@@ -26,9 +25,9 @@ type Proofs struct {
 	Clock     wire.Clock
 	Viewers   Viewers
 	SignIns   SignIns
-	WrongKeys auth.Tally
-	Strangers auth.Tally // their other refusals
-	guesses   auth.Throttle
+	WrongKeys Tally
+	Strangers Tally // their other refusals
+	guesses   throttle
 }
 
 // HasPIN reports whether a PIN has been set.
@@ -50,7 +49,7 @@ func (p *Proofs) CheckPIN(client, pin string) (guessed bool, err error) {
 		return false, wording.TooManyGuesses(wait.Truncate(time.Second) + time.Second)
 	}
 	pin = text.Clean(pin)
-	if utf8.RuneCountInString(pin) > maxPIN || !auth.MatchPIN(hash, pin) {
+	if utf8.RuneCountInString(pin) > maxPIN || !matchPIN(hash, pin) {
 		return true, wording.WrongPIN()
 	}
 	p.guesses.Right(client)
@@ -66,5 +65,5 @@ func HashNewPIN(typed string) (string, error) {
 	if err := wording.Within("The PIN", pin, maxPIN); err != nil {
 		return "", err
 	}
-	return auth.HashPIN(pin), nil
+	return hashPIN(pin), nil
 }

@@ -8,7 +8,6 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/internal/access"
-	"oriel/engine/internal/playbook"
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
@@ -61,7 +60,7 @@ func writing(text string) func(Turn) (Write, error) {
 }
 
 func (h house) setting(text string) func(Turn) (Write, error) {
-	var draft playbook.Draft
+	var draft Draft
 	if err := json.Unmarshal([]byte(text), &draft); err != nil {
 		h.t.Fatal(err)
 	}
@@ -126,7 +125,7 @@ func TestARemovedEntryIsNotWrittenBackUnseen(t *testing.T) {
 func TestTheTransactionOnlyStores(t *testing.T) {
 	h := newHouse(t)
 	allocations := func(steps int) (n float64) {
-		draft := playbook.Draft{Macros: map[string]*[]pad.Step{"m": new(make([]pad.Step, steps))}}
+		draft := Draft{Macros: map[string]*[]pad.Step{"m": new(make([]pad.Step, steps))}}
 		for i := range steps {
 			(*draft.Macros["m"])[i].MS = new(1)
 		}

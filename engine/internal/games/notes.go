@@ -6,8 +6,6 @@ import (
 	"cmp"
 
 	"oriel/engine/internal/access"
-	"oriel/engine/internal/notes"
-	"oriel/engine/internal/playbook"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
@@ -24,8 +22,8 @@ const (
 type Memory struct {
 	Store store.Reader
 
-	readers notes.Readers
-	books   playbook.Library
+	readers readers
+	books   library
 	turn    chan struct{}
 }
 
@@ -46,14 +44,14 @@ func (m *Memory) Notes(typedTitle string) (store.Notes, error) {
 }
 
 // ShowNotes is for every answer that carries notes: only what has been shown may be replaced.
-func (m *Memory) ShowNotes(who access.Identity, stored store.Notes, from int) notes.Part {
+func (m *Memory) ShowNotes(who access.Identity, stored store.Notes, from int) NotesPart {
 	return m.readers.Show(who.Conversation, stored, from)
 }
 
 // NotesThatFit gives the first part of a game's notes if an answer has room for it, and where get_notes goes on from, if anywhere.
 func (m *Memory) NotesThatFit(who access.Identity, title string, fits func(notes string) bool) (text string, next *int, err error) {
 	stored, err := m.Notes(title)
-	if err != nil || stored.Text != "" && !fits(notes.PartFrom(stored, 0).Text) {
+	if err != nil || stored.Text != "" && !fits(partFrom(stored, 0).Text) {
 		return "", new(0), err
 	}
 	part := m.ShowNotes(who, stored, 0)
@@ -85,7 +83,7 @@ func (t Turn) EditNotes(edit NotesEdit) (Write, error) {
 }
 
 func (t Turn) refuseNotes(old store.Notes, refused string) error {
-	unseen := notes.NewUnseen(old, t.m.ShowNotes(t.who, old, 0), refused)
+	unseen := newUnseenNotes(old, t.m.ShowNotes(t.who, old, 0), refused)
 	return wording.NotesChanged(old.Title, old.Text == "", unseen.Next).With(unseen)
 }
 
@@ -94,13 +92,13 @@ func (m *Memory) hasSeen(who access.Identity, old, edited store.Notes, edit Note
 	case old.Folded == "": // there have never been any
 		return true
 	case edit.Seen != "":
-		return edit.Seen == notes.Version(old.Text)
+		return edit.Seen == NotesVersion(old.Text)
 	case !who.IsAgent() && old.Text == "":
 		return true
 	case who.IsAgent() && old.ChangedBy == who.Label: // this conversation wrote them, perhaps before a restart
 		return true
 	case edit.Call != nil:
-		return m.readers.MayReplace(who.Conversation, old, edit.Call.RequestID+"\n"+notes.Version(edited.Text))
+		return m.readers.MayReplace(who.Conversation, old, edit.Call.RequestID+"\n"+NotesVersion(edited.Text))
 	}
 	return m.readers.MayReplace(who.Conversation, old, "")
 }

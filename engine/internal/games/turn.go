@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"oriel/engine/internal/access"
-	"oriel/engine/internal/playbook"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
@@ -46,10 +45,10 @@ type revision struct {
 	oldNotes store.Notes
 	notes    *string // nil leaves them alone
 
-	old, book   playbook.Book
+	old, book   Book
 	hasBook     bool
-	differences []playbook.Difference
-	back        playbook.Change
+	differences []difference
+	back        bookChange
 }
 
 func (t Turn) begin(typedTitle string) (*revision, error) {
@@ -69,7 +68,7 @@ func (t Turn) beginWithBook(typedTitle string) (*revision, error) {
 	if err != nil {
 		return nil, err
 	}
-	book, row, err := playbook.Read(t.m.Store, r.folded)
+	book, row, err := readBook(t.m.Store, r.folded)
 	r.old, r.hasBook, r.title = book, row.Title != "", cmp.Or(row.Title, r.oldNotes.Title)
 	return r, storeFault(err)
 }
@@ -81,15 +80,15 @@ func storeFault(err error) error {
 	return wording.StoreFault(err)
 }
 
-func (r *revision) setBook(book playbook.Book) {
+func (r *revision) setBook(book Book) {
 	r.book = book
-	r.differences, r.back = playbook.Compare(r.old, book)
+	r.differences, r.back = compareBooks(r.old, book)
 }
 
 func (r *revision) changesNotes() bool { return r.notes != nil && *r.notes != r.oldNotes.Text }
 
 // replaced lists the entries that the revision alters or removes.
-func (r *revision) replaced() (entries []playbook.Entry) {
+func (r *revision) replaced() (entries []Entry) {
 	for _, d := range r.differences {
 		if d.Replaces() {
 			entries = append(entries, d.Was)
@@ -146,8 +145,8 @@ func (t Turn) checkRoom(r *revision) error {
 		}
 	}
 	if len(r.differences) > 0 && !r.hasBook {
-		if games, err := t.m.Store.CountPlaybooks(); err != nil || games >= playbook.MaxGames {
-			return cmp.Or[error](storeFault(err), wording.TooManyPlaybooks(playbook.MaxGames))
+		if games, err := t.m.Store.CountPlaybooks(); err != nil || games >= maxPlaybooks {
+			return cmp.Or[error](storeFault(err), wording.TooManyPlaybooks(maxPlaybooks))
 		}
 	}
 	return nil

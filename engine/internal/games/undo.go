@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 
-	"oriel/engine/internal/notes"
-	"oriel/engine/internal/playbook"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
 	"oriel/engine/internal/wording"
@@ -16,7 +14,7 @@ const recentChanges = 3
 
 // A wayBack undoes one change, as long as what that change left is still there.
 type wayBack struct {
-	Entries playbook.Change   `json:"entries"`
+	Entries bookChange        `json:"entries"`
 	Left    map[string]string `json:"left,omitempty"` // the version of each of those, by its key
 
 	Notes     *string `json:"notes,omitempty"`
@@ -26,10 +24,10 @@ type wayBack struct {
 func (r *revision) wayBack() wayBack {
 	way := wayBack{Entries: r.back, Left: map[string]string{}}
 	for _, d := range r.differences {
-		way.Left[d.Now.Key()] = playbook.Version(d.Now)
+		way.Left[d.Now.Key()] = EntriesVersion(d.Now)
 	}
 	if r.changesNotes() {
-		way.Notes, way.NotesLeft = &r.oldNotes.Text, notes.Version(*r.notes)
+		way.Notes, way.NotesLeft = &r.oldNotes.Text, NotesVersion(*r.notes)
 	}
 	return way
 }
@@ -45,7 +43,7 @@ func (t Turn) Undo(row store.Activity) (Write, error) {
 		return nil, err
 	}
 	if len(way.Left) > 0 {
-		book, _, err := playbook.Restore(r.old, way.Entries)
+		book, _, err := restoreEntries(r.old, way.Entries)
 		if err != nil {
 			return nil, wording.UndoBreaks(err)
 		}
@@ -53,12 +51,12 @@ func (t Turn) Undo(row store.Activity) (Write, error) {
 	}
 	var later []string
 	for _, d := range r.differences {
-		if playbook.Version(d.Was) != way.Left[d.Was.Key()] {
+		if EntriesVersion(d.Was) != way.Left[d.Was.Key()] {
 			later = append(later, d.Was.Name)
 		}
 	}
 	r.notes = way.Notes
-	switch laterNotes := r.changesNotes() && notes.Version(r.oldNotes.Text) != way.NotesLeft; {
+	switch laterNotes := r.changesNotes() && NotesVersion(r.oldNotes.Text) != way.NotesLeft; {
 	case laterNotes && row.Kind == kind.Notes:
 		return nil, t.refuseNotes(r.oldNotes, *way.Notes)
 	case laterNotes, later != nil:
@@ -68,7 +66,7 @@ func (t Turn) Undo(row store.Activity) (Write, error) {
 }
 
 // wayBackFrom falls back on what the row holds itself: notes, and up to format 8 entries without their pixels.
-func (t Turn) wayBackFrom(row store.Activity, book playbook.Book) (way wayBack, _ error) {
+func (t Turn) wayBackFrom(row store.Activity, book Book) (way wayBack, _ error) {
 	kept, found, err := t.m.Store.Undo(row.ID)
 	switch {
 	case err != nil:
@@ -79,10 +77,10 @@ func (t Turn) wayBackFrom(row store.Activity, book playbook.Book) (way wayBack, 
 	case row.Old == row.New:
 		return way, wording.UndoGone()
 	case row.Kind == kind.Notes:
-		return wayBack{Notes: &row.Old, NotesLeft: notes.Version(row.New)}, nil
+		return wayBack{Notes: &row.Old, NotesLeft: NotesVersion(row.New)}, nil
 	}
-	was, wasErr := playbook.ReadExcerpt(row.Old, book)
-	left, leftErr := playbook.ReadExcerpt(row.New, book)
+	was, wasErr := readExcerpt(row.Old, book)
+	left, leftErr := readExcerpt(row.New, book)
 	if cmp.Or(wasErr, leftErr) != nil {
 		return way, wording.UndoGone()
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"oriel/engine/code"
-	"oriel/engine/internal/playbook"
+	"oriel/engine/internal/games"
 	"oriel/engine/internal/wording"
 	"oriel/hands/cue"
 	"oriel/hands/pad"
@@ -27,7 +27,7 @@ func (s *Session) ResolveCues(ctx context.Context, written []cue.Cue, book pad.P
 
 // readyCues gives the patches of resolved cues their pixels, in place, and holds the cues to the limits of one set.
 func (s *Session) readyCues(ctx context.Context, cues []cue.Cue, book pad.Playbook) error {
-	if err := playbook.Recall(book, cues); err != nil {
+	if err := games.Recall(book, cues); err != nil {
 		return wording.Refuse(code.BadArgs, err)
 	}
 	if err := s.cutPatches(ctx, cues); err != nil {

@@ -1,0 +1,205 @@
+package games
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"unicode/utf8"
+
+	"oriel/engine/code"
+	"oriel/engine/internal/access"
+	"oriel/engine/internal/record"
+	"oriel/engine/internal/store"
+	"oriel/engine/internal/text"
+	"oriel/engine/internal/wording"
+	"oriel/hands/cue"
+	"oriel/hands/pad"
+)
+
+// Playbook reads a game's playbook, which is empty when there is none.
+func (m *Memory) Playbook(typedTitle string) (Playbook, error) {
+	title, err := wording.Title(typedTitle)
+	if err != nil {
+		return Playbook{}, err
+	}
+	book, row, err := readBook(m.Store, text.Fold(title))
+	if row.Title != "" {
+		title = row.Title
+	}
+	return Playbook{Title: title, Book: book, ChangedBy: row.ChangedBy, ChangedAt: row.ChangedAt}, err
+}
+
+// Book is the playbook for a session's title.
+func (m *Memory) Book(title string) (Book, error) {
+	book, err := m.books.Book(m.Store, text.Fold(title))
+	if err != nil {
+		return Book{}, wording.StoreFault(err)
+	}
+	return book, nil
+}
+
+// A Cutter gives a patch the pixels of the picture that it names.
+type Cutter = func(cue.Patch) (cue.Patch, error)
+
+// SetEntries saves a draft for an agent, who must have read whatever it replaces of the owner's, and seen gone what he removed.
+func (t Turn) SetEntries(title string, draft Draft, cut Cutter) (Write, error) {
+	r, kept, err := t.apply(title, draft, cut)
+	if err != nil {
+		return nil, err
+	}
+	owners, err := t.m.Store.OwnersEntries(r.folded)
+	if err != nil {
+		return nil, storeFault(err)
+	}
+	var unseen []Entry
+	var written []store.Notes
+	for _, d := range r.differences {
+		if !t.who.IsAgent() || d.Was.Text == d.Now.Text || !slices.Contains(owners, d.Was.Key()) {
+			continue
+		}
+		if !t.m.readers.MayReplace(t.who.Conversation, asNotes(r.folded, d.Was), "") {
+			unseen = append(unseen, d.Was)
+		}
+		written = append(written, asNotes(r.folded, d.Now))
+	}
+	if len(unseen) > 0 {
+		return nil, refuseUnseen(unseen)
+	}
+	write, err := t.write(r, r.counts()+wording.KeptPixels(kept))
+	return func(tx *store.Tx) (record.Result, error) {
+		for _, now := range written { // if he then puts back what she had seen, that is news to her
+			tx.OnCommit(func() { t.m.readers.Wrote(t.who.Conversation, now) })
+		}
+		return write(tx)
+	}, err
+}
+
+// SaveEntries saves a draft for the owner, who cuts no patches. seen is the version of the entries that it may replace.
+func (t Turn) SaveEntries(title string, draft Draft, seen string) (Write, error) {
+	r, _, err := t.apply(title, draft, func(patch cue.Patch) (cue.Patch, error) {
+		return patch, fmt.Errorf("this playbook has no patch %q; only the agent cuts a new one, during play", patch.Picture)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t.writeIfSeen(r, r.replaced(), seen, r.counts())
+}
+
+func (t Turn) apply(title string, draft Draft, cut Cutter) (r *revision, kept []string, err error) {
+	r, err = t.beginWithBook(title)
+	if err != nil {
+		return nil, nil, err
+	}
+	change, kept, err := draft.Ready(r.old, cut)
+	var book Book
+	if err == nil {
+		book, err = applyChange(r.old, change)
+	}
+	if refused, ok := errors.AsType[*wording.Refusal](err); ok && refused.Code != code.BadArgs { // the session's own
+		return nil, nil, refused
+	} else if err != nil {
+		return nil, nil, wording.Refuse(code.BadArgs, err)
+	}
+	r.setBook(book)
+	return r, kept, nil
+}
+
+// RemoveEntry removes one for the owner, unless another needs it.
+func (t Turn) RemoveEntry(title string, entry Entry, seen string) (Write, error) {
+	r, err := t.beginWithBook(title)
+	if err != nil {
+		return nil, err
+	}
+	book, _, err := restoreEntries(r.old, entry.Removal())
+	if err != nil {
+		return nil, wording.EntryInUse(entry.Name)
+	}
+	r.setBook(book)
+	return t.writeIfSeen(r, r.replaced(), seen, r.counts())
+}
+
+func (t Turn) writeIfSeen(r *revision, replaced []Entry, seen, summary string) (Write, error) {
+	if len(replaced) > 0 && EntriesVersion(replaced...) != seen {
+		return nil, refuseUnseen(replaced)
+	}
+	write, err := t.write(r, summary)
+	return func(tx *store.Tx) (record.Result, error) {
+		result, err := write(tx)
+		result.ID = r.title
+		return result, err
+	}, err
+}
+
+func (r *revision) counts() string {
+	return wording.SavedPlaybook(r.title, len(r.book.Cues), len(r.book.Macros))
+}
+
+// ShowedEntries notes that an agent has been given those of a playbook's entries that are in shown, and can tell which the owner has removed.
+func (m *Memory) ShowedEntries(who access.Identity, saved Playbook, shown Book) {
+	book := Book{Cues: maps.Clone(saved.Cues), Macros: maps.Clone(saved.Macros)}
+	maps.DeleteFunc(book.Cues, func(name string, _ cue.Cue) bool { _, isShown := shown.Cues[name]; return !isShown })
+	maps.DeleteFunc(book.Macros, func(name string, _ pad.Macro) bool { return shown.Macros[name] == nil })
+	game, entries := text.Fold(saved.Title), Entries(book)
+	owners, _ := m.Store.OwnersEntries(game) // without them she only has to read again
+	for _, entry := range append(entries, lacking(saved.Book, owners)...) {
+		m.readers.Wrote(who.Conversation, asNotes(game, entry))
+	}
+}
+
+// asNotes lets an entry be remembered as notes are. No folded title has a line break, so the two never meet.
+func asNotes(game string, entry Entry) store.Notes {
+	return store.Notes{Folded: game + "\n" + entry.Key(), Text: EntriesVersion(entry)}
+}
+
+func refuseUnseen(entries []Entry) error {
+	var names []string
+	for _, entry := range entries {
+		if entry.Kind == notesKind {
+			entry.Name = "some of the notes"
+		} else if entry.Text == "" {
+			entry.Name = "the removal of " + entry.Name
+		}
+		names = append(names, entry.Name)
+	}
+	return wording.PlaybookChanged(names).With(UnseenEntries{Entries: entries})
+}
+
+// Export gives all that is known of a game.
+func (m *Memory) Export(title string) (File, error) {
+	book, err := m.Playbook(title)
+	notes, notesErr := m.Notes(title)
+	return newFile(book.Title, notes.Text, book.Book), cmp.Or(err, notesErr)
+}
+
+// notesKind lets notes stand among the entries that an import would replace.
+const notesKind = "notes"
+
+// Import adds a file to a game, which without a title is the file's own. seen is the version of all that it may replace.
+func (t Turn) Import(title, content, seen string) (Write, error) {
+	file, err := readFile(content)
+	if err != nil {
+		return nil, wording.Refuse(code.BadArgs, err)
+	}
+	r, err := t.beginWithBook(cmp.Or(text.Line(title), file.Title))
+	added := text.Clean(file.Notes)
+	if err := cmp.Or(err, wording.Within("The file's text of notes", added, MaxNotesLength)); err != nil {
+		return nil, err
+	}
+	book, unplayable, err := restoreEntries(r.old, file.bookChange)
+	if err != nil {
+		return nil, wording.Refuse(code.BadArgs, err)
+	}
+	merged, displaced := mergeNotes(r.oldNotes.Text, added)
+	if utf8.RuneCountInString(merged) > MaxNotesLength {
+		merged, displaced = added, r.oldNotes.Text
+	}
+	r.setBook(book)
+	r.notes = &merged
+	replaced := r.replaced()
+	if displaced != "" {
+		replaced = append(replaced, Entry{Kind: notesKind, Name: "on " + r.title, Text: displaced})
+	}
+	return t.writeIfSeen(r, replaced, seen, r.counts()+wording.Imported(r.changesNotes(), unplayable))
+}

@@ -1,0 +1,135 @@
+package games
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+	"sync"
+	"unicode/utf8"
+
+	"oriel/engine/internal/store"
+)
+
+const (
+	// partBytes, counted as JSON, leaves room beside a part in an answer of 8 KiB.
+	partBytes   = 5500
+	maxReadings = 2000
+)
+
+// NotesVersion names one text.
+func NotesVersion(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:12])
+}
+
+// A NotesPart is as much of a game's notes as one answer holds.
+type NotesPart struct {
+	Title     string `json:"title"`
+	Text      string `json:"text"`
+	ChangedBy string `json:"changed_by,omitempty"`
+	Next      int    `json:"next,omitempty,string"` // the character at which the rest begins
+}
+
+// UnseenNotes is the data of a write that was refused, since it would have replaced notes unread.
+type UnseenNotes struct {
+	NotesPart
+	Yours   string      `json:"yours,omitempty"` // where there is room for it; the receipt has it too
+	Stored  store.Notes `json:"-"`
+	Refused string      `json:"-"`
+}
+
+// newUnseenNotes sets the refused text beside the first part of the stored one.
+func newUnseenNotes(stored store.Notes, shown NotesPart, refused string) UnseenNotes {
+	unseen := UnseenNotes{NotesPart: shown, Stored: stored, Refused: refused}
+	if jsonSize(shown.Text)+jsonSize(refused) <= partBytes {
+		unseen.Yours = refused
+	}
+	return unseen
+}
+
+// readers remembers how far each conversation has read. Its zero value is ready.
+type readers struct {
+	mu       sync.Mutex
+	readings []reading // the least recent first
+}
+
+type reading struct {
+	reader, folded, version string
+	upTo                    int    // characters, from the start
+	shown                   bool   // any of it, which is all of an empty text
+	refused                 string // the write that was refused in showing them
+}
+
+// take removes and returns what the reader has read of this very text. The caller holds the lock.
+func (r *readers) take(reader string, n store.Notes) reading {
+	now := reading{reader: reader, folded: n.Folded, version: NotesVersion(n.Text)}
+	if i := slices.IndexFunc(r.readings, func(was reading) bool { return was.reader == reader && was.folded == n.Folded }); i >= 0 {
+		if r.readings[i].version == now.version {
+			now = r.readings[i]
+		}
+		r.readings = slices.Delete(r.readings, i, i+1)
+	}
+	return now
+}
+
+func (r *readers) update(reader string, n store.Notes, change func(*reading)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	now := r.take(reader, n)
+	change(&now)
+	r.readings = append(r.readings[max(len(r.readings)-maxReadings+1, 0):], now)
+}
+
+// partFrom is the part that begins at a character.
+func partFrom(n store.Notes, from int) NotesPart {
+	text := []rune(n.Text)
+	from = min(from, len(text))
+	end := from
+	for room := partBytes; end < len(text); end++ {
+		room -= jsonSize(string(text[end]))
+		if room < 0 {
+			break
+		}
+	}
+	part := NotesPart{Title: n.Title, Text: string(text[from:end]), ChangedBy: n.ChangedBy}
+	if end < len(text) {
+		part.Next = end
+	}
+	return part
+}
+
+// Show is partFrom, and counts the part as read.
+func (r *readers) Show(reader string, n store.Notes, from int) NotesPart {
+	part, length := partFrom(n, from), utf8.RuneCountInString(n.Text)
+	r.update(reader, n, func(read *reading) {
+		if min(from, length) <= read.upTo {
+			read.upTo, read.shown = max(read.upTo, cmp.Or(part.Next, length)), true
+		}
+	})
+	return part
+}
+
+// Wrote counts the reader's own text as read.
+func (r *readers) Wrote(reader string, n store.Notes) {
+	r.update(reader, n, func(read *reading) { read.upTo, read.shown = utf8.RuneCountInString(n.Text), true })
+}
+
+// MayReplace reports whether the reader has read all of n. attempt, unless empty, names the write:
+// one that is refused stays refused when it is merely sent again, as after an answer that was lost.
+func (r *readers) MayReplace(reader string, n store.Notes, attempt string) (may bool) {
+	r.update(reader, n, func(read *reading) {
+		may = read.shown && read.upTo == utf8.RuneCountInString(n.Text) && (attempt == "" || attempt != read.refused)
+		if !may {
+			read.refused = attempt
+		}
+	})
+	return may
+}
+
+// jsonSize is the bytes that a text takes in JSON.
+func jsonSize(text string) int {
+	encoded, _ := json.Marshal(text) // strings always encode
+	return len(encoded) - len(`""`)
+}

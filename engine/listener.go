@@ -1,0 +1,93 @@
+package engine
+
+import (
+	"log/slog"
+
+	"oriel/engine/internal/access"
+	"oriel/engine/internal/record"
+	"oriel/engine/internal/session"
+	"oriel/engine/internal/stoprules"
+	"oriel/engine/internal/store"
+	"oriel/engine/internal/text"
+	"oriel/engine/internal/wording"
+	"oriel/engine/kind"
+	"oriel/hands/wire"
+)
+
+// A listener puts on the record what happens in a session without anyone asking.
+type listener struct{ e *Engine }
+
+// HandsLost ends a session that the engine had not ended. One that never opened was only a failed attempt.
+func (l listener) HandsLost(s *session.Session, why error, detail string) {
+	l.e.tightenAsOriel(func(t *tightening) {
+		switch view := s.View(); {
+		case l.e.play.Current() != s:
+		case !view.Connected:
+			s.Fail(why)
+		case view.Open && wording.Is(why, wire.CodeExpired):
+			t.endPlay(because(stoprules.Expired))
+		default:
+			t.endPlay(wording.End{Reason: stoprules.HandsEnded, Detail: detail})
+			t.void()
+		}
+	})
+}
+
+func (l listener) HandsGone(s *session.Session) {
+	view, warning := s.View(), oriel.row(kind.Unconfirmed, wording.Unconfirmed)
+	slog.Info("play ended", "session", view.ID, "reason", view.End.Reason, "release", view.End.Release)
+	l.e.record.Queue(func(tx *store.Tx) {
+		warning.Session = s.Row(tx)
+		tx.SealSession(warning.Session, view.End.Release, view.Latency.Latency)
+		if view.End.Unconfirmed() {
+			tx.AddActivity(warning)
+		}
+	})
+}
+
+func (l listener) LinkChanged(session int64, redialing bool) {
+	l.e.record.QueueRow(oriel.sessionRow(session, kind.Link, wording.LinkRow(redialing)))
+}
+
+// HandsLetGo also serves when the engine lets go by its own rules.
+func (l listener) HandsLetGo(session int64, cause, untold string) {
+	l.e.agents.Tell(untold, wording.ToldOfLetGo(cause))
+	l.e.record.QueueRow(access.Oriel.EndRow(session, kind.LetGo, cause, wording.LetGoBecause(cause)))
+}
+
+func (l listener) ReleaseChanged(session int64, confirmed bool) {
+	row := oriel.sessionRow(session, kind.Unconfirmed, wording.Unconfirmed)
+	if confirmed {
+		row.Kind, row.Detail = kind.Link, wording.ConfirmedLate
+	}
+	l.e.record.QueueRow(row)
+}
+
+func (l listener) InputNoted(row int64, run wording.Run) {
+	detail, fired := run.Row(), run.Report
+	l.e.record.Queue(func(tx *store.Tx) {
+		tx.EndInput(row, detail, text.Clip(detail, record.MaxSummary))
+		if fired.Count()+len(fired.Cues) > 0 {
+			tx.SetFired(row, store.Fired{Report: fired})
+		}
+	})
+}
+
+func (l listener) InputMeasured(row int64, latencyMS float64) {
+	l.e.record.Queue(func(tx *store.Tx) { tx.SetLatency(row, latencyMS) })
+}
+
+func (l listener) InputSeen(row int64, ageMS float64, thumbnail []byte) {
+	if l.e.record.Trouble() == nil {
+		l.e.record.Queue(func(tx *store.Tx) { tx.AddThumbnail(row, ageMS, thumbnail) })
+	}
+}
+
+func (l listener) StillOpen(session int64) <-chan struct{} {
+	now := store.Now()
+	return l.e.record.Queue(func(tx *store.Tx) { tx.SetStillOpen(session, now) })
+}
+
+func (l listener) TakeoverNoted(row int64, cause, detail string) {
+	l.e.record.Queue(func(tx *store.Tx) { tx.EndActivity(row, cause, detail) })
+}

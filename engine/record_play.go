@@ -1,0 +1,140 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"oriel/engine/internal/access"
+	"oriel/engine/internal/changes"
+	"oriel/engine/internal/checkup"
+	"oriel/engine/internal/feed"
+	"oriel/engine/internal/recordings"
+	"oriel/engine/internal/session"
+	"oriel/engine/internal/stoprules"
+	"oriel/engine/internal/store"
+	"oriel/engine/internal/wording"
+	"oriel/engine/kind"
+)
+
+const (
+	// againAfter is the pause after a failure. It doubles with each file that was begun, up to a minute,
+	// so that a fault which comes and goes cannot fill the folder.
+	againAfter   = time.Second
+	maxDoublings = 6
+	// roomToResume must be free above the floor, or a recording would stop again at once.
+	roomToResume = 32 << 20
+)
+
+// recorded reports whether a session, which may be nil, is to be recorded now.
+func (e *Engine) recorded(s *session.Session) bool {
+	if s == nil || s.Purpose != "" || !e.gate.Settings().RecordPlay {
+		return false
+	}
+	view := s.View()
+	return view.Open && !e.feed.Recording(view.ID).Stopped
+}
+
+// recordPlay records each session for as long as it is to be recorded.
+func (e *Engine) recordPlay() {
+	for e.life.Err() == nil {
+		s := e.play.Current()
+		wanted := func() bool { return e.play.Current() == s && e.recorded(s) }
+		if !wanted() {
+			e.changes.Await(e.life, func() bool { return wanted() || e.play.Current() != s })
+			continue
+		}
+		ctx, stop := context.WithCancel(e.life)
+		go func() {
+			defer stop()
+			e.changes.Await(ctx, func() bool { return !wanted() })
+		}()
+		e.keepRecording(ctx, s.View().ID, s.Title)
+		<-ctx.Done()
+		e.feed.NoteRecording(s.View().ID, feed.Break{})
+	}
+}
+
+// keepRecording begins a new file after each failure. The log hears of each cause once.
+func (e *Engine) keepRecording(ctx context.Context, session int64, title string) {
+	var broke feed.Break
+	var told string
+	for files := 0; ctx.Err() == nil; {
+		begun, err := e.recordFile(ctx, session, title, broke)
+		if err == nil {
+			return
+		}
+		if begun {
+			files, told = files+1, ""
+		}
+		if told == "" {
+			broke = feed.Break{BrokeAt: time.Now()}
+		}
+		if why := wording.Explain(err, e.reader(oriel)); why.Code != told {
+			told, broke.Trouble = why.Code, why.Reason
+			e.record.QueueRow(access.Oriel.EndRow(session, kind.Recording, why.Code, wording.NotRecordingPlay(why.Reason)))
+			e.feed.NoteRecording(session, broke)
+		}
+		changes.Await(againAfter<<min(files, maxDoublings), ctx.Done())
+	}
+}
+
+// recordFile reports whether its file got on the record.
+func (e *Engine) recordFile(ctx context.Context, session int64, title string, after feed.Break) (begun bool, _ error) {
+	if checkup.FFmpegPath() == "" {
+		return false, wording.FeedNeedsFFmpeg()
+	}
+	file, err := e.files.NewPending(recordings.Play, title, access.Oriel.Label)
+	if err != nil {
+		return false, err
+	}
+	defer e.files.Resolve(file)
+	path, space := e.files.Path(file), e.files.Space()
+	if after.Trouble != "" {
+		if err := space.Check(path, roomToResume); err != nil {
+			return false, recordings.Trouble(err)
+		}
+	}
+	var id int64
+	length, err := e.feed.Record(ctx, session, path, space, func(first time.Time) error {
+		file.Session, file.StartedAt = session, store.At(first)
+		detail, resumed := wording.RecordingPlay, feed.Break{}
+		if after.Trouble != "" {
+			detail, resumed = wording.RecordingPlayAgain(first.Sub(after.BrokeAt)), feed.Break{BrokeAt: after.BrokeAt, ResumedAt: first}
+		}
+		err := e.record.Write(func(tx *store.Tx) error {
+			added := tx.AddRecording(file)
+			tx.AddActivity(oriel.sessionRow(session, kind.Recording, detail))
+			tx.OnCommit(func() { id = added })
+			return nil
+		})
+		if err != nil {
+			return wording.StoreFault(err)
+		}
+		e.feed.NoteRecording(session, resumed)
+		return nil
+	})
+	if id != 0 {
+		reason, at := stoprules.Closed, store.Now()
+		if err != nil {
+			reason = wording.Explain(err, wording.Reader{}).Code
+		} else if e.feed.Recording(session).Stopped {
+			reason = stoprules.StopPressed
+		}
+		e.record.Queue(e.files.End(id, at, reason, length.Seconds()))
+	}
+	return id != 0, err
+}
+
+// stopRecordingPlay ends the recording of the open session, also one that waits for room. That recording is the owner's, so an agent's stop leaves it.
+func (s *stop) stopRecordingPlay() {
+	switch {
+	case !s.recorded(s.play.Current()):
+	case s.by.who.IsAgent():
+		s.did.Recording = wording.LeftRecordingPlay
+	default:
+		session := s.play.OpenID()
+		s.feed.StopRecording(session)
+		s.did.Recording = wording.StoppedRecordingPlay
+		s.AddRow(s.by.who.EndRow(session, kind.Recording, stoprules.StopPressed, string(s.did.Recording)))
+	}
+}

@@ -1,0 +1,159 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"time"
+
+	"oriel/engine/info"
+	"oriel/engine/internal/access"
+	"oriel/engine/internal/checkup"
+	"oriel/engine/internal/consent"
+	"oriel/engine/internal/eyes"
+	"oriel/engine/internal/gate"
+	"oriel/engine/internal/movie"
+	"oriel/engine/internal/record"
+	"oriel/engine/internal/recordings"
+	"oriel/engine/internal/settings"
+	"oriel/engine/internal/store"
+	"oriel/engine/internal/text"
+	"oriel/engine/internal/wording"
+	"oriel/engine/kind"
+)
+
+// A Replay says which replay to save.
+type Replay struct {
+	Seconds     *int // nil is replay_default_seconds
+	Publish     bool // on the owner's word or press; otherwise it is a draft
+	Instruction string
+}
+
+// A replaySource is the recording that is running: that of play, or a watch.
+type replaySource struct {
+	cutter
+	name   string
+	camera *consent.Camera // nil for play
+	left   time.Duration   // until the recording ends
+}
+
+type cutter interface {
+	Last(length time.Duration) (movie.Clip, error)
+	EndCut()
+}
+
+// beginCut takes the one turn to cut, until EndCut. A watch and play shut each other out, so there
+// is never a choice of source.
+func (e *Engine) beginCut() (replaySource, error) {
+	if s := e.play.Current(); s != nil {
+		play := e.feed.Recording(s.View().ID)
+		if play.Recorder == nil {
+			return replaySource{}, wording.PlayNotRecorded(e.Values().RecordPlay, play.Stopped, play.Trouble)
+		}
+		return replaySource{play.Recorder, s.Title, nil, s.View().Left}, play.Recorder.BeginCut()
+	}
+	watch, err := e.eyes.BeginCut()
+	if err != nil {
+		return replaySource{}, err
+	}
+	return replaySource{watch, watch.Eye, watch.Camera, time.Until(watch.ExpiresAt.Time)}, nil
+}
+
+// SaveReplay cuts the last seconds of the watch or of play, while it goes on recording.
+func (e *Engine) SaveReplay(ctx context.Context, by Actor, r Replay) (result Result, err error) {
+	defer func() { err = e.logRefusal(by, kind.Refused, wording.SavingReplay.OnWords(r.Instruction), err) }()
+	seconds := cmp.Or(r.Seconds, new(e.Values().ReplayDefaultSeconds))
+	outOfRange := wording.Between("seconds", seconds, settings.MinReplaySeconds, settings.MaxReplaySeconds)
+	if err := cmp.Or(outOfRange, e.unpaused(by)); err != nil {
+		return Result{}, err
+	}
+	source, err := e.beginCut()
+	if err != nil {
+		return Result{}, err
+	}
+	defer source.EndCut()
+	var grant gate.Grant
+	pressed := by.who.May(access.Manage)
+	publish := r.Publish && (pressed || text.Fold(r.Instruction) != "")
+	if publish && !pressed {
+		takeNothing := func(*gate.Locked, gate.Grant) error { return nil }
+		grant, err = e.admit(by, Open{Instruction: r.Instruction}, askToPublish(source.camera), takeNothing)
+		if err != nil {
+			return Result{}, err
+		}
+		defer e.gate.Return(grant)
+	}
+	clip, err := source.Last(time.Duration(*seconds) * time.Second)
+	if err != nil {
+		return Result{}, err
+	}
+	draft, err := e.files.NewPending(recordings.Draft, source.name, by.String())
+	if draft.File != "" {
+		defer e.files.Resolve(draft) // removes the file unless it got on the record
+	}
+	path := e.files.Path(draft)
+	if err == nil && by.who.IsAgent() && !publish {
+		err = e.files.AdmitDraft(clip.Bytes())
+	}
+	if err == nil && by.who.IsAgent() {
+		err = e.files.SpareRecording(path, clip.Bytes(), clip.BytesPerSecond, source.left)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	saving, cancel := context.WithTimeout(ctx, MaxWait)
+	defer cancel()
+	if err := clip.Save(saving, path, e.files.Space()); err != nil {
+		return Result{}, recordings.Trouble(err)
+	}
+	draft.Grounds, draft.Words = grant.Grounds.Kind, grant.Grounds.Words()
+	draft.EndedAt, draft.Seconds = store.Now(), clip.Length().Seconds()
+	var shown moments
+	if by.who.IsAgent() {
+		shown = momentsOf(saving, path, clip)
+	}
+	if !publish {
+		return e.keepReplay(by, draft, shown, grant, wording.SavedDraft(draft.Seconds, draft.Eye))
+	}
+	err = e.files.IntoClips(ctx, draft, func(clip info.Recording) (err error) {
+		result, err = e.keepReplay(by, clip, shown, grant, wording.PublishedReplay(clip.Seconds, clip.Eye, grant.Grounds))
+		return err
+	})
+	return result, err
+}
+
+func (e *Engine) keepReplay(by Actor, r info.Recording, shown moments, grant gate.Grant, detail string) (Result, error) {
+	return e.commit(by, func(tx *store.Tx) (Result, error) {
+		r.ID = tx.AddRecording(r)
+		e.spend(tx, grant, "")
+		tx.AddActivity(by.row(kind.Replay, detail))
+		result := Result{
+			ID: record.ID(r.ID), Summary: detail + shown.note, Draft: r.Kind == recordings.Draft,
+			Data: info.Saved{Recording: r, Path: e.files.Path(r), MomentsMS: shown.ms}, Image: shown.image,
+		}
+		if grant.WordID != 0 {
+			return result, e.gate.Overtaken(grant.Mark)
+		}
+		return result, nil
+	})
+}
+
+// moments are a cut as an agent is shown it.
+type moments struct {
+	image *record.Image
+	ms    []int64
+	note  string
+}
+
+func momentsOf(ctx context.Context, path string, cut movie.Clip) moments {
+	picture, times, err := eyes.Moments(ctx, checkup.FFmpegPath(), path, cut.Frames())
+	if err != nil {
+		slog.Warn("a clip's moments were not decoded", "err", err)
+		return moments{note: wording.NoMoments}
+	}
+	m := moments{image: jpegImage(picture), note: wording.ShownMoments(len(times))}
+	for _, at := range times {
+		m.ms = append(m.ms, at.Milliseconds())
+	}
+	return m
+}

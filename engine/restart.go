@@ -1,0 +1,136 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"oriel/engine/info"
+	"oriel/engine/internal/access"
+	"oriel/engine/internal/coaching"
+	"oriel/engine/internal/gate"
+	"oriel/engine/internal/record"
+	"oriel/engine/internal/session"
+	"oriel/engine/internal/settings"
+	"oriel/engine/internal/store"
+	"oriel/engine/internal/wording"
+	"oriel/engine/kind"
+)
+
+// loadLastRun takes over from the last run. It closes the record of what a crash left open,
+// completes the tightenings that the store missed, and reads back what the parts keep in memory.
+// Words and cards are not read back. No door is open until it returns, so it does nothing that
+// takes longer for a long recording.
+func (e *Engine) loadLastRun() error {
+	unsealed, err := e.record.UnsealedSessions()
+	e.closeCrashed()
+	lastEnded, endErr := e.loadLastEnd()
+	err = errors.Join(err, cmp.Or(
+		endErr, e.loadGate(), e.loadKeptGuards(), e.loadRevoked(), e.loadSignedOut(), e.record.Load(), e.loadCoaching(lastEnded),
+		e.eyes.Load(e.record.DB), e.marks.Load(e.record.DB),
+	))
+	told := info.State{Eyes: e.eyes.States()} // by the last run, so the owner is not called again
+	if len(unsealed) == 0 {
+		told.LastEnd = e.play.LastEnd()
+	}
+	e.wiring.Alerts.Skip(dueAlerts(told, e.gate.Settings()))
+	return errors.Join(err, e.closeRecordings())
+}
+
+func (e *Engine) loadLastEnd() (time.Time, error) {
+	last, _, err := e.record.SessionPage(0, 1)
+	if len(last) == 0 {
+		return time.Time{}, err
+	}
+	s := last[0]
+	if s.EndedAt.IsZero() { // the store has not yet taken what closeCrashed queued
+		s.EndedAt, err = e.record.LastKnownOpen(s)
+		s.EndedBy, s.EndReason, s.EndDetail = access.Oriel.Label, crash.Reason, crash.Detail
+	}
+	e.play.Restore(session.End{
+		Session: s.ID, Console: s.Console, Title: s.Title, Reason: s.EndReason, Detail: s.EndDetail, By: s.EndedBy, At: s.EndedAt,
+		Release: cmp.Or(s.Release, store.Unconfirmed),
+	})
+	return s.EndedAt.Time, err
+}
+
+// loadCoaching keeps only what was said after the last session. The rules drop what of that is too old.
+func (e *Engine) loadCoaching(lastEnded time.Time) error {
+	unheard, err := e.record.Unheard()
+	withdrawn, factErr := e.record.Fact(coaching.WithdrawnFact)
+	// If the store missed the last withdrawal it may have missed others, so none of these is to be trusted.
+	missed := slices.ContainsFunc(unheard, func(w store.Word) bool { return record.ID(w.ID) == withdrawn })
+	for _, w := range unheard {
+		if w.At.After(lastEnded) && !missed {
+			e.coaching.Add(w, e.clock()-max(time.Since(w.At.Time), 0))
+			continue
+		}
+		e.record.Queue(coaching.Message{ID: w.ID, Text: w.Text, Sent: !w.SentAt.IsZero()}.Dropping(0))
+	}
+	return cmp.Or(err, factErr)
+}
+
+func (e *Engine) loadGate() error {
+	values := settings.Defaults()
+	stored, err := e.record.Settings()
+	for _, s := range stored {
+		if spec, known := settings.Find(s.Key); known {
+			if err := spec.Set(&values, s.Value); err != nil {
+				return fmt.Errorf("the stored setting %s: %w", s.Key, err)
+			}
+		}
+	}
+	isOn := func(fact string) bool {
+		value, factErr := e.record.Fact(fact)
+		err = cmp.Or(err, factErr)
+		return value == gate.On
+	}
+	for _, which := range gate.Standings {
+		on := isOn(string(which))
+		e.gate.With(func(g *gate.Locked) { g.Set(which, on) })
+	}
+	onAir := isOn(gate.OnAirFact)
+	e.gate.With(func(g *gate.Locked) {
+		g.SetSettings(values)
+		if onAir && g.Signal(gate.OnAir).Source == gate.PageSource {
+			g.SetPageOnAir(gate.On)
+		}
+	})
+	return err
+}
+
+// loadKeptGuards puts in force the guards that the last run tightened and could not write.
+func (e *Engine) loadKeptGuards() error {
+	kept, err := settings.Kept(e.gate.Settings(), e.record.Fact)
+	for _, c := range kept {
+		row := oriel.row(kind.Setting, c.Summary())
+		e.gate.With(func(g *gate.Locked) { g.SetSettings(c.ApplyTo(g.Settings())) })
+		e.record.Queue(func(tx *store.Tx) { c.Write(tx, row) })
+	}
+	return err
+}
+
+// loadRevoked completes the revocations that the last run could not write.
+func (e *Engine) loadRevoked() error {
+	list, factErr := e.record.Fact(access.RevokedFact)
+	faces, err := e.record.Faces()
+	for _, face := range e.proofs.RevokeListed(faces, list) {
+		row := oriel.row(kind.Face, wording.RevokedFace(face.Name))
+		e.record.Queue(func(tx *store.Tx) {
+			tx.DeleteFace(face.ID)
+			tx.AddActivity(row)
+		})
+	}
+	return cmp.Or(err, factErr)
+}
+
+// loadSignedOut completes the sign-outs that the last run could not write.
+func (e *Engine) loadSignedOut() error {
+	list, err := e.record.Fact(access.SignedOutFact)
+	for _, write := range e.proofs.SignIns.EndListed(list) {
+		e.record.Queue(write)
+	}
+	return err
+}
