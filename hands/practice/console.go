@@ -16,8 +16,10 @@ import (
 // Received is one line of a console's record.
 type Received struct {
 	At   time.Time `json:"at"`
-	Kind string    `json:"kind"` // connect, pad, disconnect, died or finished
+	Kind string    `json:"kind"` // connect, pad or disconnect; or the game's died, finished, paused or resumed
 	Pad  pad.State `json:"pad"`
+	// RanMS, on the game's own lines, is how long it has run in all, without its pauses.
+	RanMS int64 `json:"ran_ms,omitempty"`
 }
 
 // Options say what a console runs, and who hears of it. The functions run on
@@ -65,7 +67,7 @@ func start(g Game, options Options) *Console {
 		closing: make(chan struct{}),
 	}
 	c.game = &Timeline{game: g, onTick: c.showEffects, start: time.Now()}
-	c.note("connect", pad.State{})
+	c.note(Received{At: time.Now(), Kind: "connect"})
 	c.running.Go(c.run)
 	c.running.Go(c.keepRecord)
 	return c
@@ -74,7 +76,7 @@ func start(g Game, options Options) *Console {
 // Send sets the controller. It never blocks, and a press shorter than a frame still counts.
 func (c *Console) Send(state pad.State) {
 	c.game.Send(time.Now(), state)
-	c.note("pad", state)
+	c.note(Received{At: time.Now(), Kind: "pad", Pad: state})
 }
 
 // Close stops the game. When it returns the record is complete and no more frames come.
@@ -82,7 +84,7 @@ func (c *Console) Close() {
 	c.once.Do(func() {
 		close(c.closing)
 		c.running.Wait()
-		c.note("disconnect", pad.State{})
+		c.note(Received{At: time.Now(), Kind: "disconnect"})
 		c.flush(nil)
 	})
 }
@@ -91,7 +93,6 @@ func (c *Console) run() {
 	img := image.NewYCbCr(image.Rect(0, 0, frameWidth, frameHeight), image.YCbCrSubsampleRatio420)
 	next := time.NewTimer(0)
 	defer next.Stop()
-	finished := false
 	for {
 		select {
 		case <-c.closing:
@@ -99,10 +100,8 @@ func (c *Console) run() {
 		case <-next.C:
 		}
 		g := c.game.Advance(time.Now())
-		if g.Finished() && !finished {
-			c.note("finished", pad.State{})
-		}
-		finished = g.Finished()
+		c.note(c.game.truth.Record...)
+		c.game.truth.Record = nil
 		g.Draw(img)
 		c.options.Frame(video.Frame{Image: img, Arrived: time.Now()})
 		next.Reset(time.Until(c.game.nextTick()))
@@ -111,9 +110,6 @@ func (c *Console) run() {
 
 func (c *Console) showEffects(effects game.Effects) {
 	o := &c.options
-	if effects.Died {
-		c.note("died", pad.State{})
-	}
 	if effects.Rumble != c.rumble && o.Rumble != nil {
 		c.rumble = effects.Rumble
 		o.Rumble(c.rumble)
@@ -127,13 +123,13 @@ func (c *Console) showEffects(effects game.Effects) {
 	o.Sound(c.pcm[:])
 }
 
-func (c *Console) note(kind string, state pad.State) {
+func (c *Console) note(lines ...Received) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.record == nil {
+	if c.record == nil || len(lines) == 0 {
 		return
 	}
-	c.unwritten = append(c.unwritten, Received{At: time.Now(), Kind: kind, Pad: state})
+	c.unwritten = append(c.unwritten, lines...)
 	select {
 	case c.wake <- struct{}{}:
 	default:

@@ -75,6 +75,25 @@ func TestALateFrameChangesNothingInTheGame(t *testing.T) {
 	}
 }
 
+func TestTheTruthSaysWhenEmberPausedAndHowLongItRan(t *testing.T) {
+	timeline := NewTimeline(Ember, epoch)
+	for _, press := range []struct {
+		ms     int
+		button pad.Buttons
+	}{{50, pad.Options}, {200, pad.Cross}, {1000, pad.Options}, {4000, pad.Options}, {4500, pad.Options}} {
+		timeline.Send(after(press.ms), pad.State{Buttons: press.button})
+		timeline.Send(after(press.ms+50), pad.State{})
+	}
+	timeline.Advance(after(9000))
+	truth := timeline.Truth()
+	want := []Received{
+		{At: after(1000), Kind: "paused", RanMS: 999}, {At: after(4000), Kind: "resumed", RanMS: 999}, {At: after(4500), Kind: "paused", RanMS: 1499},
+	}
+	if !slices.Equal(truth.Record, want) || !truth.Paused || truth.Ran.Round(time.Millisecond) != 1500*time.Millisecond {
+		t.Errorf("the truth is %+v", truth)
+	}
+}
+
 func TestOnlyEmbersOwnNameOpensIt(t *testing.T) {
 	for title, want := range map[string]string{
 		"Ember": Ember, " ember\n": Ember, "“EMBER”.": Ember, "Ｅｍｂｅｒ": Ember, "": Lantern, "Remember": Lantern, "Ember 2": Lantern, "엠버": Lantern,
@@ -147,11 +166,11 @@ func TestConsoleShowsSixtyFramesASecondAndRecordsWhatItReceives(t *testing.T) {
 			t.Errorf("%d frames in a quarter of a second", frames)
 		}
 		want := []Received{
-			{began, "connect", pad.State{}},
-			{began.Add(5 * time.Millisecond), "pad", cross},
-			{began.Add(5 * time.Millisecond), "pad", pad.State{}},
-			{began.Add(time.Second / 60), "finished", pad.State{}},
-			{began.Add(245 * time.Millisecond), "disconnect", pad.State{}},
+			{began, "connect", pad.State{}, 0},
+			{began.Add(5 * time.Millisecond), "pad", cross, 0},
+			{began.Add(5 * time.Millisecond), "pad", pad.State{}, 0},
+			{began.Add(time.Second / 60), "finished", pad.State{}, 16},
+			{began.Add(245 * time.Millisecond), "disconnect", pad.State{}, 0},
 		}
 		var got []Received
 		for line := range bytes.Lines(record.Bytes()) {

@@ -19,9 +19,17 @@ type Timeline struct {
 	start  time.Time
 	ticks  int
 	state  pad.State
+	truth  Truth
 
 	mu      sync.Mutex
 	changes []change
+}
+
+// Truth is what a game has really done, whatever its pictures suggest.
+type Truth struct {
+	Paused, Finished bool
+	Ran              time.Duration // all the time that it was not paused
+	Record           []Received    // each time that it died, finished, paused or resumed
 }
 
 type change struct {
@@ -46,12 +54,33 @@ func (t *Timeline) Send(at time.Time, state pad.State) {
 func (t *Timeline) Advance(now time.Time) Game {
 	for due := t.nextTick(); !due.After(now); due = t.nextTick() {
 		t.take(due)
-		if effects := t.game.Step(t.state); t.onTick != nil {
+		effects := t.game.Step(t.state)
+		t.truth.follow(due, effects, t.game.Finished())
+		if t.onTick != nil {
 			t.onTick(effects)
 		}
 		t.ticks++
 	}
 	return t.game
+}
+
+// Truth is as of the last Advance, and is for the goroutine that may call that.
+func (t *Timeline) Truth() Truth { return t.truth }
+
+func (t *Truth) follow(at time.Time, effects game.Effects, finished bool) {
+	noteIf := func(happened bool, kind string) {
+		if happened {
+			t.Record = append(t.Record, Received{At: at, Kind: kind, RanMS: t.Ran.Milliseconds()})
+		}
+	}
+	noteIf(effects.Paused && !t.Paused, "paused")
+	noteIf(!effects.Paused && t.Paused, "resumed")
+	noteIf(effects.Died, "died")
+	noteIf(finished && !t.Finished, "finished")
+	t.Paused, t.Finished = effects.Paused, finished
+	if !t.Paused {
+		t.Ran += time.Second / game.TicksPerSecond
+	}
 }
 
 func (t *Timeline) nextTick() time.Time {

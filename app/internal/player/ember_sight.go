@@ -53,9 +53,11 @@ func seeEmber(img image.Image) (s emberScene) {
 	for s.chapter < door && p.at(dotX(s.chapter+1), 15).warm() {
 		s.chapter++
 	}
-	s.card = p.is(150, 176, ink) && p.is(480, 176, ink)
-	s.fallen = s.card && !p.at(85, 15).red()
-	s.paused = p.is(510, 56, ink) && p.is(622, 56, ink)
+	// The red flash of a hit may lie over the stage, so a panel is known by how little green it has.
+	panel := func(x, y int) bool { return p.at(x, y).g < 55 }
+	s.fallen = !p.at(85, 15).red()
+	s.card = s.fallen || panel(150, 176) && panel(480, 176)
+	s.paused = panel(510, 56) && panel(622, 56)
 	return s
 }
 

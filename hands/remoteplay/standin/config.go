@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"oriel/hands/pad"
+	"oriel/hands/practice"
 )
 
 // What every stand-in asks for when pairing.
@@ -33,11 +34,15 @@ const (
 	// Still is valid H.264 of a plain grey picture, with a console's header, slices
 	// and bitrate. It needs no ffmpeg and little CPU.
 	Still Video = iota
-	// Lantern is the practice game, encoded live by ffmpeg.
+	// Lantern and Ember are the practice games, encoded live by ffmpeg. As on a console, a game
+	// goes on, or stays paused, between sessions.
 	Lantern
+	Ember
 	// NoVideo sends audio alone.
 	NoVideo
 )
+
+var gameTitles = map[Video]string{Lantern: practice.Lantern, Ember: practice.Ember}
 
 // Config describes a stand-in. The zero value is a PS5 that streams Still.
 type Config struct {
@@ -54,8 +59,12 @@ type Config struct {
 	// Scene, if set, replaces Video: it draws each frame, and ffmpeg encodes it.
 	// It is given the same image each time.
 	Scene func(*image.YCbCr, pad.State)
-	// Lag is how long what Scene or Lantern draws takes to be sent. 0 is a console's, and a negative one is none.
+	// Lag is the time from a press to its picture, give or take a frame, for a Scene or a game.
+	// Zero means 150 ms, and a negative value means none.
 	Lag time.Duration
+	// LagSpike, if set, is what the lag rises to about once a second. Either the stream stalls and
+	// then catches up in order, or a practice game gets its presses late.
+	LagSpike time.Duration
 	// Clip, if set, replaces Video and is played in a loop, whatever size the client asked for. It costs no encoding.
 	Clip *Clip
 	// Tone replaces silence with a beep each second, and puts a mark in step with it into any picture but a Clip.
@@ -77,7 +86,7 @@ type Config struct {
 	MTU               int           // the largest packet that the network test lets through; 0 is 1454
 	KeyPosition       uint64        // where its key position starts; below 2^32
 	FrameIndex        uint16        // the index before its first frame of video, of sound and of haptics
-	Seed              uint64        // drives Impair
+	Seed              uint64        // drives Impair and LagSpike
 
 	Taps Taps
 }

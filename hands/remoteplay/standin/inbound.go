@@ -72,8 +72,7 @@ func (c *Console) takeStream(datagram []byte, from peer) {
 }
 
 func (s *session) accept(datagram []byte, from peer) {
-	network := &network{Console: s.Console, to: from, luck: rand.New(rand.NewPCG(s.config.Seed, 1))}
-	link := takion.Accept(datagram, nil, network.write)
+	link := takion.Accept(datagram, nil, newNetwork(s.Console, from).write)
 	if link == nil {
 		return
 	}

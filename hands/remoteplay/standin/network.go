@@ -3,6 +3,7 @@ package standin
 import (
 	"bytes"
 	"math/rand/v2"
+	"time"
 
 	"oriel/hands/remoteplay/internal/takion"
 )
@@ -12,11 +13,28 @@ type network struct {
 	*Console
 	to        peer
 	luck      *rand.Rand
-	held      []byte // goes out behind the next datagram
+	held      []byte   // a reordered datagram, which goes out behind the next one
+	queue     [][]byte // the datagrams that a spike of lag is holding up
 	bangsLost int
 }
 
+func newNetwork(c *Console, to peer) *network {
+	return &network{Console: c, to: to, luck: rand.New(rand.NewPCG(c.config.Seed, 1))}
+}
+
 func (n *network) write(datagram []byte) error {
+	if _, held := n.spikeAt(time.Now()); held {
+		n.queue = append(n.queue, bytes.Clone(datagram))
+		return nil
+	}
+	for _, late := range n.queue {
+		_ = n.deliver(late) // if the socket has failed, the next line says so
+	}
+	n.queue = nil
+	return n.deliver(datagram)
+}
+
+func (n *network) deliver(datagram []byte) error {
 	k := n.knobsNow()
 	// Before the keys exist, only BANG is long enough to hold a public key.
 	if n.config.LoseBang && n.bangsLost == 0 && !takion.Signed(datagram) && len(datagram) > 100 {

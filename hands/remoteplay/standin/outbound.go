@@ -52,7 +52,7 @@ type asked struct {
 	report *message.Message // the newest CorruptFrame
 }
 
-func (c Config) live() bool { return c.Clip == nil && (c.Scene != nil || c.Video == Lantern) }
+func (c Config) live() bool { return c.Clip == nil && (c.Scene != nil || gameTitles[c.Video] != "") }
 
 func (o *outbound) offer() (err error) {
 	for _, height := range []int{o.launch.Height, o.config.SecondHeight} {
@@ -130,7 +130,8 @@ func (o *outbound) restart(profile int) error {
 // picture is that of the frame being sent. Its mark has no lag, since the sound has none.
 func (o *outbound) picture() *image.YCbCr {
 	o.draw(o.screen.canvas, o.sending.Pad, o.sending.Drawn)
-	shown := o.screen.show(o.sending.Pad, o.sending.Drawn, o.config.Lag)
+	// A press waits half a frame to be drawn, and the drawing half a frame more to be picked up.
+	shown := o.screen.show(o.sending.Pad, o.sending.Drawn, o.config.Lag-time.Second/time.Duration(o.launch.FPS))
 	o.sending.Pad, o.sending.Drawn = shown.pad, shown.drawn
 	if o.knobsNow().blocked {
 		blacken(shown.img)

@@ -279,6 +279,7 @@ func (s *session) finish(kind string) {
 func (c *Console) setPad(at time.Time, state pad.State) {
 	c.pad = state
 	if c.game != nil {
-		c.game.Send(at, state)
+		delay, _ := c.spikeAt(at)
+		c.game.Send(at.Add(delay), state)
 	}
 }

@@ -35,6 +35,7 @@ type Console struct {
 	config      Config
 	model       *model.Model
 	credentials wire.Console
+	started     time.Time
 
 	life    context.Context
 	stop    context.CancelFunc
@@ -48,7 +49,7 @@ type Console struct {
 	oldChiaki  atomic.Bool // the last network test was Debian's chiaki's
 
 	gameMu sync.Mutex
-	game   *practice.Timeline // nil unless it streams Lantern
+	game   *practice.Timeline // nil unless it streams a practice game
 
 	mu      sync.Mutex
 	knobs   knobs
@@ -79,8 +80,9 @@ func Start(config Config) (*Console, error) {
 			return nil, err
 		}
 	}
-	if config.Video == Lantern && config.Scene == nil {
-		c.game = practice.NewTimeline(practice.Lantern, time.Now())
+	c.started = time.Now()
+	if title := gameTitles[config.Video]; title != "" && config.Scene == nil {
+		c.game = practice.NewTimeline(title, c.started)
 	}
 	c.sound = silence
 	if config.Tone {
@@ -276,12 +278,16 @@ func (c *Console) Connected() (up bool) {
 	return up
 }
 
-// Finished reports whether Lantern has been played to its ending.
-func (c *Console) Finished() bool {
+// Game is what the practice game that it streams has really done by now.
+func (c *Console) Game() practice.Truth {
 	c.gameMu.Lock()
 	defer c.gameMu.Unlock()
-	return c.game != nil && c.game.Advance(time.Now()).Finished()
+	c.game.Advance(time.Now())
+	return c.game.Truth()
 }
+
+// Finished reports whether the practice game has been played to its ending.
+func (c *Console) Finished() bool { return c.Game().Finished }
 
 // wait reports whether the whole time passed before ctx ended.
 func wait(ctx context.Context, d time.Duration) bool {

@@ -2,6 +2,7 @@ package ember
 
 import (
 	"image"
+	"math"
 
 	"oriel/hands/practice/internal/paint"
 )
@@ -59,24 +60,36 @@ func (a *art) draw(s *state) {
 	}
 	c.Clip(stageTop, stageBottom)
 	flashing := s.hurt/3%2 == 1
-	switch s.chapter {
-	case owlChapter:
+	switch {
+	case s.screen == storyScreen:
+		c.Copy(a.water)
+		drawStory(c, s.story)
+	case s.chapter == owlChapter:
 		drawLand(c, a.land, 0)
 		s.talk.draw(c)
-	case roadChapter:
+	case s.chapter == roadChapter:
 		drawLand(c, a.land, s.road.run)
 		s.road.draw(c, flashing)
-	case seaChapter:
+	case s.chapter == seaChapter:
 		s.sea.draw(c, a.water, flashing)
-	case doorChapter:
+	default:
 		c.Copy(a.water)
 		s.door.draw(c)
 	}
-	if s.screen != playScreen {
+	if s.falling > 0 {
+		c.Tint(ink.Faded(0.5 * math.Sin(math.Pi*float64(s.falling)/fallTicks)))
+	}
+	if s.screen == readyCard || s.screen == fallenCard {
 		drawCard(c, s.chapter, s.screen == fallenCard)
 	}
 	if s.paused {
+		if s.chapter == seaChapter {
+			drawSparks(c, s.sea.swell)
+		}
 		drawPauseMenu(c, s.cursor)
+	}
+	if s.flash > 0 {
+		c.Tint(heart.Faded(min(float64(s.flash)/flashTicks, 0.55)))
 	}
 	c.Use(a.frame)
 	c.Scroll(a.bars, 0, stageTop, 0)

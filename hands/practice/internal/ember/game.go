@@ -12,13 +12,16 @@ import (
 const (
 	second     = game.TicksPerSecond
 	fullHealth = 3
-	hurtTicks  = second * 3 / 10 // of rumble and flashing, after a hit
+	hurtTicks  = second * 3 / 10 // how long a hit rumbles, and the fox blinks
+	flashTicks = second * 3 / 4  // how long a hit tints the stage red
+	fallTicks  = second * 3 / 2  // how long a death takes, during which Options is ignored
 )
 
 type screen int
 
 const (
 	titleScreen screen = iota
+	storyScreen
 	playScreen
 	readyCard  // teaches the chapter, and waits
 	fallenCard // the same, after a death
@@ -56,9 +59,10 @@ type state struct {
 	paused   bool
 	cursor   int // in the pause menu
 	health   int
-	hurt     int // ticks left
 	falls    int
-	seconds  int // that the finished game took
+	seconds  int // how long the finished game took
+
+	hurt, flash, falling, story int // each counts down the ticks that are left of it
 
 	talk talk
 	road road
@@ -79,16 +83,17 @@ func (g *Game) Step(state pad.State) game.Effects {
 	g.ticks++
 	switch {
 	case g.screen == titleScreen:
-		if pressed&pad.Cross != 0 {
-			g.began, g.effects.Sound = g.ticks, sound.Click
+		g.stepTitle(pressed)
+	case g.screen == storyScreen:
+		if g.story--; g.story == 0 || pressed&pad.Cross != 0 {
 			g.enter(owlChapter, playScreen)
 		}
 	case g.screen == endingScreen:
-		// Not a sign, so that one press too many cannot skip the ending.
+		// R1 is none of the signs, so that one press too many cannot skip the ending.
 		if pressed&pad.R1 != 0 {
 			g.quit()
 		}
-	case pressed&pad.Options != 0:
+	case pressed&pad.Options != 0 && g.falling == 0:
 		g.paused, g.cursor, g.effects.Sound = !g.paused, 0, sound.Click
 	case g.paused:
 		g.stepPauseMenu(pressed)
@@ -98,11 +103,41 @@ func (g *Game) Step(state pad.State) game.Effects {
 		g.effects.Sound = sound.Click
 		g.leaveCard()
 	}
+	g.animate()
+	g.effects.Paused = g.paused
+	return g.effects
+}
+
+// animate moves what is only for show. A pause freezes the red flash, except among the reefs,
+// where the whole background goes on behind the menu.
+func (g *Game) animate() {
 	if g.hurt > 0 {
 		g.hurt--
 		g.effects.Rumble = 1
 	}
-	return g.effects
+	g.falling = max(g.falling-1, 0)
+	if g.chapter == seaChapter && (g.paused || g.screen == playScreen) {
+		g.sea.swell++
+	}
+	if g.chapter == seaChapter || !g.paused {
+		g.flash = max(g.flash-1, 0)
+	}
+}
+
+func (g *Game) stepTitle(pressed pad.Buttons) {
+	switch {
+	case pressed&pad.Cross != 0:
+		g.enter(owlChapter, playScreen)
+	case pressed&pad.Square != 0:
+		g.enter(owlChapter, storyScreen)
+	case pressed&pad.Triangle != 0:
+		g.enter(roadChapter, readyCard)
+	case pressed&pad.Circle != 0:
+		g.enter(seaChapter, readyCard)
+	default:
+		return
+	}
+	g.began, g.story, g.effects.Sound = g.ticks, storyTicks, sound.Click
 }
 
 func (g *Game) stepChapter(pressed pad.Buttons) {
@@ -119,11 +154,11 @@ func (g *Game) stepChapter(pressed pad.Buttons) {
 	}
 	g.effects.Sound = happened.sound
 	if happened.hit {
-		g.health, g.hurt, g.effects.Sound = g.health-1, hurtTicks, sound.Hit
+		g.health, g.hurt, g.flash, g.effects.Sound = g.health-1, hurtTicks, flashTicks, sound.Hit
 	}
 	switch {
 	case g.health == 0:
-		g.screen, g.falls = fallenCard, g.falls+1
+		g.screen, g.falls, g.falling = fallenCard, g.falls+1, fallTicks
 		g.effects.Died, g.effects.Sound = true, sound.Fall
 	case happened.done:
 		g.advance()
@@ -160,7 +195,7 @@ func (g *Game) leaveCard() {
 
 // enter lays a chapter out afresh. The tick is the seed, so no script can know a layout beforehand.
 func (g *Game) enter(c chapter, s screen) {
-	g.chapter, g.furthest, g.screen, g.health = c, max(g.furthest, c), s, fullHealth
+	g.chapter, g.furthest, g.screen, g.health, g.falling = c, max(g.furthest, c), s, fullHealth, 0
 	random := rand.New(rand.NewPCG(uint64(g.ticks), uint64(c)))
 	switch c {
 	case owlChapter:

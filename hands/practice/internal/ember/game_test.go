@@ -143,7 +143,8 @@ func TestSevenIdleSecondsAreFatalUnlessPaused(t *testing.T) {
 		for _, c := range []chapter{roadChapter, seaChapter} {
 			g := gameIn(c, seed).tap(pad.Options)
 			before := g.state
-			if g.hold(pad.State{}, 60*second); g.state != before {
+			g.hold(pad.State{}, 60*second)
+			if before.sea.swell = g.sea.swell; g.state != before {
 				t.Fatalf("seed %d: %s went on while paused", seed, chapterNames[c])
 			}
 			if g.tap(pad.Options).hold(pad.State{}, 7*second); g.screen != fallenCard || g.falls != 1 {
@@ -232,6 +233,51 @@ func TestThePauseMenuRestartsAndQuits(t *testing.T) {
 	}
 	if g.tap(pad.Options, pad.Up, pad.Cross); g.screen != titleScreen {
 		t.Errorf("Quit led to %+v", g.state)
+	}
+}
+
+func TestAPauseFreezesTheFlashOverTheMenu(t *testing.T) {
+	clean := gameIn(roadChapter, 1).tap(pad.Options).picture(360)
+	g := gameIn(roadChapter, 1)
+	g.hold(pad.State{}, 26*second/10)
+	g.tap(pad.Options).hold(pad.State{}, 5*second)
+	const inMenu = 56*640 + 510
+	if tinted := g.picture(360); !g.paused || tinted[inMenu] < clean[inMenu]+30 {
+		t.Errorf("the menu has a brightness of %d, and %d with no hit", tinted[inMenu], clean[inMenu])
+	}
+}
+
+func TestWhichScenesMoveAndWhichCanBePaused(t *testing.T) {
+	fallen := func(ticksAgo int) *Game {
+		g := gameIn(roadChapter, 1)
+		for !g.Step(pad.State{}).Died {
+		}
+		g.hold(pad.State{}, ticksAgo)
+		return g
+	}
+	for name, c := range map[string]struct {
+		game          *Game
+		paused, moves bool // after a press of Options
+	}{
+		"the title":             {New(), false, false},
+		"the story":             {New().tap(pad.Square), false, true},
+		"a skipped story":       {New().tap(pad.Square, pad.Cross), true, false},
+		"the road's card":       {New().tap(pad.Triangle), true, false},
+		"the road":              {New().tap(pad.Triangle, pad.Triangle), true, false},
+		"the reefs":             {New().tap(pad.Circle, pad.Triangle), true, true},
+		"a fall":                {fallen(second), false, true},
+		"the card after it":     {fallen(fallTicks), true, false},
+		"a try begun in a fall": {fallen(second).tap(pad.Triangle), true, false},
+	} {
+		before := c.game.tap(pad.Options).picture(360)
+		c.game.hold(pad.State{}, second/4)
+		if moves := !bytes.Equal(before, c.game.picture(360)); c.game.Step(pad.State{}).Paused != c.paused || moves != c.moves {
+			t.Errorf("%s: paused is %v, and moving is %v", name, c.game.paused, moves)
+		}
+	}
+	g := New().tap(pad.Square)
+	if g.hold(pad.State{}, storyTicks); !g.playing(owlChapter) {
+		t.Errorf("the story led to %+v", g.state)
 	}
 }
 

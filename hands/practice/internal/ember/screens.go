@@ -2,6 +2,7 @@ package ember
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"oriel/hands/pad"
@@ -19,6 +20,8 @@ func drawTitle(c *paint.Canvas) {
 	c.Fill(ink, paint.Box(226, 312, 188, 38, 19))
 	drawSign(c, pad.Cross, 247, 331, 12)
 	c.Fill(cream, paint.Centred(332, 338, 20, "Press Cross"))
+	c.Fill(ink.Faded(0.8), paint.Box(110, 166, 380, 22, 11))
+	c.Fill(amber, paint.Centred(300, 182, 14, "Square: the story    Triangle: the Road    Circle: the Reefs"))
 }
 
 func drawEnding(c *paint.Canvas, seconds, falls int) {
@@ -122,6 +125,17 @@ func drawPauseMenu(c *paint.Canvas, cursor int) {
 		c.Fill(letters, paint.Centred(566, top+17, 14, label))
 	}
 	c.Fill(amber, paint.Centred(566, 161, 13, "Options: resume"))
+}
+
+// drawSparks is the moving background of the pause menu among the reefs.
+func drawSparks(c *paint.Canvas, ticks int) {
+	between := paint.Scatter(4)
+	for range 28 {
+		x, size := between(0, paint.Width), between(0.25, 0.7)
+		risen := math.Mod(between(0, stageBottom)+2*size*float64(ticks), stageBottom)
+		sway := math.Sin(x + risen/24)
+		drawFlame(c, x+10*sway, stageBottom+24-risen, size, -8*sway)
+	}
 }
 
 func (t *talk) draw(c *paint.Canvas) {

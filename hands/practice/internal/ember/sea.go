@@ -22,6 +22,7 @@ const (
 // The view follows the boat, so the middle of the screen is always straight ahead.
 type sea struct {
 	ticks      int
+	swell      int     // ticks of the waves, which roll on during a pause
 	boat, heel float64 // how far right it is, and how it leans
 	arch       float64 // how far right the next one is
 	lastArch   float64

@@ -38,7 +38,7 @@ func (s *sea) draw(c *paint.Canvas, layer *image.YCbCr, flashing bool) {
 	for range 36 {
 		const span = 1900
 		across := math.Mod(math.Mod(between(0, span)-s.boat, span)+span, span) - span/2
-		neared := math.Mod(between(0, 1.1)+float64(s.ticks)/reefTicks, 1.1)
+		neared := math.Mod(between(0, 1.1)+float64(s.swell)/reefTicks, 1.1)
 		x, y, size := project(across, neared)
 		c.Fill(cream.Faded(0.4*min(4*neared, 1)), paint.Line(x-16*size, y, x+16*size, y, 2.4*size))
 	}
@@ -46,7 +46,7 @@ func (s *sea) draw(c *paint.Canvas, layer *image.YCbCr, flashing bool) {
 	if neared >= 0 {
 		drawReef(c, green, s.arch-s.boat, neared)
 	}
-	drawBoat(c, paint.Width/2, boatY+1.5*math.Sin(float64(s.ticks)/12), s.heel, flashing)
+	drawBoat(c, paint.Width/2, boatY+1.5*math.Sin(float64(s.swell)/12), s.heel, flashing)
 	if s.passed > 0 && neared < 0.08 {
 		drawReef(c, cream.Faded(0.8-10*neared), s.lastArch-s.boat, 1+neared)
 	}

@@ -16,6 +16,9 @@ var lessons = [chapters]words{
 }
 
 func (s *state) words() words {
+	if s.screen == storyScreen {
+		return words{owlChapter, "One evening the beacon went out, and only the ducks saw it.", "Cross: skip"}
+	}
 	say := lessons[s.chapter]
 	if s.chapter == doorChapter && s.door.refused {
 		say.goal = "Wrong. Press the owl's three signs, in order."

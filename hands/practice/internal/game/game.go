@@ -28,6 +28,7 @@ type Effects struct {
 	Sound  sound.Effect // starts at this tick
 	Rumble float64      // the motors' level, from 0 to 1
 	Died   bool
+	Paused bool // the pause menu is open after this tick
 }
 
 // Keys is every button held, with the left stick past half way counting as the d-pad.

@@ -92,6 +92,14 @@ func (c *Canvas) Wash(top, bottom float64, from, to Color) {
 	}
 }
 
+// Tint lays a translucent colour over all that Clip allows.
+func (c *Canvas) Tint(color Color) {
+	top, bottom, img := c.clip.Min.Y, c.clip.Max.Y, c.img
+	tint(img.Y[top*img.YStride:bottom*img.YStride], color.y, color.alpha)
+	tint(img.Cb[top/2*img.CStride:bottom/2*img.CStride], color.cb, color.alpha)
+	tint(img.Cr[top/2*img.CStride:bottom/2*img.CStride], color.cr, color.alpha)
+}
+
 // Fill paints a shape.
 func (c *Canvas) Fill(color Color, shape Shape) {
 	left, top, right, bottom := shape.bounds()

@@ -31,6 +31,13 @@ func blend(img *image.YCbCr, box image.Rectangle, mask []uint8, color Color) {
 	}
 }
 
+//go:norace
+func tint(samples []uint8, toward, alpha uint8) {
+	for i, v := range samples {
+		samples[i] = uint8(int(v) + (int(toward)-int(v))*int(alpha)>>8)
+	}
+}
+
 // The chroma that full light pulls everything toward, and video's white.
 const warmCb, warmCr, white = 92, 152, 235
 
