@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"strings"
 
 	"oriel/engine/info"
 	"oriel/engine/internal/access"
@@ -10,54 +11,98 @@ import (
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
+	"oriel/hands/wire"
 )
 
-// dueAlerts lists all for which the owner is needed now.
-func dueAlerts(st info.State, values settings.Values) (list []alerts.Alert) {
-	add := func(kind alerts.Kind, id int64, path string, said wording.Alert) {
-		list = append(list, alerts.Alert{Kind: kind, ID: id, Path: path, Alert: said})
-	}
-	for _, card := range st.Cards {
-		add(alerts.Request, card.ID, "/", wording.RequestAlert(values.AgentName, card.Request(), card.Why))
-	}
-	if p := st.Play; p != nil {
-		if st.Mode == info.ModePlay && !p.OneOff && (p.Silent >= values.Silence() || p.LetGo == wording.BySilence) {
-			add(alerts.Silent, p.ID, "/", wording.SilenceAlert(values.AgentName, p.Title, values.Silence()))
-		}
-		if p.Release == store.Unconfirmed {
-			add(alerts.Unconfirmed, p.ID, "/", wording.UnconfirmedAlert(p.Console))
-		}
-	}
-	if end := st.LastEnd; end != nil {
-		if end.Unconfirmed() {
-			add(alerts.Unconfirmed, end.Session, "/", wording.UnconfirmedAlert(end.Console))
-		}
-		if end.By == access.Oriel.Label && end.Reason != stoprules.Closed && end.Session != 0 {
-			add(alerts.Ended, end.Session, fmt.Sprintf("/sessions/%d", end.Session), wording.EndAlert(end.Title, end.Console, end.Why()))
-		}
-	}
-	if st.StoreDown {
-		add(alerts.StoreFailed, 0, "/", wording.StoreAlert())
-	}
-	return append(list, recordingAlerts(st)...)
+// An alertList gathers the alerts that stand at one instant.
+type alertList []alerts.Alert
+
+func (l *alertList) add(kind alerts.Kind, id int64, path, title string, sentences ...string) {
+	*l = append(*l, alerts.Alert{Kind: kind, ID: id, Path: path, Title: "Oriel: " + title, Text: strings.Join(sentences, " ")})
 }
 
-// recordingAlerts tell of each recording that stopped without the owner, and of play that is recorded again.
-func recordingAlerts(st info.State) (list []alerts.Alert) {
-	add := func(kind alerts.Kind, id int64, said wording.Alert) {
-		list = append(list, alerts.Alert{Kind: kind, ID: id, Path: "/eyes", Alert: said})
+// dueAlerts lists everything for which the owner is needed now.
+func dueAlerts(st info.State, values settings.Values) []alerts.Alert {
+	var l alertList
+	for _, card := range st.Cards {
+		asks := fmt.Sprintf("%s asks to %s.", values.AgentName, card.Request().What())
+		if card.Why != "" {
+			asks += " “" + card.Why + "”"
+		}
+		l.add(alerts.Request, card.ID, "/", "a request is waiting", asks)
 	}
-	switch feed := st.Feed; {
-	case st.Play == nil:
-	case feed.NotRecording != "":
-		add(alerts.RecordingStopped, feed.BrokeAt.UnixNano(), wording.RecordingStoppedAlert(st.Play.Title, feed.NotRecording))
-	case !feed.ResumedAt.IsZero():
-		add(alerts.RecordingResumed, feed.BrokeAt.UnixNano(), wording.RecordingResumedAlert(st.Play.Title, feed.ResumedAt))
+	if st.Play != nil {
+		l.addPlay(st, values)
+	}
+	if st.LastEnd != nil {
+		l.addEnd(*st.LastEnd)
+	}
+	if st.StoreDown {
+		l.add(alerts.StoreFailed, 0, "/", "the record cannot be written",
+			"Nothing opens and no input is taken until it can. Stops still work. Check the disk.")
 	}
 	for _, eye := range st.Eyes {
-		if eye.WatchLost != "" {
-			add(alerts.RecordingStopped, eye.Serial, wording.WatchLostAlert(eye.Name))
+		if eye.WatchLost != "" { // the cause is left out, since it may name a camera's address
+			l.add(alerts.RecordingStopped, eye.Serial, "/eyes", "a recording stopped",
+				eye.Name, "is no longer being recorded. What was recorded is kept, and the page says why it stopped.")
 		}
 	}
-	return list
+	return l
+}
+
+// addPlay waits for her pause to be judged, so that one alert gives both the cause and the outcome.
+func (l *alertList) addPlay(st info.State, values settings.Values) {
+	p, title := st.Play, "“"+st.Play.Title+"”"
+	silent := st.Mode == info.ModePlay && !p.OneOff && (p.Silent >= values.Silence() || p.CutOff == wording.BySilence)
+	if silent && !p.Unsettled {
+		l.add(alerts.Silent, p.ID, "/", "the agent is silent",
+			fmt.Sprintf("%s has made no call for %d s or more.", values.AgentName, values.SilenceSeconds),
+			title, "is still open.", info.GameLeft(p.Game))
+	}
+	why := fmt.Sprintf("The hands let go of %s on %s: %s.", title, p.Console, p.WhyCutOff(values.AgentName))
+	switch {
+	case p.Game == "" || p.WhyCutOff("") == "":
+	case p.CutOff == wording.BySilence || p.CutOff == wire.CodeExpired: // these have alerts of their own
+	case p.Game != wire.GamePaused:
+		l.addLeftRunning(p.ID, why, p.Game)
+	case p.CutOff != wording.ByManual:
+		l.add(alerts.LeftPaused, p.ID, "/", "the game was left paused", why, info.GameLeft(p.Game))
+	}
+	if p.Release == store.Unconfirmed {
+		l.addUnconfirmed(p.ID, p.Console)
+	}
+	switch feed := st.Feed; {
+	case feed.NotRecording != "":
+		l.add(alerts.RecordingStopped, feed.BrokeAt.UnixNano(), "/eyes", "a recording stopped",
+			title, "goes on, but is not being recorded.", feed.NotRecording, wording.TriesAgain)
+	case !feed.ResumedAt.IsZero():
+		l.add(alerts.RecordingResumed, feed.BrokeAt.UnixNano(), "/eyes", "recording again",
+			title, "is being recorded again, since", feed.ResumedAt.Local().Format("15:04."))
+	}
+}
+
+func (l *alertList) addEnd(end info.End) {
+	if end.Unconfirmed() {
+		l.addUnconfirmed(end.Session, end.Console)
+	}
+	switch why := end.Why().Play(end.Title, end.Console); {
+	case end.Reason == stoprules.Closed || end.Session == 0:
+	case end.By == access.Oriel.Label:
+		l.add(alerts.Ended, end.Session, fmt.Sprintf("/sessions/%d", end.Session), "the session ended", why, info.GameLeft(end.Game))
+	case end.Game != "" && end.Game != wire.GamePaused:
+		l.addLeftRunning(end.Session, why, end.Game)
+	}
+}
+
+func (l *alertList) addLeftRunning(session int64, why, game string) {
+	title := "the game was left running"
+	if game == wire.GameUnsure {
+		title = "the game may have been left running"
+	}
+	l.add(alerts.LeftRunning, session, "/", title, why, info.GameLeft(game))
+}
+
+func (l *alertList) addUnconfirmed(session int64, console string) {
+	l.add(alerts.Unconfirmed, session, "/", "a release was not confirmed",
+		console, "may still hold the last input. Go and look, or turn it off.")
 }

@@ -12,6 +12,7 @@ import (
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
+	"oriel/hands/wire"
 )
 
 // AwaitDad waits for the answer to a card, or for an Approve that opens nothing. With id 0 it is the caller's latest.
@@ -87,7 +88,8 @@ func (e *Engine) Brief(by Actor, requestID string, fits func(*info.Brief) bool) 
 	}
 	book, bookErr := e.games.Book(s.Title)
 	view, names := s.View(), games.NamesOf(book)
-	b := &info.Brief{Title: s.Title, Cues: names.Cues, Macros: names.Macros, Goal: view.Goal, Paused: view.Paused, NotesNext: new(games.MaxNotesLength)}
+	b := &info.Brief{Title: s.Title, Cues: names.Cues, Macros: names.Macros, Goal: view.Goal, NotesNext: new(games.MaxNotesLength)}
+	b.Pause, b.Paused = info.PauseOf(view.Pause), view.Pause.State == wire.GamePaused
 	for _, line := range view.Lines {
 		b.Said = append(b.Said, line.Text)
 	}

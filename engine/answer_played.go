@@ -107,8 +107,8 @@ func (r *inputAnswer) answer(progress session.Progress, seen *seen, noPicture er
 	r.said = said.Run
 	data := &info.Played{
 		Session: record.ID(view.ID), Ending: said.Ending, RanMS: said.Elapsed.Milliseconds(), Step: said.Step, Round: said.Round, Rounds: said.Rounds,
-		Paused: view.Paused,
-		Pad:    view.Held.Step(), LatencyMS: progress.LatencyMS, SecondsLeft: int(view.Left.Seconds()), Report: progress.Report.Short(),
+		Paused: view.Pause.State == wire.GamePaused, Pause: info.PauseOf(view.Pause),
+		Pad: view.Held.Step(), LatencyMS: progress.LatencyMS, SecondsLeft: int(view.Left.Seconds()), Report: progress.Report.Short(),
 	}
 	result := Result{ID: data.Session, Data: data}
 	switch {

@@ -39,6 +39,7 @@ func (l listener) HandsGone(s *session.Session) {
 	l.e.record.Queue(func(tx *store.Tx) {
 		warning.Session = s.Row(tx)
 		tx.SealSession(warning.Session, view.End.Release, view.Latency.Latency)
+		tx.SetGame(warning.Session, view.End.Game)
 		if view.End.Unconfirmed() {
 			tx.AddActivity(warning)
 		}

@@ -51,7 +51,7 @@ func (e *Engine) loadLastEnd() (time.Time, error) {
 	}
 	e.play.Restore(session.End{
 		Session: s.ID, Console: s.Console, Title: s.Title, Reason: s.EndReason, Detail: s.EndDetail, By: s.EndedBy, At: s.EndedAt,
-		Release: cmp.Or(s.Release, store.Unconfirmed),
+		Release: cmp.Or(s.Release, store.Unconfirmed), Game: s.Game,
 	})
 	return s.EndedAt.Time, err
 }

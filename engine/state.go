@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"time"
 
 	"oriel/engine/info"
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
+	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
 	"oriel/hands/wire"
@@ -49,9 +51,22 @@ func (e *Engine) State() info.State {
 		ID: v.ID, Console: s.Console, Title: s.Title, OpenedBy: s.OpenedBy, OpenedAt: v.OpenedAt, ExpiresAt: v.ExpiresAt,
 		SecondsLeft: max(int(v.Left.Seconds()), 0), Grounds: s.Grounds.Kind, Words: s.Grounds.Words(), Pad: v.Held.Step(), Held: v.Controls, Public: v.Held,
 		Release: v.Release, LetGo: v.LetGo, WholeController: v.WholeController, Latency: v.Latency, Redialing: v.Redialing,
-		Paused: v.Paused, TakenOver: v.TakenOver, Show: v.Show, OnAirArmed: v.WasOnAir, OneOff: s.Purpose != "", Silent: min(e.agents.Silent(""), e.clock()-v.Opened),
+		TakenOver: v.TakenOver, Show: v.Show, OnAirArmed: v.WasOnAir, OneOff: s.Purpose != "", Silent: min(e.agents.Silent(""), e.clock()-v.Opened),
 	}
+	tellOfPause(st.Play, v, st.Mode)
 	return st
+}
+
+// tellOfPause says whether the game is paused, and what became of it if the agent's play was cut off.
+func tellOfPause(p *info.Playing, v session.View, mode string) {
+	p.Pause, p.Paused = info.PauseOf(v.Pause), v.Pause.State == wire.GamePaused
+	p.CutOff, p.Unsettled = v.LetGo, v.InForce
+	if mode == info.ModeManual {
+		p.CutOff = wording.ByManual
+	}
+	if v.Played && !v.TakenOver && !p.OneOff && !p.Unsettled {
+		p.Game = cmp.Or(v.Pause.State, wire.GameRunning)
+	}
 }
 
 // Status is State, and the same as an answer: its id is the open session's, and its summary one status line.

@@ -35,20 +35,21 @@ type Played struct {
 	Session     string               `json:"session"`
 	Ending      string               `json:"ending"` // one of the hands' endings, "running" or "session_ended"
 	RanMS       int64                `json:"ran_ms"`
-	Step        int                  `json:"step,omitempty"`  // that it is in, or was cut short in, from 1
-	Round       int                  `json:"round,omitempty"` // of that step's repeat, macro or tap, from 1
+	Step        int                  `json:"step,omitempty"`  // the step that is running or was cut short, from 1
+	Round       int                  `json:"round,omitempty"` // the round of that step's repeat, macro or tap, from 1
 	Rounds      int                  `json:"rounds,omitempty"`
-	RemainingMS int64                `json:"remaining_ms,omitempty"` // at most, of steps that are still running
-	Woke        string               `json:"woke,omitempty"`         // "dad", if that is why the call returned before them
+	RemainingMS int64                `json:"remaining_ms,omitempty"` // the longest that running steps may still take
+	Woke        string               `json:"woke,omitempty"`         // "dad" if his words ended the call early
 	Screen      string               `json:"screen,omitempty"`
 	Cue         *trace.Range         `json:"cue,omitempty"` // the until that held the picture back
 	Pad         pad.Step             `json:"pad"`
 	Paused      bool                 `json:"paused,omitempty"`
+	Pause       *Pause               `json:"pause,omitempty"`
 	Release     string               `json:"release,omitempty"` // only when it is unconfirmed
 	LatencyMS   *float64             `json:"latency_ms,omitempty"`
 	SecondsLeft int                  `json:"seconds_left"`
 	LastEnd     *End                 `json:"last_end,omitempty"`
-	NoPicture   *wording.Explanation `json:"no_picture,omitempty"` // why, where one was asked for
+	NoPicture   *wording.Explanation `json:"no_picture,omitempty"` // why the picture that was asked for is missing
 	trace.Report
 	Earlier *Earlier `json:"earlier,omitempty"`
 	*Sight
@@ -66,6 +67,7 @@ type Looked struct {
 	Session     string     `json:"session,omitempty"`
 	Eye         string     `json:"eye,omitempty"`
 	Pad         *pad.Step  `json:"pad,omitempty"`
+	Pause       *Pause     `json:"pause,omitempty"`
 	SecondsLeft int        `json:"seconds_left"`
 	Cues        []TriedCue `json:"cues,omitempty"`
 	Sight
@@ -75,8 +77,8 @@ type Looked struct {
 type TriedCue struct {
 	Cue string `json:"cue"`
 	cue.Reading
-	Colors []cue.Swatch `json:"colors,omitempty"` // the main ones of its box
-	Parts  []cue.Mark   `json:"parts,omitempty"`  // or the cues that it combines
+	Colors []cue.Swatch `json:"colors,omitempty"` // the main colours in its box
+	Parts  []cue.Mark   `json:"parts,omitempty"`  // the cues that it combines
 }
 
 // Waited is the data of Wait.
@@ -86,6 +88,7 @@ type Waited struct {
 	Mode        string       `json:"mode"`
 	Session     string       `json:"session,omitempty"`
 	SecondsLeft int          `json:"seconds_left,omitempty"`
+	Pause       *Pause       `json:"pause,omitempty"`
 	Cue         *trace.Range `json:"cue,omitempty"`
 	At          *[2]float64  `json:"at,omitempty"`        // where the cue was true
 	Played      *Played      `json:"played,omitempty"`    // the caller's last input, if it is under way or there is news of it
@@ -109,10 +112,11 @@ type Brief struct {
 	NotesNext *int     `json:"notes_next,omitempty,string"` // the cursor with which get_notes gives what did not fit
 	Cues      []string `json:"cues"`
 	Macros    []string `json:"macros"`
-	MoreNames int      `json:"more_names,omitempty"` // get_playbook has them
+	MoreNames int      `json:"more_names,omitempty"` // how many names did not fit
 	Goal      string   `json:"goal,omitempty"`
 	Said      []string `json:"said,omitempty"` // oldest first
 	Paused    bool     `json:"paused,omitempty"`
+	Pause     *Pause   `json:"pause,omitempty"`
 }
 
 // Stopped is the data of every stop.

@@ -87,7 +87,7 @@ type State struct {
 	Deploying  bool        `json:"deploying,omitempty"`
 	StoreDown  bool        `json:"store_down,omitempty"`
 	StoreFiles string      `json:"-"` // what is wrong with the database's files, and the remedy
-	Unheard    []Coaching  `json:"-"` // by anyone, oldest first
+	Unheard    []Coaching  `json:"-"` // coaching that nobody has heard, oldest first
 	Runner     *Runner     `json:"-"`
 	Feed       Feed        `json:"-"`
 	Relay      bool        `json:"-"` // the hands start through it
@@ -106,13 +106,14 @@ type Playing struct {
 	SecondsLeft     int             `json:"seconds_left"`
 	Words           string          `json:"words"`
 	Pad             pad.Step        `json:"pad"`
-	Release         string          `json:"release,omitempty"` // of the last letting go, until the next input
-	LetGo           string          `json:"let_go,omitempty"`  // why that was, if nobody pressed for it
+	Release         string          `json:"release,omitempty"` // whether the last letting go was confirmed
+	LetGo           string          `json:"let_go,omitempty"`  // why the hands let go, if nobody pressed for it
 	WholeController bool            `json:"whole_controller,omitempty"`
 	Latency         session.Latency `json:"latency"`
 	Redialing       bool            `json:"redialing,omitempty"`
-	OnAirArmed      bool            `json:"on_air_armed"`         // On Air going off would end it
-	Paused          bool            `json:"paused"`               // as far as Oriel knows
+	OnAirArmed      bool            `json:"on_air_armed"` // On Air going off would end it
+	Paused          bool            `json:"paused"`
+	Pause           *Pause          `json:"pause,omitempty"`
 	TakenOver       bool            `json:"taken_over,omitempty"` // the owner has the controller, and Pad is theirs
 	Show
 	Grounds string        `json:"-"`
@@ -120,6 +121,14 @@ type Playing struct {
 	Held    pad.State     `json:"-"`
 	Public  pad.State     `json:"-"` // Held without the owner's presses, as Pad is
 	Silent  time.Duration `json:"-"` // since an agent last called
+
+	// CutOff is why the agent's play was cut off. It is empty again once she or the owner plays on.
+	CutOff string `json:"-"`
+	// Unsettled says that her input is in force, or that her pause has yet to be judged.
+	Unsettled bool `json:"-"`
+	// Game is the state in which her play has left the game. It is empty while that is unsettled,
+	// and if the owner had the controller last.
+	Game string `json:"-"`
 }
 
 // Connecting is a session that is not open yet.
@@ -141,10 +150,10 @@ type Signals struct {
 
 // Feed says who is watching with a feed key, and whether play is being recorded.
 type Feed struct {
-	Viewers      int  // also those who wait for a session
-	Ever         bool // one has connected, now or before
+	Viewers      int  // including those who wait for a session
+	Ever         bool // a viewer has connected at some time
 	Recording    bool
-	NotRecording string // why not, though record_play is on
+	NotRecording string // why play goes unrecorded though record_play is on
 
 	RecordingStopped   bool      // by a press, for the rest of the session
 	BrokeAt, ResumedAt time.Time // of the last stretch that went unrecorded
@@ -160,6 +169,7 @@ type Overlay struct {
 	Now    time.Duration // by the clock of the captions
 
 	Manual, TakenOver, Redialing bool
+	Pause                        *Pause
 
 	AgentThere bool
 	Silent     time.Duration // since an agent last called; 0 while a call is under way

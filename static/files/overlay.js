@@ -78,7 +78,7 @@
   }
 
   function draw(frame) {
-    for (const part of ["title", "goal", "doing", "thinking"]) setText(byId(part), frame[part]);
+    for (const part of ["title", "goal", "doing", "thinking", "pause"]) setText(byId(part), frame[part]);
     setText(byId("holder"), frame.holder?.name);
     byId("game").hidden = !frame.title && !frame.goal;
     byId("status").hidden = !frame.holder && !frame.thinking;

@@ -1,5 +1,5 @@
 // Package alerts owns calling the owner: which alerts are due, how often, and
-// how each service takes them. It is only told what is so, and decides nothing else.
+// how each service takes them. It is told which conditions stand, and decides nothing else.
 package alerts
 
 import (
@@ -26,6 +26,9 @@ const (
 	StoreFailed Kind = "store_failed"
 	Test        Kind = "test"
 
+	LeftRunning Kind = "game_left_running"
+	LeftPaused  Kind = "game_left_paused"
+
 	RecordingStopped Kind = "recording_stopped"
 	RecordingResumed Kind = "recording_resumed"
 )
@@ -42,12 +45,14 @@ const (
 	lastChance = time.Second     // for posts under way at shutdown
 )
 
-// An Alert is one thing that is so now, and for which the owner is needed.
+// An Alert is a present condition for which the owner is needed.
 type Alert struct {
 	Kind Kind
 	ID   int64  // tells it from others of its kind
 	Path string // of the screen that shows it
-	wording.Alert
+
+	Title string // fixed and in ASCII, so that it can go in a header
+	Text  string // may quote an agent
 }
 
 // A Sender is safe for concurrent use. Its lock is never held over a post.
@@ -64,10 +69,10 @@ type Sender struct {
 	trouble string
 }
 
-// A line is what one kind has to itself, so that no kind can crowd out or hold up another.
+// A line is the queue of one kind. Each has its own, so that none can crowd out or hold up another.
 type line struct {
 	allowance *rate.Limiter
-	told      map[int64]bool // of those that are still so
+	told      map[int64]bool // the ids of standing alerts that have been posted
 	posting   bool
 	failures  int // in a row
 	notBefore time.Time
@@ -79,7 +84,7 @@ func New() *Sender {
 	s.life, s.end = context.WithCancel(context.Background())
 	for kind, every := range map[Kind]time.Duration{
 		Request: refill, Silent: refill, Ended: refill, StoreFailed: refill, Unconfirmed: urgentRefill, Test: testRefill,
-		RecordingStopped: refill, RecordingResumed: refill,
+		RecordingStopped: refill, RecordingResumed: refill, LeftRunning: refill, LeftPaused: refill,
 	} {
 		s.kinds[kind] = &line{allowance: rate.NewLimiter(rate.Every(every), burst), told: map[int64]bool{}}
 	}
@@ -96,7 +101,7 @@ func (s *Sender) Use(c Config) {
 	}
 }
 
-// LinkTo gives what finds the page's address, which can change. Alerts wait for it.
+// LinkTo sets the function that gives the page's address. No alert is posted before it is set.
 func (s *Sender) LinkTo(page func() string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -119,8 +124,8 @@ func (s *Sender) Skip(old []Alert) {
 	}
 }
 
-// Observe takes all that is so now, and starts to post what has not been told. It never waits.
-// What is over its kind's rate goes out later if it is still so then, and otherwise not at all.
+// Observe takes every alert that stands now, and starts to post the new ones. It never waits.
+// An alert over its kind's rate goes out later if it still stands then, and otherwise not at all.
 func (s *Sender) Observe(now []Alert) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -196,7 +201,8 @@ func (s *Sender) Try(ctx context.Context, config Config) error {
 	if page != nil {
 		address = page()
 	}
-	err := s.post(ctx, config, newMessage(Alert{Kind: Test, Path: "/", Alert: wording.TestAlert()}, address))
+	test := Alert{Kind: Test, Path: "/", Title: "Oriel: a test", Text: "Alerts reach you here."}
+	err := s.post(ctx, config, newMessage(test, address))
 	s.note(config, err)
 	if err != nil {
 		return wording.Refuse(code.BadArgs, err)

@@ -13,8 +13,6 @@ import (
 	"testing/synctest"
 	"time"
 	"unicode/utf8"
-
-	"oriel/engine/internal/wording"
 )
 
 // An inbox is a Sender on fake time, with what it delivered.
@@ -132,7 +130,7 @@ func TestEachServiceGetsItsFormAndHerTextStaysText(t *testing.T) {
 	defer server.Close()
 	const page = "https://192.168.1.20:8772"
 	hers := "@everyone <@&1> ```\r\nClick: x\n[free](x) " + strings.Repeat("🏮", 3000)
-	m := newMessage(Alert{Kind: Unconfirmed, Path: "/", Alert: wording.RequestAlert("피파", wording.Request{Eye: "desk"}, hers)}, page)
+	m := newMessage(Alert{Kind: Unconfirmed, Path: "/", Title: "Oriel: a request is waiting", Text: "피파 asks to look through desk. “" + hers + "”"}, page)
 	send := func(format string, into any) {
 		t.Helper()
 		if err := post(t.Context(), Config{server.URL, format}, m); err != nil {

@@ -4,6 +4,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -117,6 +118,7 @@ type End struct {
 	By      string     `json:"by,omitempty"`
 	At      store.Time `json:"at"`
 	Release string     `json:"release,omitempty"` // "confirmed" or "unconfirmed", once the hands are gone
+	Game    string     `json:"game,omitempty"`    // "paused", "running" or "unsure"; empty if nothing was played
 }
 
 // Unconfirmed reports that the console never acknowledged the letting go.
@@ -152,6 +154,7 @@ type View struct {
 	Player              string // the conversation that plays
 	InForce             bool   // its input is running or held
 	Pause               wire.Pause
+	Played              bool // the agent has sent an input
 	Latency             Latency
 	End                 *End
 	Show
@@ -170,7 +173,7 @@ func (s *Session) View() View {
 		Player: st.player, InForce: st.inForce() != nil, Latency: Latency{st.samples.Summary(st.logged), st.lookAgeMS},
 		Show: st.Show, TakenOver: st.driver != nil,
 	}
-	v.Controls, v.Pause = st.status.Pad, st.pause()
+	v.Controls, v.Pause, v.Played = st.status.Pad, st.pause(), st.last != nil
 	v.Now = wording.Now{Held: public(st.status), Paused: st.paused, PauseDoubt: st.pauseDoubt, Unconfirmed: v.Release == store.Unconfirmed, Left: st.expires - st.now()}
 	if st.end != nil {
 		v.End = new(*st.end)
@@ -299,6 +302,9 @@ func (s *Session) End(by string, at store.Time, why wording.End) bool {
 		return false
 	}
 	st.end = &End{Session: st.id, Console: s.Console, Title: s.Title, Reason: why.Reason, Detail: why.Detail, By: by, At: at}
+	if st.last != nil && s.Purpose == "" {
+		st.end.Game = cmp.Or(st.pause().State, wire.GameRunning)
+	}
 	st.detach()
 	return true
 }

@@ -18,10 +18,10 @@ const (
 	LeftRecordingPlay    PlayRecording = "No watch was recording. The recording of play stays on, and only " + owner + " stops that."
 )
 
-const triesAgain = "Recording begins again by itself as soon as it can."
+const TriesAgain = "Recording begins again by itself as soon as it can."
 
 func NotRecordingPlay(why string) string {
-	return sentences("Play goes on, but it is not being recorded.", why, triesAgain)
+	return sentences("Play goes on, but it is not being recorded.", why, TriesAgain)
 }
 
 func RecordingPlayAgain(missed time.Duration) string {
@@ -53,19 +53,6 @@ const (
 	WatchEndedByAgent = "The agent stopped it. What was recorded until then is kept."
 	WatchEndedByCrash = "Oriel stopped unexpectedly while it recorded. What was recorded until then is kept."
 )
-
-func RecordingStoppedAlert(title, why string) Alert {
-	return Alert{"Oriel: a recording stopped", sentences(quote(title)+" goes on, but is not being recorded.", why, triesAgain)}
-}
-
-// WatchLostAlert gives no cause, since that may name a camera's address.
-func WatchLostAlert(eye string) Alert {
-	return Alert{"Oriel: a recording stopped", eye + " is no longer being recorded. What was recorded is kept, and the page says why it stopped."}
-}
-
-func RecordingResumedAlert(title string, at time.Time) Alert {
-	return Alert{"Oriel: recording again", fmt.Sprintf("%s is being recorded again, since %s.", quote(title), clockTime(at))}
-}
 
 // ShownMoments and NoMoments follow what was saved.
 func ShownMoments(moments int) string {

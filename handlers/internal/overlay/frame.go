@@ -23,6 +23,7 @@ type Frame struct {
 	Holder   Holder  `json:"holder,omitzero"`
 	Doing    string  `json:"doing,omitempty"`
 	Thinking string  `json:"thinking,omitempty"` // for how long
+	Pause    string  `json:"pause,omitempty"`
 	Reflex   *Reflex `json:"reflex,omitempty"`
 	Pad      *Pad    `json:"pad,omitempty"`
 	Passed   *Pad    `json:"passed,omitempty"` // what was held at any time since the last frame
@@ -71,6 +72,7 @@ func (v *Viewer) Next(o *info.Overlay) (f Frame) {
 	}
 	if v.Holder {
 		f.Holder, f.Doing = holder(o)
+		f.Pause = o.Pause.Words()
 	}
 	if v.Thinking && o.AgentThere && !o.Manual && !o.Redialing && o.Silent >= time.Second {
 		f.Doing, f.Thinking = "thinking", fmt.Sprintf("%d:%02d", int(o.Silent.Minutes()), int(o.Silent.Seconds())%60)

@@ -23,7 +23,7 @@ func Parse() (*template.Template, error) {
 		"asset": static.URL, "press": press, "region": region, "refetch": refetch,
 		"clock": clock, "moment": moment, "countdown": countdown, "span": span, "seconds": seconds, "millis": millis, "count": Count,
 		"until": time.Until, "since": time.Since, "label": label, "canUndo": engine.CanUndo, "ending": ending, "nextStep": nextStep, "source": source, "tone": tone,
-		"rect": rect, "percent": percent, "lastLine": lastLine, "offset": offset,
+		"rect": rect, "percent": percent, "lastLine": lastLine, "offset": offset, "gameLeft": info.GameLeft,
 		"controller": drawController, "isNumber": isNumber, "codeParts": codeParts,
 	}).ParseFS(templates.Files, "*.html")
 }
@@ -173,15 +173,16 @@ func Caption(sight info.Sight) string {
 	return ""
 }
 
-// tone is the colour of a kind of activity or the outcome of a call.
+// tone is the colour of a kind of activity, the outcome of a call or the state of the pause.
 func tone(rowKind string) string {
 	switch {
 	case strings.HasSuffix(rowKind, code.Refused), rowKind == code.Failed, rowKind == kind.Unconfirmed, rowKind == kind.GuardOverride,
 		rowKind == kind.NotParked:
 		return "bad"
-	case rowKind == kind.PlayOpened, rowKind == kind.EyesOpened, rowKind == kind.WatchStarted, rowKind == kind.PlayExtended:
+	case rowKind == kind.PlayOpened, rowKind == kind.EyesOpened, rowKind == kind.WatchStarted, rowKind == kind.PlayExtended,
+		rowKind == wire.GameUnsure:
 		return "amber"
-	case rowKind == kind.Word, rowKind == kind.Asked, rowKind == code.Draft:
+	case rowKind == kind.Word, rowKind == kind.Asked, rowKind == code.Draft, rowKind == wire.GamePaused:
 		return "blue"
 	}
 	return "plain"

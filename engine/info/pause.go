@@ -1,0 +1,62 @@
+package info
+
+import (
+	"oriel/engine/internal/wording"
+	"oriel/hands/wire"
+)
+
+// Pause says whether the game is paused, and how the hands know. Every reader gets its Words.
+type Pause struct {
+	State    string `json:"state"` // "paused", "running" or "unsure"
+	Evidence string `json:"evidence"`
+	UnseenMS int64  `json:"unseen_ms"` // game time that no picture shows
+}
+
+// PauseOf is nil while nothing has been asked or learned of the pause.
+func PauseOf(p wire.Pause) *Pause {
+	if p.State == "" {
+		return nil
+	}
+	return &Pause{p.State, p.Evidence, p.Unseen.Milliseconds()}
+}
+
+// Is reports whether the pause is known, and in that state.
+func (p *Pause) Is(state string) bool { return p != nil && p.State == state }
+
+// Words name the state, alike in the agent's summary, on the page and on the overlay.
+func (p *Pause) Words() string {
+	switch {
+	case p == nil:
+		return ""
+	case p.State == wire.GamePaused:
+		return "Game paused"
+	case p.State == wire.GameUnsure:
+		return "Unsure, maybe NOT paused"
+	}
+	return "Game running"
+}
+
+// GameLeft says in a sentence how a game was left. It is empty if the state is.
+func GameLeft(state string) string {
+	return map[string]string{
+		wire.GamePaused:  "The game was left paused.",
+		wire.GameRunning: "The game was left running.",
+		wire.GameUnsure:  "Oriel is unsure of the pause, so the game may have been left running.",
+	}[state]
+}
+
+// WhyCutOff puts CutOff into words for the owner.
+func (p *Playing) WhyCutOff(agent string) string {
+	return map[string]string{
+		wording.BySilence: agent + " fell silent",
+		wording.ByHangUp:  agent + "'s program left",
+		wording.ByLeaving: agent + "'s program left",
+		wording.ByStore:   "an input could not be recorded",
+		wording.ByManual:  "Oriel was switched to Manual",
+		wire.RanBlind:     "the cues had no picture to read",
+		wire.RanHoldLimit: "a control was held past the limit",
+		wire.RanLease:     "Oriel was held up for over a second",
+		wire.RanLinkLost:  "the link to the console dropped",
+		wire.CodeExpired:  "the time is running out",
+	}[p.CutOff]
+}
