@@ -9,8 +9,9 @@ import (
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/access"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/engine/kind"
 )
 
@@ -27,9 +28,9 @@ func (e *Engine) CheckPIN(client, pin string) (Actor, error) {
 	case err == nil:
 		return Dad(), nil
 	case guessed:
-		err = e.logRefusal(Someone(client), kind.Refused, wording.SigningIn, err)
+		err = e.logRefusal(Someone(client), kind.Refused, signingIn, err)
 	default:
-		err = e.noteRefusal(Someone(client), wording.SigningIn, err)
+		err = e.noteRefusal(Someone(client), signingIn, err)
 	}
 	return Actor{}, err
 }
@@ -52,24 +53,26 @@ func (e *Engine) setPIN(by Actor, pin string, first bool) (Result, error) {
 		old, err := tx.Fact(access.PINFact)
 		switch {
 		case old == "":
-			return e.putPIN(tx, by, hash, wording.SetPIN), err
+			return e.putPIN(tx, by, hash, "Set the PIN."), err
 		case first:
-			return Result{}, wording.PINAlreadySet()
+			return Result{}, code.Refusef(code.DadOnly, "A PIN is already set. Sign in with it.")
 		}
-		return e.putPIN(tx, by, hash, wording.ChangedPIN), err
+		return e.putPIN(tx, by, hash, "Changed the PIN, which signed every other browser out."), err
 	})
 }
 
 // ResetPIN removes the PIN and signs every browser out. It is for whoever holds the data folder's lock.
 func (e *Engine) ResetPIN() (Result, error) {
 	by := Someone("the data folder's owner")
-	return e.commit(by, func(tx *store.Tx) (Result, error) { return e.putPIN(tx, by, "", wording.ResetPIN), nil })
+	return e.commit(by, func(tx *store.Tx) (Result, error) {
+		return e.putPIN(tx, by, "", "Reset the PIN, which signed every browser out."), nil
+	})
 }
 
 func (e *Engine) putPIN(tx *store.Tx, by Actor, hash, detail string) Result {
 	tx.PutFact(access.PINFact, hash)
 	tx.DeleteSignIns("")
-	tx.OnCommit(func() { e.play.Current().Owner().EndTakeover(wording.BySignOut, "") })
+	tx.OnCommit(func() { e.play.Current().Owner().EndTakeover(stoprules.BySignOut, "") })
 	return by.log(tx, kind.PIN, detail)
 }
 
@@ -107,7 +110,7 @@ func (e *Engine) RevokeFace(by Actor, id int64) (Result, error) {
 	}
 	faces, err := e.record.Faces()
 	if err != nil {
-		return Result{}, wording.StoreFault(err)
+		return Result{}, code.StoreFault(err)
 	}
 	i := slices.IndexFunc(faces, func(f info.Face) bool { return f.ID == id })
 	result := e.tightenAndWait(by, func(t *tightening) Result {
@@ -115,14 +118,14 @@ func (e *Engine) RevokeFace(by Actor, id int64) (Result, error) {
 			return Result{}
 		}
 		t.proofs.Viewers.Revoke(id)
-		row := by.row(kind.Face, wording.RevokedFace(faces[i].Name))
+		row := by.row(kind.Face, revokedFace(faces[i].Name))
 		t.Keep(access.RevokedFact, t.proofs.ListRevoked(faces))
 		t.Write(func(tx *store.Tx) { tx.DeleteFace(id) })
 		t.AddRow(row)
 		return Result{Summary: row.Detail}
 	})
 	if result.Summary == "" {
-		return Result{}, wording.NoSuchFace()
+		return Result{}, code.Refusef(code.NotFound, "There is no such face.")
 	}
 	return result, nil
 }
@@ -131,13 +134,13 @@ func (e *Engine) RevokeFace(by Actor, id int64) (Result, error) {
 // client says where the key came from.
 func (e *Engine) Face(client, key, scope string) (Actor, error) {
 	who, err := e.proofs.Face(key, scope)
-	if wording.Is(err, code.BadKey) {
+	if code.Is(err, code.BadKey) {
 		if tell, untold := e.proofs.WrongKeys.Note(e.clock()); tell {
-			return Actor{}, e.logRefusal(Someone(client), kind.Refused, wording.UsingWrongKey(scope, untold), err)
+			return Actor{}, e.logRefusal(Someone(client), kind.Refused, usingScope(scope)+text.When(untold > 0, ", after "+text.Count(untold, "more wrong key")+" that got no row"), err)
 		}
 	}
-	if wording.Is(err, code.DadOnly) {
-		return Actor{}, e.logRefusal(Actor{who: who}, kind.Refused, wording.UsingScope(scope), err)
+	if code.Is(err, code.DadOnly) {
+		return Actor{}, e.logRefusal(Actor{who: who}, kind.Refused, usingScope(scope), err)
 	}
 	return Actor{who: who}, err
 }
@@ -162,19 +165,25 @@ func (e *Engine) NoteRefusal(by Actor, press string, secrets bool, err error) {
 		return
 	}
 	if secrets {
-		err = wording.WithoutReason(err)
+		err = &Refusal{Code: code.Explain(err, text.Reader{}).Code, Reason: "The page said why."}
 	}
-	_ = e.noteRefusal(by, wording.Pressing(press), err) // that is err again
+	_ = e.noteRefusal(by, "the press "+text.Quote(press), err) // that is err again
 }
 
 // noteRefusal is logRefusal for what anyone can cause at any rate, so strangers get only so many rows.
-func (e *Engine) noteRefusal(by Actor, attempt wording.Attempt, err error) error {
+func (e *Engine) noteRefusal(by Actor, attempt string, err error) error {
 	if !by.who.May(access.Manage) {
 		tell, untold := e.proofs.Strangers.Note(e.clock())
 		if !tell {
 			return logged{err}
 		}
-		attempt = attempt.AfterUntold(untold)
+		attempt += text.When(untold > 0, ", after "+text.Count(untold, "more refusal")+" that got no row")
 	}
 	return e.logRefusal(by, kind.Refused, attempt, err)
 }
+
+const signingIn = "signing in"
+
+func revokedFace(name string) string { return "Revoked the key of the face “" + name + "”." }
+
+func usingScope(scope string) string { return "the use of " + scope }

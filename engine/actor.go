@@ -8,8 +8,9 @@ import (
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/record"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 )
 
 // DadName is the owner's name on rows, whatever owner_name is.
@@ -24,7 +25,7 @@ type (
 	// An Answer is a call's outcome in the door's JSON.
 	Answer = record.Answer
 	// A Refusal is a rule saying no. Any other error is a fault.
-	Refusal = wording.Refusal
+	Refusal = code.Refusal
 	// A Result is what a deed has to say, worded for the actor who did it.
 	Result = record.Result
 )
@@ -67,7 +68,7 @@ func (a Actor) log(tx *store.Tx, kind, detail string) Result {
 
 func (a Actor) mustBeDad() error { return a.who.Must(access.Manage) }
 
-func (e *Engine) reader(by Actor) wording.Reader { return by.who.Reader(e.gate.Settings()) }
+func (e *Engine) reader(by Actor) text.Reader { return by.who.Reader(e.gate.Settings()) }
 
 // Explain words an error for an actor, and logs a fault's cause.
 func (e *Engine) Explain(by Actor, err error) (outcome, code, reason string) {
@@ -92,7 +93,7 @@ func (e *Engine) Serve(ctx context.Context, by Actor, call Call, do func(Actor) 
 	notices := e.notices(by, call.Action)
 	a := e.record.Serve(ctx, by.call, func() (Result, error) { return do(by) })
 	if call.Presses && a.Code == code.StoreFailed {
-		e.letGoOf(e.play.Current(), wording.ByStore, "", nil)
+		e.letGoOf(e.play.Current(), stoprules.ByStore, "", nil)
 	}
 	a.Summary = notices.before(a.Summary)
 	return a

@@ -1,13 +1,13 @@
 package engine
 
 import (
+	"oriel/engine/code"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/consent"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 )
 
 // Open says what is to be opened: a title on a console, or an eye.
@@ -66,7 +66,7 @@ func checkMinutes(given *int) (int, error) {
 	case given == nil:
 		return 0, nil
 	case *given < 1:
-		return 0, wording.Between("minutes", given, 1, settings.MaxMinutes)
+		return 0, code.CheckRange("minutes", given, 1, settings.MaxMinutes)
 	}
 	return *given, nil
 }
@@ -75,14 +75,15 @@ func checkMinutes(given *int) (int, error) {
 func (e *Engine) lastSaid(instruction string) (*store.Word, error) {
 	const longest = 16 << 10 // bytes; no message comes near, and an instruction is compared under the gate's lock
 	if len(instruction) > longest {
-		return nil, wording.WordNotFound()
+		return nil, gate.WordNotFound()
 	} else if text.Fold(instruction) == "" {
-		return nil, wording.NeedsWord()
+		return nil, code.Refusef(code.NeedsWord, "This needs "+text.Owner+"'s word.").
+			ToAgent("Send publish true, with one whole message as the instruction (status lists them), or call ask_dad.")
 	}
 	last, found, err := e.record.LastSaid(text.Fold(instruction))
 	switch {
 	case err != nil:
-		return nil, wording.StoreFault(err)
+		return nil, code.StoreFault(err)
 	case !found:
 		return nil, nil
 	}

@@ -3,14 +3,17 @@ package engine
 import (
 	"context"
 
+	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/feed"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/session"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/engine/kind"
+	"oriel/hands/wire"
 )
 
 type (
@@ -28,7 +31,7 @@ var ErrSlowViewer = feed.ErrSlow
 // View joins the open session's stream, or the next one's. The caller has checked who may, and must Leave.
 func (e *Engine) View(ctx context.Context, needs Needs) (*Viewer, error) {
 	if checkup.FFmpegPath() == "" {
-		return nil, wording.FeedNeedsFFmpeg()
+		return nil, feedNeedsFFmpeg()
 	}
 	if needs.Counted {
 		e.tick(checkup.FeedWatched)
@@ -41,20 +44,20 @@ func (e *Engine) HideLine(by Actor) Result {
 	return e.tightenAndWait(by, func(t *tightening) Result {
 		line := t.play.Current().Air().HideCaptions()
 		if line == "" {
-			return Result{Summary: wording.NoLineToHide}
+			return Result{Summary: "No line is on the overlay."}
 		}
-		t.AddRow(by.sessionRow(e.play.OpenID(), kind.Captions, wording.HidLine(line)))
-		return Result{Summary: wording.LineHidden}
+		t.AddRow(by.sessionRow(e.play.OpenID(), kind.Captions, "Took "+text.Quote(line)+" off the overlay."))
+		return Result{Summary: "The last line is off the overlay."}
 	})
 }
 
 // HideCaptions keeps the agent's words off the overlay until the owner shows them again, over a restart too.
 func (e *Engine) HideCaptions(by Actor) Result {
 	return e.tightenAndWait(by, func(t *tightening) Result {
-		if already := t.stand(gate.CaptionsHidden, by.sessionRow(e.play.OpenID(), kind.Captions, wording.HidCaptions)); already {
-			return Result{Summary: wording.CaptionsWereHidden}
+		if already := t.stand(gate.CaptionsHidden, by.sessionRow(e.play.OpenID(), kind.Captions, hidCaptions)); already {
+			return Result{Summary: "The captions are hidden already."}
 		}
-		return Result{Summary: wording.HidCaptions}
+		return Result{Summary: hidCaptions}
 	})
 }
 
@@ -63,21 +66,21 @@ func (e *Engine) ShowCaptions(by Actor) (Result, error) {
 	presses, overtaken := e.gate.Presses(gate.CaptionsHidden), false
 	result, err := e.manage(by, func(tx *store.Tx) (Result, error) {
 		if !e.gate.Stands(gate.CaptionsHidden) {
-			return Result{Summary: wording.CaptionsWereShown}, nil
+			return Result{Summary: "The captions are not hidden."}, nil
 		}
 		tx.PutFact(string(gate.CaptionsHidden), gate.Off)
-		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Captions, wording.ShowedCaptions))
+		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Captions, showedCaptions))
 		tx.OnCommit(func() {
 			e.tightenAsOriel(func(t *tightening) {
 				t.play.Current().Air().HideCaptions()
 				overtaken = t.gate.Presses(gate.CaptionsHidden) != presses
-				t.completeLift(gate.CaptionsHidden, overtaken, oriel.row(kind.Captions, wording.CaptionsStayHidden))
+				t.completeLift(gate.CaptionsHidden, overtaken, oriel.row(kind.Captions, "The captions stay hidden, since they were hidden again meanwhile."))
 			})
 		})
-		return Result{Summary: wording.ShowedCaptions}, nil
+		return Result{Summary: showedCaptions}, nil
 	})
 	if overtaken {
-		return Result{}, wording.Overtaken()
+		return Result{}, stoprules.Overtaken()
 	}
 	return result, err
 }
@@ -105,4 +108,12 @@ func (e *Engine) Overlay() *info.Overlay {
 		o.Goal, o.Reflex.Cue, o.Audience = "", "", session.Audience{Moves: o.Moves}
 	}
 	return o
+}
+
+const hidCaptions = "Hid the captions: the overlay shows no goal, line or coaching."
+
+const showedCaptions = "The overlay shows captions again, from the next line."
+
+func feedNeedsFFmpeg() *Refusal {
+	return code.Refusef(code.FFmpegMissing, "The feed needs ffmpeg, which is not installed. %s", wire.InstallFFmpeg)
 }

@@ -10,7 +10,6 @@ import (
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/hands/wire"
 )
 
@@ -25,7 +24,7 @@ func (l *alertList) add(kind alerts.Kind, id int64, path, title string, sentence
 func dueAlerts(st info.State, values settings.Values) []alerts.Alert {
 	var l alertList
 	for _, card := range st.Cards {
-		asks := fmt.Sprintf("%s asks to %s.", values.AgentName, card.Request().What())
+		asks := fmt.Sprintf("%s asks to %s.", values.AgentName, card.What())
 		if card.Why != "" {
 			asks += " “" + card.Why + "”"
 		}
@@ -53,7 +52,7 @@ func dueAlerts(st info.State, values settings.Values) []alerts.Alert {
 // addPlay waits for her pause to be judged, so that one alert gives both the cause and the outcome.
 func (l *alertList) addPlay(st info.State, values settings.Values) {
 	p, title := st.Play, "“"+st.Play.Title+"”"
-	silent := st.Mode == info.ModePlay && !p.OneOff && (p.Silent >= values.Silence() || p.CutOff == wording.BySilence)
+	silent := st.Mode == info.ModePlay && !p.OneOff && (p.Silent >= values.Silence() || p.CutOff == stoprules.BySilence)
 	if silent && !p.Unsettled {
 		l.add(alerts.Silent, p.ID, "/", "the agent is silent",
 			fmt.Sprintf("%s has made no call for %d s or more.", values.AgentName, values.SilenceSeconds),
@@ -62,10 +61,10 @@ func (l *alertList) addPlay(st info.State, values settings.Values) {
 	why := fmt.Sprintf("The hands let go of %s on %s: %s.", title, p.Console, p.WhyCutOff(values.AgentName))
 	switch {
 	case p.Game == "" || p.WhyCutOff("") == "":
-	case p.CutOff == wording.BySilence || p.CutOff == wire.CodeExpired: // these have alerts of their own
+	case p.CutOff == stoprules.BySilence || p.CutOff == wire.CodeExpired: // these have alerts of their own
 	case p.Game != wire.GamePaused:
 		l.addLeftRunning(p.ID, why, p.Game)
-	case p.CutOff != wording.ByManual:
+	case p.CutOff != stoprules.ByManual:
 		l.add(alerts.LeftPaused, p.ID, "/", "the game was left paused", why, info.GameLeft(p.Game))
 	}
 	if p.Release == store.Unconfirmed {
@@ -74,7 +73,7 @@ func (l *alertList) addPlay(st info.State, values settings.Values) {
 	switch feed := st.Feed; {
 	case feed.NotRecording != "":
 		l.add(alerts.RecordingStopped, feed.BrokeAt.UnixNano(), "/eyes", "a recording stopped",
-			title, "goes on, but is not being recorded.", feed.NotRecording, wording.TriesAgain)
+			title, "goes on, but is not being recorded.", feed.NotRecording, triesAgain)
 	case !feed.ResumedAt.IsZero():
 		l.add(alerts.RecordingResumed, feed.BrokeAt.UnixNano(), "/eyes", "recording again",
 			title, "is being recorded again, since", feed.ResumedAt.Local().Format("15:04."))
@@ -106,3 +105,5 @@ func (l *alertList) addUnconfirmed(session int64, console string) {
 	l.add(alerts.Unconfirmed, session, "/", "a release was not confirmed",
 		console, "may still hold the last input. Go and look, or turn it off.")
 }
+
+const triesAgain = "Recording begins again by itself as soon as it can."

@@ -8,8 +8,8 @@ import (
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/presence"
 	"oriel/engine/internal/record"
+	"oriel/engine/internal/takeover"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 )
 
 // player is the conversation that plays, or "" while none does or it has gone.
@@ -86,6 +86,6 @@ func (e *Engine) tellTakeover(by Actor) (_ *info.Helped, sentence string) {
 	if report == nil {
 		return nil, ""
 	}
-	helped := &info.Helped{Seconds: float64(report.Length.Milliseconds()) / 1000, Did: wording.Did(report.Tally), Macros: report.Macros}
-	return helped, text.Clip(wording.ToldOfTakeover(*report).For(e.reader(by)), 220)
+	helped := &info.Helped{Seconds: float64(report.Length.Milliseconds()) / 1000, Did: takeover.Did(report.Tally), Macros: report.Macros}
+	return helped, text.Clip(takeover.Told(*report).For(e.reader(by)), 220)
 }

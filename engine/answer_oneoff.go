@@ -44,7 +44,7 @@ func pressedOnce(result Result, button string, s *session.Session) Result {
 		played.SecondsLeft, result.Summary = 0, wording.PressedOnce(button, s.Console, played.Screen, played.Sight)
 	}
 	if end := s.View().End; end != nil && end.Unconfirmed() {
-		played.Release, result.Summary = store.Unconfirmed, result.Summary+" "+wording.Unconfirmed
+		played.Release, result.Summary = store.Unconfirmed, result.Summary+" "+unconfirmed
 	}
 	return result
 }
@@ -56,12 +56,12 @@ func (e *Engine) checkPicture(ctx context.Context, s *session.Session, check *in
 		check.Sight, check.Summary = picture.State, wording.SawPicture(&picture.Sight)
 		return nil
 	}
-	if !wording.Is(err, code.NoFrame) {
+	if !code.Is(err, code.NoFrame) {
 		return err
 	}
-	sight, _ := wording.DataOf[wording.Sight](err)
+	sight, _ := code.DataOf[wording.Sight](err)
 	check.Sight = sight.State
-	return wording.CheckSawNothing(sight.State, checkFrameWait)
+	return checkSawNothing(sight.State, checkFrameWait)
 }
 
 // checked completes a check with how far it came. s is nil if it never began to connect.
@@ -82,4 +82,17 @@ func (e *Engine) checked(by Actor, check info.ConnectionCheck, s *session.Sessio
 		check.Code, check.Summary, check.Failed = why.Code, why.Reason, lastStage
 	}
 	return check
+}
+
+const unconfirmed = "The console did not confirm that the controller was let go. Check that nothing is held on it."
+
+func checkSawNothing(state string, waited time.Duration) *Refusal {
+	remedy := "Set stream_quality to 360p30 and try again, and check that no firewall drops UDP from the console."
+	switch state {
+	case wire.SightBlocked:
+		remedy = "The console will not stream what is on screen. Go to its home screen and try again."
+	case wire.SightDecoderDown:
+		remedy = "Video arrived, but ffmpeg did not decode it. Check that this ffmpeg has an H.264 decoder."
+	}
+	return code.Refusef(code.NoFrame, "It connected, but no picture came in %.0f s. %s", waited.Seconds(), remedy)
 }

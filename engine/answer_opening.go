@@ -1,9 +1,8 @@
 package engine
 
 import (
-	"context"
+	"fmt"
 	"log/slog"
-	"time"
 
 	"oriel/engine/info"
 	"oriel/engine/internal/games"
@@ -11,54 +10,9 @@ import (
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/hands/wire"
 )
-
-// AwaitDad waits for the answer to a card, or for an Approve that opens nothing. With id 0 it is the caller's latest.
-func (e *Engine) AwaitDad(ctx context.Context, by Actor, id int64, wait time.Duration) (Result, error) {
-	c, found := e.gate.Card(id, by.who.Label)
-	if !found {
-		return Result{}, wording.NoSuchRequest()
-	}
-	e.changes.Until(ctx, min(wait, session.MaxWait), func() bool {
-		if now, kept := e.gate.Card(c.ID, ""); kept {
-			c = now
-		}
-		return !c.Waiting() || c.RefusalIsNews
-	})
-	if c.RefusalIsNews && c.Conversation == by.who.Conversation {
-		e.gate.With(func(g *gate.Locked) { g.RefusalTold(c.ID) })
-	}
-	return e.asked(by, c), nil
-}
-
-// asked tells how a card stands.
-func (e *Engine) asked(by Actor, c gate.Card) Result {
-	data, session := info.Asked{Card: c, Answer: c.State}, e.play.OpenID()
-	summary := c.Request().Unanswered(session != 0)
-	switch {
-	case c.State == gate.CardOpen && c.Refusal != nil:
-		summary = wording.ApprovalFailed(*c.Refusal)
-	case c.State == gate.CardApproved && c.Title != "" && record.ID(session) != c.Opened:
-		summary = wording.ApprovedButEnded()
-	case c.State == gate.CardApproved && c.Camera != nil && !e.eyes.Holds(c.Camera, c.Record):
-		summary = wording.ApprovedButClosed()
-	case c.State == gate.CardApproved:
-		summary = c.Request().Approved(c.Minutes)
-		if c.Title != "" {
-			notes, _ := e.games.Notes(c.Title) // the session is open with or without them
-			data.Session, data.Notes = c.Opened, notes.Text
-		}
-	case c.State == gate.CardDeclined:
-		summary = wording.RequestDeclined()
-	case c.State == gate.CardExpired:
-		summary = wording.RequestExpired()
-	case c.State == gate.CardVoid:
-		summary = wording.RequestVoid()
-	}
-	return Result{ID: record.ID(c.ID), Summary: summary.For(e.reader(by)), Data: data}
-}
 
 // playOpened is the data of OpenPlay.
 type playOpened struct {
@@ -73,10 +27,15 @@ type playOpened struct {
 }
 
 // opened is the answer to opening a session, with the first part of the game's notes.
-func (e *Engine) opened(by Actor, id int64, s *session.Session, opened wording.Opened, notes store.Notes) Result {
+func (e *Engine) opened(by Actor, id int64, s *session.Session, grant gate.Grant, notes store.Notes) Result {
 	part := e.games.ShowNotes(by.who, notes, 0)
-	data := playOpened{record.ID(id), s.Console, s.Title, opened.Minutes, opened.WholeController, s.View().ExpiresAt, part.Text, part.Next}
-	return Result{ID: data.Session, Summary: opened.Summary(), Data: data}
+	data := playOpened{record.ID(id), s.Console, s.Title, grant.Minutes, grant.WholeController, s.View().ExpiresAt, part.Text, part.Next}
+	summary := fmt.Sprintf("Playing %s on %s until %s", s.Title, s.Console, text.ClockTime(data.ExpiresAt.Time)) +
+		text.When(grant.WholeController, ", with the whole controller")
+	if s.Purpose != "" {
+		summary = fmt.Sprintf("Connected to %s to %s", s.Console, s.Purpose)
+	}
+	return Result{ID: data.Session, Summary: summary, Data: data}
 }
 
 // Brief is nil but for the first answer with room for it that a conversation gets in a session.

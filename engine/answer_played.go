@@ -7,9 +7,11 @@ import (
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/changes"
+	"oriel/engine/internal/presence"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
+	"oriel/engine/internal/text"
 	"oriel/engine/internal/wording"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
@@ -56,7 +58,7 @@ func (r *inputAnswer) dropped() error {
 		return nil
 	}
 	r.session.News().Tell(r.sent)
-	return wording.InputDropped()
+	return session.InputDropped()
 }
 
 // follow waits for the steps, their picture and their pause, or for coaching that is newer than a message.
@@ -119,7 +121,7 @@ func (r *inputAnswer) answer(progress session.Progress, seen *seen, noPicture er
 		data.RemainingMS = max(said.Length-said.Elapsed, 0).Milliseconds()
 	}
 	if r.interrupted {
-		data.Woke = wording.WokeByDad
+		data.Woke = presence.WokeByDad
 	}
 	if before := r.earlier; before != nil {
 		said.HeldBackBefore = before.Report.HeldBack
@@ -137,7 +139,7 @@ func (r *inputAnswer) answer(progress session.Progress, seen *seen, noPicture er
 			said.Screen = seen.screen
 		}
 	} else if noPicture != nil {
-		data.NoPicture = new(wording.Explain(noPicture, wording.Reader{}))
+		data.NoPicture = new(code.Explain(noPicture, text.Reader{}))
 		said.NoPicture = data.NoPicture.Code
 	}
 	data.Screen, result.Summary = said.Screen, said.Summary().For(r.e.reader(r.by))

@@ -8,6 +8,7 @@ import (
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/gate"
+	"oriel/engine/internal/presence"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/text"
@@ -44,7 +45,7 @@ func (e *Engine) Wait(ctx context.Context, by Actor, w Wait) (Result, error) {
 		now := e.knownTo(by)
 		woke, known.Manual = known.Wakes(now), now.Manual
 		if woke == "" && s != nil && !now.Manual && s.Owner().WasTakenOver(by.who.Conversation) { // all of it fell between two calls
-			woke = wording.WokeByReturn
+			woke = presence.WokeByReturn
 		}
 		if woke == "" && s != nil {
 			woke = s.News().Wakes(by.who.Conversation, cueWait)
@@ -52,7 +53,7 @@ func (e *Engine) Wait(ctx context.Context, by Actor, w Wait) (Result, error) {
 		return woke != "" || e.life.Err() != nil
 	})
 	if woke == "" {
-		woke = wording.WokeByTime
+		woke = presence.WokeByTime
 	}
 	return e.waited(ctx, by, w, wording.Waited{Woke: woke, After: time.Since(began)}, cueWait)
 }
@@ -65,16 +66,16 @@ func (e *Engine) waited(ctx context.Context, by Actor, w Wait, said wording.Wait
 	}
 	result := Result{Data: data}
 	s, err := e.play.Open()
-	if said.Woke == wording.WokeEnded || err != nil && (said.Woke == wording.WokeOpened || said.Woke == wording.WokeByCue || said.Woke == wording.WokePlayed) {
-		data.Woke, data.LastEnd = wording.WokeEnded, e.play.LastEnd()
-		said.Woke, said.End = wording.WokeEnded, new(data.LastEnd.Why())
+	if said.Woke == presence.WokeEnded || err != nil && (said.Woke == presence.WokeOpened || said.Woke == presence.WokeByCue || said.Woke == presence.WokePlayed) {
+		data.Woke, data.LastEnd = presence.WokeEnded, e.play.LastEnd()
+		said.Woke, said.End = presence.WokeEnded, new(data.LastEnd.Why())
 	}
 	if err != nil || said.End != nil {
 		result.Summary = said.Summary().For(e.reader(by))
 		return result, nil
 	}
 	var picture *seen
-	if got, err := cueWait.Result(); errors.As(err, new(*Refusal)) && !wording.Is(err, code.NoFrame) {
+	if got, err := cueWait.Result(); errors.As(err, new(*Refusal)) && !code.Is(err, code.NoFrame) {
 		return Result{}, err
 	} else if got != nil {
 		data.Cue, data.At = cueWait.Range()
@@ -89,7 +90,7 @@ func (e *Engine) waited(ctx context.Context, by Actor, w Wait, said wording.Wait
 		said.Run, data.HeldBack = &r.said, r.said.Report.HeldBack
 		data.Played, said.Played, result.Image = played.Data.(*info.Played), played.Summary, played.Image
 	}
-	if picture == nil && (w.Look && (result.Image == nil || said.Woke != wording.WokePlayed) || said.Woke == wording.WokeByReturn) {
+	if picture == nil && (w.Look && (result.Image == nil || said.Woke != presence.WokePlayed) || said.Woke == presence.WokeByReturn) {
 		picture, _ = e.see(ctx, s, wire.Look{}, true) // the news stands without a picture
 	}
 	if picture != nil {

@@ -5,14 +5,15 @@ import (
 	"context"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/consent"
 	"oriel/engine/internal/eyes"
+	"oriel/engine/internal/games"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -34,13 +35,14 @@ func (e *Engine) AskDad(ctx context.Context, by Actor, r Request, wait time.Dura
 	c, err := e.newCard(by, r)
 	if err == nil {
 		_, err = e.commit(by, func(tx *store.Tx) (Result, error) {
-			c.ID = tx.AddActivity(by.sessionRow(c.InSession, kind.Asked, c.Request().Asked(c.Minutes, c.Why)))
+			detail := "Asked to " + whatAndHowLong(c) + "." + text.When(c.Why != "", " “"+c.Why+"”")
+			c.ID = tx.AddActivity(by.sessionRow(c.InSession, kind.Asked, detail))
 			tx.OnCommit(func() { e.gate.With(func(g *gate.Locked) { g.AddCard(c, mark) }) })
 			return e.asked(by, c), cmp.Or(e.unpaused(by), e.gate.RoomForCard())
 		})
 	}
 	if err != nil {
-		return Result{}, e.logRefusal(by, kind.Refused, wording.ARequest, err)
+		return Result{}, e.logRefusal(by, kind.Refused, "a request", err)
 	}
 	return e.AwaitDad(ctx, by, c.ID, wait)
 }
@@ -57,7 +59,7 @@ func (e *Engine) answerCard(by Actor, id int64, state string) (info.Card, error)
 func (e *Engine) Approve(by Actor, id int64, wholeController *bool) (result Result, err error) {
 	c, err := e.answerCard(by, id, gate.CardApproving)
 	if err != nil {
-		return Result{}, e.logRefusal(by, kind.OpenRefused, wording.Approving, err)
+		return Result{}, e.logRefusal(by, kind.OpenRefused, approving, err)
 	}
 	open := Open{Console: c.Console, Title: c.Title, Eye: c.Eye, Minutes: &c.Minutes, WholeController: *cmp.Or(wholeController, &c.WholeController), card: c.ID}
 	switch {
@@ -71,7 +73,7 @@ func (e *Engine) Approve(by Actor, id int64, wholeController *bool) (result Resu
 		result, err = e.OpenPlay(by, open)
 	}
 	if err != nil {
-		why := wording.Explain(err, e.reader(oriel))
+		why := code.Explain(err, e.reader(oriel))
 		e.gate.With(func(g *gate.Locked) { g.ReopenCard(c.ID, why) })
 	}
 	return result, err
@@ -83,9 +85,9 @@ func (e *Engine) freeController(by Actor, c info.Card) (Result, error) {
 	result, err := e.commit(by, func(tx *store.Tx) (Result, error) {
 		s, err := e.play.Open()
 		if err != nil || s.View().ID != c.InSession {
-			return Result{}, wording.RequestNotOpen()
+			return Result{}, gate.RequestNotOpen()
 		}
-		row := by.sessionRow(c.InSession, kind.WholeController, wording.FreedController(c.By))
+		row := by.sessionRow(c.InSession, kind.WholeController, "Freed PS and Create for this session, approving the request of "+c.By+".")
 		tx.AddActivity(row)
 		tx.OnCommit(func() {
 			e.gate.With(func(g *gate.Locked) {
@@ -96,7 +98,7 @@ func (e *Engine) freeController(by Actor, c info.Card) (Result, error) {
 		})
 		return Result{ID: record.ID(c.InSession), Summary: row.Detail}, e.gate.Overtaken(mark)
 	})
-	return result, e.logRefusal(by, kind.OpenRefused, wording.Approving, err)
+	return result, e.logRefusal(by, kind.OpenRefused, approving, err)
 }
 
 // Decline is the owner's no to a card.
@@ -106,8 +108,8 @@ func (e *Engine) Decline(by Actor, id int64) (Result, error) {
 		return Result{}, err
 	}
 	return e.tightenAndWait(by, func(t *tightening) Result {
-		t.AddRow(by.sessionRow(c.InSession, kind.Declined, c.Request().Declined(c.By)))
-		return Result{ID: record.ID(id), Summary: wording.Declined}
+		t.AddRow(by.sessionRow(c.InSession, kind.Declined, "Declined the request of "+c.By+" to "+c.What()+"."))
+		return Result{ID: record.ID(id), Summary: "Declined."}
 	}), nil
 }
 
@@ -123,14 +125,14 @@ func (e *Engine) newCard(by Actor, r Request) (c gate.Card, err error) {
 	case r.Eye == "" && !r.Record:
 		err = e.aimAtPlay(&c, r)
 	case r.Title != "":
-		err = wording.TitleOrEye()
+		err = code.Refusef(code.BadArgs, "Ask for a title or for an eye, not both.")
 	default:
 		var eye eyes.Found
 		eye, err = e.eyes.FindCamera(r.Eye)
 		c.Eye, c.Camera = eye.Name, eye.Camera
 		o.Allows, o.Usual = consent.Eyes, usualEyeMinutes
 	}
-	if err := cmp.Or(tooFew, err, wording.Within("why", c.Why, maxWhy)); err != nil {
+	if err := cmp.Or(tooFew, err, code.CheckLength("why", c.Why, maxWhy)); err != nil {
 		return c, err
 	}
 	c.Minutes, err = gate.Span(values, o, 0)
@@ -145,8 +147,10 @@ func (e *Engine) aimAtPlay(c *gate.Card, r Request) error {
 		c.Console, c.Title, c.InSession = s.Console, s.Title, s.View().ID
 		return nil
 	}
-	title, badTitle := wording.Title(r.Title)
+	title, badTitle := games.CleanTitle(r.Title)
 	console, unpaired := e.consoles.Find(r.Console)
 	c.Console, c.Title = console.Name, title
 	return cmp.Or(badTitle, unpaired)
 }
+
+const approving = "approving a request"

@@ -3,16 +3,16 @@ package engine
 import (
 	"context"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/consoles"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 	"oriel/hands/wire"
 )
 
 // Pair pairs a console from the form as it was typed. Its PIN, account id and keys reach no row.
 func (e *Engine) Pair(ctx context.Context, by Actor, host, account, pin, name string) (result Result, err error) {
-	defer func() { err = e.logRefusal(by, kind.Refused, wording.Pairing, err) }()
+	defer func() { err = e.logRefusal(by, kind.Refused, "pairing a console", err) }()
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
@@ -45,7 +45,7 @@ func (e *Engine) changeConsole(by Actor, typed string, change func(consoles.Foun
 			return Result{}, err
 		}
 		if s := e.play.Current(); s != nil && s.Console == console.Name {
-			return Result{}, wording.ConsoleInUse(console.Name)
+			return Result{}, code.Refusef(code.AlreadyOpen, "A session is open on %s. Stop it first.", console.Name)
 		}
 		detail, err := change(console, tx)
 		return by.log(tx, kind.Console, detail), err

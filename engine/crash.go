@@ -14,11 +14,10 @@ import (
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
-var crash = wording.End{Reason: stoprules.EngineStopped, Detail: store.EndedByCrash}
+var crash = stoprules.End{Reason: stoprules.EngineStopped, Detail: store.EndedByCrash}
 
 // closeCrashed closes the record of all that a crash left open. It resumes nothing.
 // Its rows are only queued, so that Oriel also starts on a disk that is still full.
@@ -61,7 +60,7 @@ func closeCrashedSession(tx *store.Tx, s store.Session) {
 		}
 	}
 	tx.SealSession(s.ID, store.Unconfirmed, measured.Summary(len(latencies)))
-	tx.AddActivity(oriel.sessionRow(s.ID, kind.Unconfirmed, wording.UnconfirmedCrash))
+	tx.AddActivity(oriel.sessionRow(s.ID, kind.Unconfirmed, "The hands let go by themselves when Oriel stops, but it was not there to hear them confirm it."))
 }
 
 // closeRecordings closes the rows of those that a crash cut short, and warns of each watch among them.
@@ -75,7 +74,7 @@ func (e *Engine) closeRecordings() error {
 			r.EndedAt = store.At(file.ModTime())
 		}
 		if r.Kind == recordings.Watch {
-			e.eyes.SetAlert(e.eyes.Formerly(r.Eye), eyes.WatchLost, wording.WatchEndedByCrash)
+			e.eyes.SetAlert(e.eyes.Formerly(r.Eye), eyes.WatchLost, "Oriel stopped unexpectedly while it recorded. What was recorded until then is kept.")
 		}
 		end := e.files.End(r.ID, r.EndedAt, crash.Reason, r.Seconds)
 		e.record.Queue(func(tx *store.Tx) {

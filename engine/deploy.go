@@ -3,9 +3,11 @@ package engine
 import (
 	"cmp"
 	"sync"
+	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/gate"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/engine/kind"
 )
 
@@ -22,17 +24,17 @@ func (e *Engine) HoldForDeploy(by Actor, override string) (release func(), err e
 		}
 	})
 	if unsafe != nil && override == "" {
-		return nil, e.logRefusal(by, kind.Refused, wording.ARestart, unsafe)
+		return nil, e.logRefusal(by, kind.Refused, "a restart", unsafe)
 	}
 	release = sync.OnceFunc(func() { e.gate.With(func(g *gate.Locked) { g.AddDeploys(-1) }) })
 	if override == "" {
-		e.record.OfferRow(by.row(kind.Deploy, wording.HeldForDeploy))
+		e.record.OfferRow(by.row(kind.Deploy, "Held off new opens for a deploy."))
 		return release, nil
 	}
-	reason, err := wording.Line("The reason", override, maxOverrideReason)
+	reason, err := code.CheckLine("The reason", override, maxOverrideReason)
 	err = cmp.Or(by.mustBeDad(), err)
 	if err == nil {
-		err = e.record.WriteRow(by.sessionRow(e.play.OpenID(), kind.GuardOverride, wording.OverrodeGuard(reason, unsafe)))
+		err = e.record.WriteRow(by.sessionRow(e.play.OpenID(), kind.GuardOverride, overrodeGuard(reason, unsafe)))
 	}
 	if err != nil {
 		release()
@@ -45,11 +47,19 @@ func (e *Engine) HoldForDeploy(by Actor, override string) (release func(), err e
 func (e *Engine) SafeToRestart() error {
 	switch s, watch := e.play.Current(), e.eyes.Watch(); {
 	case s != nil && s.View().Open:
-		return wording.UnsafeInPlay(s.Title, s.Console, s.View().ExpiresAt.Time)
+		return code.Refusef(code.NotSafe, "“%s” is being played on %s until %s (%s).", s.Title, s.Console, text.ClockTime(s.View().ExpiresAt.Time), s.View().ExpiresAt.Time.UTC().Format(time.RFC3339))
 	case s != nil:
-		return wording.UnsafeConnecting(s.Title, s.Console)
+		return code.Refusef(code.NotSafe, "“%s” is connecting on %s.", s.Title, s.Console)
 	case watch != nil:
-		return wording.UnsafeInWatch(watch.Eye, watch.ExpiresAt.Time)
+		return code.Refusef(code.NotSafe, "A watch is recording %s until %s.", watch.Eye, text.ClockTime(watch.ExpiresAt.Time))
 	}
 	return nil
+}
+
+func overrodeGuard(reason string, unsafe error) string {
+	row := "Overrode the deploy guard: “" + reason + "”."
+	if unsafe != nil {
+		row += " " + unsafe.Error()
+	}
+	return row
 }

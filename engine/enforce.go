@@ -3,9 +3,9 @@ package engine
 import (
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/stoprules"
-	"oriel/engine/internal/wording"
 )
 
 const enforceEvery = 100 * time.Millisecond
@@ -19,9 +19,9 @@ func (t *tightening) enforce() {
 	t.gate.DropStale()
 	t.lapseCoaching()
 	var stopped bool
-	endIfDue := func(expires time.Duration, wasOnAir bool, end func(wording.End) bool) {
+	endIfDue := func(expires time.Duration, wasOnAir bool, end func(stoprules.End) bool) {
 		if reason := t.gate.MustEnd(expires, wasOnAir); reason != "" {
-			end(because(reason))
+			end(stoprules.Because(reason))
 			stopped = stopped || reason != stoprules.Expired
 		}
 	}
@@ -35,7 +35,7 @@ func (t *tightening) enforce() {
 	}
 	for _, eye := range t.eyes.States() {
 		if eye.Opened != nil {
-			endIfDue(eye.Opened.Expires, false, func(why wording.End) bool { return t.closeEye(eye.Name, why) })
+			endIfDue(eye.Opened.Expires, false, func(why stoprules.End) bool { return t.closeEye(eye.Name, why) })
 		}
 	}
 	if stopped {
@@ -47,9 +47,9 @@ func (t *tightening) enforce() {
 func (t *tightening) superviseSession(s *session.Session, view session.View) {
 	switch {
 	case !view.Connected && t.clock()-s.Began > session.ConnectLimit:
-		s.Fail(wording.ConnectTooSlow(s.Console))
+		s.Fail(code.Refusef(code.LinkDown, "Connecting to %s took too long. Try again.", s.Console))
 	case view.InForce && t.agents.Silent(view.Player) >= t.gate.Settings().Silence():
-		t.letGoOf(s, wording.BySilence, view.Player, nil)
+		t.letGoOf(s, stoprules.BySilence, view.Player, nil)
 	}
 	s.Owner().MindTakeover()
 	s.ReportRelease()
@@ -69,7 +69,7 @@ func (e *Engine) letGoOf(s *session.Session, cause, conversation string, in *ses
 // LetGoOwn lets go of a conversation's input, and of nobody else's.
 func (e *Engine) LetGoOwn(by Actor) {
 	if conversation := by.who.Conversation; conversation != "" {
-		e.letGoOf(e.play.Current(), wording.ByLeaving, conversation, nil)
+		e.letGoOf(e.play.Current(), stoprules.ByLeaving, conversation, nil)
 	}
 }
 

@@ -11,11 +11,13 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"oriel/engine/datadir"
+	"oriel/engine/info"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/alerts"
 	"oriel/engine/internal/awake"
@@ -84,6 +86,9 @@ type Engine struct {
 	wiring   wiring.Connector
 	marks    *checkup.Marks
 	awake    awake.Keeper
+
+	runner  atomic.Pointer[info.Runner] // set while `oriel agent` is attached
+	cutting sync.Mutex                  // held while a replay is cut
 }
 
 // life is what lasts from Start to Close.

@@ -2,22 +2,25 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/engine/kind"
+	"oriel/hands/wire"
 )
 
 // OpenEyes opens an eye, on the owner's word or press.
 func (e *Engine) OpenEyes(by Actor, o Open) (result Result, err error) {
 	defer func() {
-		err = e.logRefusal(by, kind.OpenRefused, wording.OpeningEye(o.Eye).OnWords(o.Instruction), err)
+		err = e.logRefusal(by, kind.OpenRefused, "opening the eye "+text.Quote(o.Eye)+onWords(o.Instruction), err)
 	}()
 	eye, ffmpeg, unusable := e.findEye(o.Eye)
 	name := eye.Name
@@ -34,28 +37,28 @@ func (e *Engine) OpenEyes(by Actor, o Open) (result Result, err error) {
 	defer e.eyes.Unreserve(name)
 	return e.commit(by, func(tx *store.Tx) (Result, error) {
 		if !e.eyes.Reserved(name) { // an agent's own close voids no word, so only this tells of it
-			return Result{}, wording.Overtaken()
+			return Result{}, stoprules.Overtaken()
 		}
 		hold := e.eyeHold(by, grant)
 		e.spend(tx, grant, name)
 		tx.SetEyeOpen(name, true)
-		tx.AddActivity(by.row(kind.EyesOpened, wording.OpenedEye(name, grant.Minutes, grant.Grounds)))
+		tx.AddActivity(by.row(kind.EyesOpened, fmt.Sprintf("Opened the eye %s for %s%s.", name, text.Count(grant.Minutes, "minute"), grant.Grounds.Clause())))
 		tx.OnCommit(func() {
 			e.tightenAsOriel(func(t *tightening) {
 				if t.gate.StoppedSince(grant.Mark) || !e.eyes.Reserved(name) { // during the commit
-					t.logEyeClosed(name, because(stoprules.StopPressed))
+					t.logEyeClosed(name, stoprules.Because(stoprules.StopPressed))
 				} else {
 					e.eyes.Open(name, ffmpeg, hold)
 				}
 			})
 		})
-		summary := wording.EyeIsOpen(name, hold.ExpiresAt.Time).For(e.reader(by))
+		summary := text.Say("%s is open until %s.", name, text.ClockTime(hold.ExpiresAt.Time)).ToAgent("Look through it with look and its name as eye.").For(e.reader(by))
 		return Result{ID: name, Summary: summary, Data: info.EyeOpened{Eye: name, ExpiresAt: hold.ExpiresAt}}, e.gate.Overtaken(grant.Mark)
 	})
 }
 
 // closeEye reports whether the eye was open, apart from any watch.
-func (t *tightening) closeEye(name string, why wording.End) bool {
+func (t *tightening) closeEye(name string, why stoprules.End) bool {
 	done, wasOpen := t.eyes.Close(name)
 	t.WaitFor(done)
 	if wasOpen {
@@ -64,13 +67,13 @@ func (t *tightening) closeEye(name string, why wording.End) bool {
 	return wasOpen
 }
 
-func (t *tightening) logEyeClosed(name string, why wording.End) {
+func (t *tightening) logEyeClosed(name string, why stoprules.End) {
 	t.Write(func(tx *store.Tx) { tx.SetEyeOpen(name, false) })
 	t.AddRow(t.by.who.EndRow(0, kind.EyesClosed, why.Reason, why.Eye(name)))
 }
 
 // closeEyes closes every eye, also one that records, and reports whether any was open.
-func (t *tightening) closeEyes(why wording.End) (closed bool) {
+func (t *tightening) closeEyes(why stoprules.End) (closed bool) {
 	for _, eye := range t.eyes.Sources() {
 		closed = cmp.Or(t.closeEye(eye.Name, why), closed)
 	}
@@ -79,7 +82,7 @@ func (t *tightening) closeEyes(why wording.End) (closed bool) {
 
 // CloseEyes closes every eye, and so ends a watch too.
 func (e *Engine) CloseEyes(by Actor) Result {
-	return e.stop(by, wording.StopEyes, (*stop).stopEyes)
+	return e.stop(by, stopEyes, (*stop).stopEyes)
 }
 
 func (s *stop) stopEyes() { s.did.ClosedEyes = s.closeEyes(s.pressed()) }
@@ -90,7 +93,7 @@ func (e *Engine) CloseEye(by Actor, typed string) Result {
 	if err != nil || len(e.eyes.Sources()) == 1 {
 		return e.CloseEyes(by)
 	}
-	return e.stop(by, wording.StopOneEye, func(s *stop) {
+	return e.stop(by, stopOneEye, func(s *stop) {
 		s.did.ClosedEyes = s.closeEye(name, s.pressed())
 		if watch := s.eyes.Watch(); watch != nil && watch.Eye == name {
 			s.did.EndedWatch = s.endWatch(s.pressed())
@@ -114,9 +117,9 @@ func (e *Engine) DismissEyeAlert(by Actor, typed, alert string) (Result, error) 
 	}
 	return e.tightenAndWait(by, func(t *tightening) Result {
 		if !slices.Contains(eyes.Alerts, eyes.Alert(alert)) || !t.setAlert(name, eyes.Alert(alert), "") {
-			return Result{Summary: wording.NoSuchAlert}
+			return Result{Summary: "That warning was already gone."}
 		}
-		row := by.row(kind.Dismissed, wording.DismissedAlert(name, eyes.Alert(alert) == eyes.NotParked))
+		row := by.row(kind.Dismissed, dismissedAlert(name, eyes.Alert(alert) == eyes.NotParked))
 		t.AddRow(row)
 		return Result{Summary: row.Detail}
 	}), nil
@@ -127,7 +130,7 @@ func (e *Engine) findEye(typed string) (eye eyes.Found, ffmpeg string, err error
 	eye, err = e.eyes.FindCamera(typed)
 	ffmpeg = checkup.FFmpegPath()
 	if err == nil && ffmpeg == "" {
-		err = wording.EyesNeedFFmpeg()
+		err = code.Refusef(code.FFmpegMissing, "Eyes need ffmpeg. %s", wire.InstallFFmpeg)
 	}
 	return eye, ffmpeg, err
 }
@@ -139,4 +142,11 @@ func (e *Engine) eyeHold(by Actor, grant gate.Grant) eyes.Hold {
 		OpenedBy: by.who.Label, Grounds: grant.Grounds.Kind, Words: grant.Grounds.Words(),
 		OpenedAt: at, ExpiresAt: store.At(at.Add(grant.Span())), Expires: e.clock() + grant.Span(),
 	}
+}
+
+func dismissedAlert(eye string, notParked bool) string {
+	if notParked {
+		return "Dismissed the warning that " + eye + " did not park."
+	}
+	return "Dismissed the warning that the recording of " + eye + " stopped."
 }

@@ -20,7 +20,7 @@ import (
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/hands/pad"
 )
 
@@ -46,7 +46,7 @@ func must(err error) {
 }
 
 func answer(r Result, err error) Answer {
-	return record.NewAnswer(wording.Reader{Role: wording.Agent, OwnerName: "Dad"}, r, err)
+	return record.NewAnswer(text.Reader{Role: text.AgentRole, OwnerName: "Dad"}, r, err)
 }
 
 // tester is what *testing.T and *rapid.T share.

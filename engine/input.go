@@ -10,8 +10,9 @@ import (
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/engine/kind"
 )
 
@@ -28,7 +29,7 @@ type Input = session.Request
 // Play runs a sequence. The console gets it first and the receipt follows; if that cannot
 // be written, the hands let go. So they do if the caller hangs up while it waits.
 func (e *Engine) Play(ctx context.Context, by Actor, in Input) (result Result, err error) {
-	defer func() { err = e.logRefusal(by, kind.InputRefused, wording.AnInput, err) }()
+	defer func() { err = e.logRefusal(by, kind.InputRefused, "an input", err) }()
 	coached := e.knownTo(by).Coaching
 	order, err := e.compile(ctx, in)
 	if err != nil {
@@ -40,7 +41,7 @@ func (e *Engine) Play(ctx context.Context, by Actor, in Input) (result Result, e
 	}
 	runtime.Gosched() // the goroutine that writes to the hands would else wait behind the receipt
 	if order.Wait {
-		hungUp := func() { e.letGoOf(r.session, wording.ByHangUp, "", r.sent) }
+		hungUp := func() { e.letGoOf(r.session, stoprules.ByHangUp, "", r.sent) }
 		stop := context.AfterFunc(ctx, hungUp)
 		defer func() {
 			if stop() && ctx.Err() != nil { // a context is done a moment before it runs its functions
@@ -104,14 +105,14 @@ func (t *tightening) sessionFor(in Input) (*session.Session, error) {
 	}
 	switch id, open := strings.TrimSpace(in.Session), s.View().ID; {
 	case id == "":
-		return nil, wording.SessionMissing(open)
+		return nil, code.Refusef(code.BadArgs, `session is missing. Give the id from open_play, as in "session": "%d".`, open)
 	case id != record.ID(open) || s.Purpose != in.Purpose:
-		return nil, wording.WrongSession(id)
+		return nil, code.Refusef(code.WrongSession, "That input was for session %s, which is not the one open for play.", text.Quote(id)).ToAgent("Check status before playing on.")
 	case t.gate.Stands(gate.Manual):
-		return nil, wording.InManual()
+		return nil, gate.InManual()
 	}
 	if err := t.record.Trouble(); err != nil {
-		return nil, wording.StoreFault(err)
+		return nil, code.StoreFault(err)
 	}
 	return s, nil
 }
@@ -136,8 +137,8 @@ func (r *run) log(by Actor) (Result, error) {
 // letGoUnlogged lets go of an input whose receipt is not written, and takes no more until the log has caught up.
 func (r *run) letGoUnlogged(by Actor) {
 	r.e.gate.With(func(*gate.Locked) {
-		r.session.ReleaseOwn(wording.ByStore, "", nil)
-		row := oriel.sessionRow(r.session.View().ID, kind.LetGo, wording.UnloggedInput(by.String(), r.session.Progress(r.sent).Steps))
+		r.session.ReleaseOwn(stoprules.ByStore, "", nil)
+		row := oriel.sessionRow(r.session.View().ID, kind.LetGo, "Let go of an input from "+by.String()+", because its receipt could not be written: "+text.Clip(r.session.Progress(r.sent).Steps, 400)+".")
 		row.Code = code.StoreFailed
 		r.session.Bar(r.e.record.QueueRow(row))
 	})

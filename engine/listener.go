@@ -3,6 +3,7 @@ package engine
 import (
 	"log/slog"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
@@ -24,17 +25,17 @@ func (l listener) HandsLost(s *session.Session, why error, detail string) {
 		case l.e.play.Current() != s:
 		case !view.Connected:
 			s.Fail(why)
-		case view.Open && wording.Is(why, wire.CodeExpired):
-			t.endPlay(because(stoprules.Expired))
+		case view.Open && code.Is(why, wire.CodeExpired):
+			t.endPlay(stoprules.Because(stoprules.Expired))
 		default:
-			t.endPlay(wording.End{Reason: stoprules.HandsEnded, Detail: detail})
+			t.endPlay(stoprules.End{Reason: stoprules.HandsEnded, Detail: detail})
 			t.void()
 		}
 	})
 }
 
 func (l listener) HandsGone(s *session.Session) {
-	view, warning := s.View(), oriel.row(kind.Unconfirmed, wording.Unconfirmed)
+	view, warning := s.View(), oriel.row(kind.Unconfirmed, unconfirmed)
 	slog.Info("play ended", "session", view.ID, "reason", view.End.Reason, "release", view.End.Release)
 	l.e.record.Queue(func(tx *store.Tx) {
 		warning.Session = s.Row(tx)
@@ -57,9 +58,9 @@ func (l listener) HandsLetGo(session int64, cause, untold string) {
 }
 
 func (l listener) ReleaseChanged(session int64, confirmed bool) {
-	row := oriel.sessionRow(session, kind.Unconfirmed, wording.Unconfirmed)
+	row := oriel.sessionRow(session, kind.Unconfirmed, unconfirmed)
 	if confirmed {
-		row.Kind, row.Detail = kind.Link, wording.ConfirmedLate
+		row.Kind, row.Detail = kind.Link, "The console has now confirmed that the controller was let go."
 	}
 	l.e.record.QueueRow(row)
 }

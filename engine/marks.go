@@ -3,13 +3,12 @@ package engine
 import (
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
 // HideChecklist takes it off Now.
 func (e *Engine) HideChecklist(by Actor) (Result, error) {
-	return e.setMark(by, checkup.ChecklistHidden, wording.ChecklistHidden)
+	return e.setMark(by, checkup.ChecklistHidden, "The checklist is off Now. It stays under Settings.")
 }
 
 func (e *Engine) setMark(by Actor, mark checkup.Mark, detail string) (Result, error) {
@@ -25,7 +24,7 @@ func (e *Engine) setMark(by Actor, mark checkup.Mark, detail string) (Result, er
 
 // PhoneOn records that the page is to be on the home network. The page listens there only afterwards.
 func (e *Engine) PhoneOn(by Actor) (Result, error) {
-	return e.setMark(by, checkup.PhoneOn, wording.PhoneTurnedOn)
+	return e.setMark(by, checkup.PhoneOn, "Put the page on the home network.")
 }
 
 // PhoneOff records that the page has left the home network. That tightens, so it lasts even if the store fails.
@@ -37,10 +36,10 @@ func (e *Engine) PhoneOff(by Actor) (Result, error) {
 		if t.marks.Set(checkup.PhoneOn, false) {
 			t.marks.Set(checkup.PhoneVisited, false)
 			t.Write(func(tx *store.Tx) { tx.PutFact(string(checkup.PhoneVisited), checkup.Stored(false)) })
-			t.AddRow(by.row(kind.Wiring, wording.PhoneTurnedOff))
+			t.AddRow(by.row(kind.Wiring, phoneTurnedOff))
 		}
 		t.Keep(string(checkup.PhoneOn), checkup.Stored(false))
-		return Result{Summary: wording.PhoneTurnedOff}
+		return Result{Summary: phoneTurnedOff}
 	}), nil
 }
 
@@ -49,3 +48,5 @@ func (e *Engine) NotePhoneVisit() { e.tick(checkup.PhoneVisited) }
 
 // NotePhoneTrouble says why the page is not on the home network though it should be, or with "" that it is.
 func (e *Engine) NotePhoneTrouble(why string) { e.marks.SetPhoneTrouble(why) }
+
+const phoneTurnedOff = "Took the page off the home network."

@@ -3,13 +3,14 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/games"
 	"oriel/engine/internal/store"
+	"oriel/engine/internal/takeover"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 	"oriel/hands/cue"
 	"oriel/hands/pad"
@@ -28,7 +29,11 @@ func (e *Engine) ReadNotes(by Actor, title string, from int) (Result, error) {
 		return Result{}, err
 	}
 	part := e.games.ShowNotes(by.who, stored, from)
-	return Result{Summary: wording.NotesOn(stored.Title, stored.Text == "", part.Next), Data: part}, nil
+	summary := text.Sentences("The notes on "+text.Quote(stored.Title)+".", part.HowToReadOn())
+	if stored.Text == "" {
+		summary = "There are no notes on " + text.Quote(stored.Title) + " yet."
+	}
+	return Result{Summary: summary, Data: part}, nil
 }
 
 // NotesThatFit gives the first part of a game's notes if an answer has room for it, and where get_notes goes on from, if anywhere.
@@ -48,7 +53,7 @@ func (e *Engine) SetNotes(by Actor, title, typed string) (Result, error) {
 
 // EditNotes is SetNotes for an editor, which says what NotesVersion it has seen.
 func (e *Engine) EditNotes(by Actor, title, typed, seen string) (Result, error) {
-	return e.revise(by, wording.ChangingNotes(title), func(t games.Turn) (games.Write, error) {
+	return e.revise(by, "changing the notes on "+text.Quote(title), func(t games.Turn) (games.Write, error) {
 		return t.EditNotes(games.NotesEdit{Title: title, Text: typed, Seen: seen, Call: by.call})
 	})
 }
@@ -58,9 +63,9 @@ func (e *Engine) SetPlaybook(ctx context.Context, by Actor, title string, change
 	if s := e.play.Current(); s != nil && text.Line(title) == "" {
 		title = s.Title
 	}
-	return e.revise(by, wording.ChangingPlaybook(title), func(t games.Turn) (games.Write, error) {
-		if _, err := wording.Title(title); err == nil && len(change.Cues)+len(change.Macros) == 0 {
-			return nil, wording.EmptyPlaybookChange()
+	return e.revise(by, changingPlaybook(title), func(t games.Turn) (games.Write, error) {
+		if _, err := games.CleanTitle(title); err == nil && len(change.Cues)+len(change.Macros) == 0 {
+			return nil, code.Refusef(code.BadArgs, `Give cues or macros, each an object by name. Example: "macros": {"jump": [{"ms": 300, "buttons": ["cross"]}]}`)
 		}
 		write, err := t.SetEntries(title, change, func(patch cue.Patch) (cue.Patch, error) {
 			one := cue.Cue{Like: []cue.Patch{patch}}
@@ -78,10 +83,10 @@ func (e *Engine) SetPlaybook(ctx context.Context, by Actor, title string, change
 
 // SaveEntry sets one entry from its text. seen is the EntriesVersion of what it may replace.
 func (e *Engine) SaveEntry(by Actor, title string, entry info.Entry, seen string) (Result, error) {
-	return e.reviseAsOwner(by, wording.ChangingPlaybook(title), func(t games.Turn) (games.Write, error) {
+	return e.reviseAsOwner(by, changingPlaybook(title), func(t games.Turn) (games.Write, error) {
 		draft, err := entry.Parse()
 		if err != nil {
-			return nil, wording.Refuse(code.BadArgs, err)
+			return nil, code.Refuse(code.BadArgs, err)
 		}
 		return t.SaveEntries(title, draft, seen)
 	})
@@ -89,13 +94,13 @@ func (e *Engine) SaveEntry(by Actor, title string, entry info.Entry, seen string
 
 // RemoveEntry removes one, if it is still as it was seen.
 func (e *Engine) RemoveEntry(by Actor, title string, entry info.Entry, seen string) (Result, error) {
-	return e.reviseAsOwner(by, wording.ChangingPlaybook(title), func(t games.Turn) (games.Write, error) { return t.RemoveEntry(title, entry, seen) })
+	return e.reviseAsOwner(by, changingPlaybook(title), func(t games.Turn) (games.Write, error) { return t.RemoveEntry(title, entry, seen) })
 }
 
 // ImportPlaybook adds a file's entries and notes to a game's, which without a title is the file's own.
 // It removes nothing, and replaces only what was seen.
 func (e *Engine) ImportPlaybook(by Actor, title, content, seen string) (Result, error) {
-	return e.reviseAsOwner(by, wording.Importing, func(t games.Turn) (games.Write, error) { return t.Import(title, content, seen) })
+	return e.reviseAsOwner(by, "importing a playbook", func(t games.Turn) (games.Write, error) { return t.Import(title, content, seen) })
 }
 
 // RecentChanges lists the rows of the last few changes to a game's notes and playbook, newest first.
@@ -106,7 +111,7 @@ func (e *Engine) RecentChanges(title string) ([]info.Activity, error) {
 // SaveDemonstration makes a macro of what the owner just did. seen is the EntriesVersion of what it may replace.
 func (e *Engine) SaveDemonstration(by Actor, typedName, seen string) (Result, error) {
 	s, err := e.play.Open()
-	name, badName := wording.Line("The macro's name", typedName, cue.MaxName)
+	name, badName := code.CheckLine("The macro's name", typedName, cue.MaxName)
 	if err := cmp.Or(by.mustBeDad(), err, badName); err != nil {
 		return Result{}, err
 	}
@@ -116,21 +121,23 @@ func (e *Engine) SaveDemonstration(by Actor, typedName, seen string) (Result, er
 	}
 	program, err := pad.Sequence{Steps: steps}.Compile()
 	if err != nil {
-		return Result{}, wording.Refuse(code.BadArgs, err)
+		return Result{}, code.Refuse(code.BadArgs, err)
 	}
-	result, err := e.revise(by, wording.ChangingPlaybook(s.Title), func(t games.Turn) (games.Write, error) {
+	result, err := e.revise(by, changingPlaybook(s.Title), func(t games.Turn) (games.Write, error) {
 		return t.SaveEntries(s.Title, PlaybookChange{Macros: map[string]*[]pad.Step{name: &steps}}, seen)
 	})
 	if err != nil {
 		return Result{}, err
 	}
 	s.Owner().Demonstrated(name)
-	result.Summary = wording.SavedDemonstration(name, program, program.Held()&s.Guards().Blocked)
+	blocked := program.Held() & s.Guards().Blocked
+	result.Summary = text.Sentences(fmt.Sprintf("Saved the macro %s: %s in %s.", text.Quote(name), text.Count(len(program.Moves), "step"), takeover.Roughly(program.Duration())),
+		text.When(blocked != 0, "It presses "+text.List(blocked.Names())+", which blocked_buttons keeps from the agent."))
 	return result, nil
 }
 
 // revise works a change out before its transaction, so that however long that takes, no other write waits for it.
-func (e *Engine) revise(by Actor, attempt wording.Attempt, plan func(games.Turn) (games.Write, error)) (_ Result, err error) {
+func (e *Engine) revise(by Actor, attempt string, plan func(games.Turn) (games.Write, error)) (_ Result, err error) {
 	defer func() { err = e.logRefusal(by, kind.Refused, attempt, err) }()
 	turn, err := e.games.Turn(by.who)
 	if err != nil {
@@ -144,9 +151,13 @@ func (e *Engine) revise(by Actor, attempt wording.Attempt, plan func(games.Turn)
 	return e.commit(by, write)
 }
 
-func (e *Engine) reviseAsOwner(by Actor, attempt wording.Attempt, plan func(games.Turn) (games.Write, error)) (Result, error) {
+func (e *Engine) reviseAsOwner(by Actor, attempt string, plan func(games.Turn) (games.Write, error)) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, e.logRefusal(by, kind.Refused, attempt, err)
 	}
 	return e.revise(by, attempt, plan)
+}
+
+func changingPlaybook(title string) string {
+	return "changing the playbook of " + text.Quote(title)
 }

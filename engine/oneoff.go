@@ -10,7 +10,6 @@ import (
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 	"oriel/hands/cue"
 	"oriel/hands/pad"
@@ -23,12 +22,12 @@ const testBusyWait = 2 * time.Second
 func (e *Engine) PressOnce(ctx context.Context, by Actor, o Open, button string) (Result, error) {
 	pressed, err := pad.ParseButton(button)
 	if err != nil {
-		err = wording.Refuse(code.BadArgs, fmt.Errorf("button: %w", err))
-		return Result{}, e.logRefusal(by, kind.OpenRefused, wording.PressingOnce(button).OnWords(o.Instruction), err)
+		err = code.Refuse(code.BadArgs, fmt.Errorf("button: %w", err))
+		return Result{}, e.logRefusal(by, kind.OpenRefused, "pressing "+text.Quote(button)+" once"+onWords(o.Instruction), err)
 	}
 	name := pressed.Names()[0]
 	o.Minutes = new(1)
-	s, opened, err := e.openSession(by, o, oneOff{purpose: wording.PressOnce(name), presses: pressed})
+	s, opened, err := e.openSession(by, o, oneOff{purpose: "press " + name + " once", presses: pressed})
 	if err != nil {
 		return Result{}, err
 	}
@@ -50,7 +49,7 @@ func (e *Engine) endOneOff(by Actor, s *session.Session) {
 	by.call = nil // the call has its receipt
 	e.tightenAndWait(by, func(t *tightening) Result {
 		if e.play.Current() == s {
-			t.endPlay(wording.End{Reason: stoprules.Closed, Detail: s.Purpose.Served()})
+			t.endPlay(stoprules.End{Reason: stoprules.Closed, Detail: "It was opened only to " + s.Purpose + "."})
 		}
 		return Result{}
 	})
@@ -75,8 +74,8 @@ func (e *Engine) TestConsole(by Actor, console string) info.ConnectionCheck {
 
 func (e *Engine) checkConnection(ctx context.Context, by Actor, console string, how oneOff) info.ConnectionCheck {
 	check := info.ConnectionCheck{Console: text.Line(console), Quality: e.gate.Settings().StreamQuality}
-	how.purpose = wording.CheckConnection
-	s, _, err := e.openSession(by, Open{Console: console, Title: wording.CheckTitle, Minutes: new(1)}, how)
+	how.purpose = "check the connection"
+	s, _, err := e.openSession(by, Open{Console: console, Title: info.CheckTitle, Minutes: new(1)}, how)
 	if err == nil {
 		err = e.checkPicture(ctx, s, &check)
 		e.endOneOff(by, s)
@@ -86,14 +85,16 @@ func (e *Engine) checkConnection(ctx context.Context, by Actor, console string, 
 
 // attendCheck answers the console's question for a passcode, and gives up when the caller leaves.
 func (e *Engine) attendCheck(caller, connecting context.Context, by Actor, s *session.Session, passcode string) {
-	giveUp := func(why error) { e.play.Listener.HandsLost(s, why, wording.CheckGivenUp) }
-	defer context.AfterFunc(caller, func() { giveUp(wording.GaveUpCheck(stoprules.Closed)) })()
+	giveUp := func(why error) { e.play.Listener.HandsLost(s, why, checkGivenUp) }
+	defer context.AfterFunc(caller, func() { giveUp(code.Refusef(stoprules.Closed, checkGivenUp)) })()
 	if e.changes.Until(connecting, session.ConnectLimit, func() bool { return s.View().Stage.Name == wire.StagePasscode }) {
 		if text.Line(passcode) == "" {
-			giveUp(wording.CheckNeedsPasscode())
+			giveUp(code.Refusef(code.PasscodeNeeded, "The console asks for its user's login passcode. Run the check again, and type it when asked."))
 		} else if _, err := e.Passcode(by, passcode); err != nil && s.WhyNotOpen() == nil {
 			giveUp(err)
 		}
 	}
 	<-connecting.Done()
 }
+
+const checkGivenUp = "The check was given up."

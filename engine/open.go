@@ -2,17 +2,18 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"log/slog"
 
 	"oriel/engine/code"
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/consent"
+	"oriel/engine/internal/games"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
@@ -27,7 +28,7 @@ func (e *Engine) OpenPlay(by Actor, o Open) (Result, error) {
 
 // A oneOff session belongs to the deed that opened it, which ends it again.
 type oneOff struct {
-	purpose wording.Purpose
+	purpose string
 	presses pad.Buttons
 	dial    func(*wire.Open)       // changes how it connects
 	begun   func(*session.Session) // hears of it before it connects
@@ -35,7 +36,7 @@ type oneOff struct {
 
 func (e *Engine) openSession(by Actor, o Open, only oneOff) (s *session.Session, result Result, err error) {
 	defer func() {
-		err = e.logRefusal(by, kind.OpenRefused, wording.OpeningPlay(o.Title, o.Console).OnWords(o.Instruction), err)
+		err = e.logRefusal(by, kind.OpenRefused, "opening "+text.Quote(o.Title)+" on "+text.Quote(o.Console)+onWords(o.Instruction), err)
 	}()
 	s, grant, err := e.beginSession(by, o, only)
 	if err != nil {
@@ -45,10 +46,10 @@ func (e *Engine) openSession(by Actor, o Open, only oneOff) (s *session.Session,
 	if only.begun != nil {
 		only.begun(s)
 	}
-	err = e.record.WriteRow(by.row(kind.Connecting, wording.Connecting(s.Console, s.Title, grant.Grounds)))
+	err = e.record.WriteRow(by.row(kind.Connecting, fmt.Sprintf("Began connecting to %s for “%s”%s.", s.Console, s.Title, grant.Grounds.Clause())))
 	if err == nil {
 		err = s.Connect()
-		e.consoles.Busy.Note(s.Console, wording.Is(err, code.ConsoleBusy))
+		e.consoles.Busy.Note(s.Console, code.Is(err, code.ConsoleBusy))
 	}
 	if err == nil {
 		result, err = e.commit(by, func(tx *store.Tx) (Result, error) { return e.recordOpen(tx, by, s, grant) })
@@ -62,7 +63,7 @@ func (e *Engine) openSession(by Actor, o Open, only oneOff) (s *session.Session,
 
 // beginSession checks the consent and takes the one place for play.
 func (e *Engine) beginSession(by Actor, o Open, only oneOff) (s *session.Session, grant gate.Grant, err error) {
-	title, err := wording.Title(o.Title)
+	title, err := games.CleanTitle(o.Title)
 	if err != nil {
 		return nil, grant, err
 	}
@@ -73,9 +74,9 @@ func (e *Engine) beginSession(by Actor, o Open, only oneOff) (s *session.Session
 		values := g.Settings()
 		switch playing, watch := e.play.Current(), e.eyes.Watch(); {
 		case playing != nil:
-			return wording.AlreadyPlaying(playing.Title, playing.Console)
+			return code.Refusef(code.AlreadyOpen, "%s is already open on %s. One session runs at a time.", text.Quote(playing.Title), playing.Console)
 		case watch != nil:
-			return wording.WatchInTheWay(watch.Eye)
+			return code.Refusef(code.WatchRecording, "A watch is recording %s. Play can open once it has stopped.", watch.Eye)
 		case unpaired != nil:
 			return unpaired
 		}
@@ -95,7 +96,7 @@ func (e *Engine) beginSession(by Actor, o Open, only oneOff) (s *session.Session
 		}
 		return nil
 	})
-	if unpaired != nil && wording.Is(err, code.ConsoleNotInWord) {
+	if unpaired != nil && code.Is(err, code.ConsoleNotInWord) {
 		err = unpaired
 	}
 	return s, grant, err
@@ -113,10 +114,14 @@ func (e *Engine) recordOpen(tx *store.Tx, by Actor, s *session.Session, grant ga
 	e.spend(tx, grant, record.ID(id))
 	if paired := s.Open.Console; paired != nil && view.Address != "" && view.Address != paired.Address {
 		tx.MoveConsole(paired.HostID, view.Address)
-		tx.AddActivity(oriel.row(kind.Console, wording.ConsoleMoved(s.Console, view.Address)))
+		tx.AddActivity(oriel.row(kind.Console, fmt.Sprintf("Found %s at its new address, %s.", s.Console, view.Address)))
 	}
-	opened := wording.Opened{Allowance: grant.Allowance, Grounds: grant.Grounds, Purpose: s.Purpose, Until: view.ExpiresAt.Time}
-	tx.AddActivity(by.sessionRow(id, kind.PlayOpened, opened.Row()))
+	span := "for " + text.Count(grant.Minutes, "minute")
+	if s.Purpose != "" {
+		span = "only to " + s.Purpose
+	}
+	tx.AddActivity(by.sessionRow(id, kind.PlayOpened, fmt.Sprintf("Opened “%s” on %s %s%s%s.",
+		s.Title, s.Console, span, text.When(grant.WholeController, " with the whole controller"), grant.Grounds.Clause())))
 	player := grant.Asker
 	if by.who.IsAgent() {
 		player = by.who.Conversation
@@ -131,7 +136,7 @@ func (e *Engine) recordOpen(tx *store.Tx, by Actor, s *session.Session, grant ga
 		})
 		slog.Info("play opened", "session", id, "console", s.Console, "minutes", grant.Minutes)
 	})
-	return e.opened(by, id, s, opened, notes), nil
+	return e.opened(by, id, s, grant, notes), nil
 }
 
 // Passcode hands the console's login passcode to a connection that is waiting for it. It is never logged.
@@ -139,12 +144,12 @@ func (e *Engine) Passcode(by Actor, typed string) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
-	return Result{Summary: wording.SentPasscode}, e.play.Passcode(e.life, typed)
+	return Result{Summary: "Sent the passcode. Connecting goes on."}, e.play.Passcode(e.life, typed)
 }
 
 // Extend moves the expiry. It counts once the hands have acknowledged it and it is logged.
 func (e *Engine) Extend(by Actor, minutes int) (result Result, err error) {
-	defer func() { err = e.logRefusal(by, kind.Refused, wording.Extending, err) }()
+	defer func() { err = e.logRefusal(by, kind.Refused, "extending play", err) }()
 	e.enforceNow()
 	s, closed := e.play.Open()
 	_, tooFew := checkMinutes(&minutes)
@@ -158,7 +163,7 @@ func (e *Engine) Extend(by Actor, minutes int) (result Result, err error) {
 	defer extension.Close()
 	extension.Await()
 	return e.commit(by, func(tx *store.Tx) (Result, error) {
-		row := by.sessionRow(s.Row(tx), kind.PlayExtended, wording.Extended(s.Title, minutes, extension.Until.Time))
+		row := by.sessionRow(s.Row(tx), kind.PlayExtended, fmt.Sprintf("Extended “%s” by %s, until %s.", s.Title, text.Count(minutes, "minute"), text.ClockTime(extension.Until.Time)))
 		tx.ExtendSession(row.Session, extension.Until)
 		tx.AddActivity(row)
 		tx.OnCommit(extension.Keep)

@@ -3,8 +3,8 @@ package engine
 import (
 	"strings"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -13,7 +13,7 @@ import (
 func (e *Engine) keepPin(pin store.Pin) {
 	e.tightenAndWait(oriel, func(t *tightening) Result {
 		t.Write(func(tx *store.Tx) { tx.PutPin(pin) })
-		t.AddRow(oriel.row(kind.Wiring, wording.PinnedCertificate(pin.Address, pin.Fingerprint)))
+		t.AddRow(oriel.row(kind.Wiring, "Pinned the first certificate of the camera at "+pin.Address+", with the SHA-256 fingerprint "+pin.Fingerprint+"."))
 		return Result{}
 	})
 }
@@ -24,11 +24,11 @@ func (e *Engine) AcceptCertificate(by Actor, address, fingerprint string) (Resul
 	seen := store.Pin{Address: strings.TrimSpace(address), Fingerprint: strings.ToUpper(strings.TrimSpace(fingerprint))}
 	result, err := e.manage(by, func(tx *store.Tx) (Result, error) {
 		if !e.eyes.Pins.IsOffered(seen) {
-			return Result{}, wording.NoSuchCertificate()
+			return Result{}, code.Refusef(code.NotFound, "That is not the certificate which the camera showed last, so it was not accepted.").ToOwner("Test the eye, and look at Eyes again.")
 		}
 		tx.PutPin(seen)
 		tx.OnCommit(func() { e.eyes.Pins.Pin(seen) })
-		return by.log(tx, kind.Wiring, wording.AcceptedCertificate(seen.Address, seen.Fingerprint)), nil
+		return by.log(tx, kind.Wiring, "Accepted a new certificate for the camera at "+seen.Address+", with the SHA-256 fingerprint "+seen.Fingerprint+"."), nil
 	})
-	return result, e.logRefusal(by, kind.Refused, wording.AcceptingCertificate, err)
+	return result, e.logRefusal(by, kind.Refused, "accepting a camera's certificate", err)
 }

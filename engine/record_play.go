@@ -2,8 +2,10 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/changes"
 	"oriel/engine/internal/checkup"
@@ -12,7 +14,7 @@ import (
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/engine/kind"
 )
 
@@ -69,9 +71,9 @@ func (e *Engine) keepRecording(ctx context.Context, session int64, title string)
 		if told == "" {
 			broke = feed.Break{BrokeAt: time.Now()}
 		}
-		if why := wording.Explain(err, e.reader(oriel)); why.Code != told {
+		if why := code.Explain(err, e.reader(oriel)); why.Code != told {
 			told, broke.Trouble = why.Code, why.Reason
-			e.record.QueueRow(access.Oriel.EndRow(session, kind.Recording, why.Code, wording.NotRecordingPlay(why.Reason)))
+			e.record.QueueRow(access.Oriel.EndRow(session, kind.Recording, why.Code, text.Sentences("Play goes on, but it is not being recorded.", why.Reason, triesAgain)))
 			e.feed.NoteRecording(session, broke)
 		}
 		changes.Await(againAfter<<min(files, maxDoublings), ctx.Done())
@@ -81,7 +83,7 @@ func (e *Engine) keepRecording(ctx context.Context, session int64, title string)
 // recordFile reports whether its file got on the record.
 func (e *Engine) recordFile(ctx context.Context, session int64, title string, after feed.Break) (begun bool, _ error) {
 	if checkup.FFmpegPath() == "" {
-		return false, wording.FeedNeedsFFmpeg()
+		return false, feedNeedsFFmpeg()
 	}
 	file, err := e.files.NewPending(recordings.Play, title, access.Oriel.Label)
 	if err != nil {
@@ -97,9 +99,9 @@ func (e *Engine) recordFile(ctx context.Context, session int64, title string, af
 	var id int64
 	length, err := e.feed.Record(ctx, session, path, space, func(first time.Time) error {
 		file.Session, file.StartedAt = session, store.At(first)
-		detail, resumed := wording.RecordingPlay, feed.Break{}
+		detail, resumed := "Began to record the session.", feed.Break{}
 		if after.Trouble != "" {
-			detail, resumed = wording.RecordingPlayAgain(first.Sub(after.BrokeAt)), feed.Break{BrokeAt: after.BrokeAt, ResumedAt: first}
+			detail, resumed = fmt.Sprintf("Play is being recorded again, after a gap of %.0f s.", first.Sub(after.BrokeAt).Seconds()), feed.Break{BrokeAt: after.BrokeAt, ResumedAt: first}
 		}
 		err := e.record.Write(func(tx *store.Tx) error {
 			added := tx.AddRecording(file)
@@ -108,7 +110,7 @@ func (e *Engine) recordFile(ctx context.Context, session int64, title string, af
 			return nil
 		})
 		if err != nil {
-			return wording.StoreFault(err)
+			return code.StoreFault(err)
 		}
 		e.feed.NoteRecording(session, resumed)
 		return nil
@@ -116,7 +118,7 @@ func (e *Engine) recordFile(ctx context.Context, session int64, title string, af
 	if id != 0 {
 		reason, at := stoprules.Closed, store.Now()
 		if err != nil {
-			reason = wording.Explain(err, wording.Reader{}).Code
+			reason = code.Explain(err, text.Reader{}).Code
 		} else if e.feed.Recording(session).Stopped {
 			reason = stoprules.StopPressed
 		}
@@ -130,11 +132,11 @@ func (s *stop) stopRecordingPlay() {
 	switch {
 	case !s.recorded(s.play.Current()):
 	case s.by.who.IsAgent():
-		s.did.Recording = wording.LeftRecordingPlay
+		s.did.Recording = "No watch was recording. The recording of play stays on, and only " + text.Owner + " stops that."
 	default:
 		session := s.play.OpenID()
 		s.feed.StopRecording(session)
-		s.did.Recording = wording.StoppedRecordingPlay
-		s.AddRow(s.by.who.EndRow(session, kind.Recording, stoprules.StopPressed, string(s.did.Recording)))
+		s.did.Recording = "Stopped recording play, for the rest of this session. Play goes on."
+		s.AddRow(s.by.who.EndRow(session, kind.Recording, stoprules.StopPressed, s.did.Recording))
 	}
 }

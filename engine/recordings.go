@@ -1,11 +1,14 @@
 package engine
 
 import (
+	"fmt"
+	"time"
+
+	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/recordings"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -16,11 +19,11 @@ func (e *Engine) Publish(by Actor, id int64) (result Result, err error) {
 	}
 	err = e.files.Change(id, func(draft info.Recording) error {
 		if draft.Kind != recordings.Draft {
-			return wording.NotADraft(draft.Kind)
+			return code.Refusef(code.BadArgs, "Only a draft can be published, and that is a %s.", draft.Kind)
 		}
 		return e.files.IntoClips(e.life, draft, func(clip info.Recording) (err error) {
 			result, err = e.commit(by, func(tx *store.Tx) (Result, error) {
-				row := by.row(kind.Replay, wording.PublishedDraft(draft.Eye, draft.StartedAt.Time))
+				row := by.row(kind.Replay, "Published "+recording("draft", draft.Eye, draft.StartedAt.Time)+" as a clip.")
 				tx.SetRecordingKind(id, recordings.Clip)
 				tx.SetRecordingLength(id, clip.Seconds)
 				tx.AddActivity(row)
@@ -39,14 +42,14 @@ func (e *Engine) DeleteRecording(by Actor, id int64) (result Result, err error) 
 	}
 	err = e.files.Change(id, func(r info.Recording) error {
 		if r.EndedAt.IsZero() {
-			return wording.StillRecording()
+			return code.Refusef(code.WatchRecording, "That is still recording. Stop it first.")
 		}
 		// The file goes first, since on a full disk that is what lets the row be written.
 		if err := e.files.Remove(r); err != nil {
 			return err
 		}
 		result = e.tightenAndWait(by, func(t *tightening) Result {
-			row := by.row(kind.Replay, wording.DeletedRecording(r.Kind, r.Eye, r.StartedAt.Time))
+			row := by.row(kind.Replay, "Deleted "+recording(r.Kind, r.Eye, r.StartedAt.Time)+".")
 			t.Write(func(tx *store.Tx) { tx.DeleteRecording(id) })
 			t.AddRow(row)
 			return Result{Summary: row.Detail}
@@ -54,4 +57,11 @@ func (e *Engine) DeleteRecording(by Actor, id int64) (result Result, err error) 
 		return nil
 	})
 	return result, err
+}
+
+func recording(kind, eye string, started time.Time) string {
+	if kind == "play" {
+		kind = "recording"
+	}
+	return fmt.Sprintf("the %s of %s from %s", kind, eye, started.Local().Format(time.DateTime))
 }

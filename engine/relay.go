@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"oriel/engine/info"
+	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/relaying"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -17,12 +17,12 @@ func (e *Engine) PlanRelay(o RelayOptions) (info.RelayPlan, error) { return e.re
 
 // InstallRelay installs and proves the relay. From then on the hands start through it.
 func (e *Engine) InstallRelay(ctx context.Context, by Actor, o RelayOptions) (Result, error) {
-	return e.changeRelay(by, wording.InstallingRelay, func(files relaying.Locked) (string, error) { return files.Install(ctx, o) })
+	return e.changeRelay(by, "Began to install the relay.", func(files relaying.Locked) (string, error) { return files.Install(ctx, o) })
 }
 
 // UninstallRelay takes the relay's line back out.
 func (e *Engine) UninstallRelay(by Actor) (Result, error) {
-	return e.changeRelay(by, wording.UninstallingRelay, relaying.Locked.Uninstall)
+	return e.changeRelay(by, "Began to uninstall the relay.", relaying.Locked.Uninstall)
 }
 
 // changeRelay logs before and after, since the keys file is outside any transaction.
@@ -37,7 +37,7 @@ func (e *Engine) changeRelay(by Actor, beginning string, change func(relaying.Lo
 	}
 	summary, err := change(files)
 	if err != nil {
-		return Result{}, e.logRefusal(by, kind.Refused, wording.RelayChange, err)
+		return Result{}, e.logRefusal(by, kind.Refused, "a change to the relay", err)
 	}
 	return e.tightenAndWait(by, func(t *tightening) Result {
 		t.AddRow(by.row(kind.Relay, summary))
@@ -47,5 +47,5 @@ func (e *Engine) changeRelay(by Actor, beginning string, change func(relaying.Lo
 
 // CheckRelay proves both halves of an installed relay again.
 func (e *Engine) CheckRelay(ctx context.Context) (Result, error) {
-	return Result{Summary: wording.RelayWorks}, e.relay.Check(ctx)
+	return Result{Summary: checkup.RelayWorks}, e.relay.Check(ctx)
 }

@@ -3,9 +3,11 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/checkup"
@@ -18,7 +20,6 @@ import (
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -31,47 +32,44 @@ type Replay struct {
 
 // A replaySource is the recording that is running: that of play, or a watch.
 type replaySource struct {
-	cutter
+	last   func(length time.Duration) (movie.Clip, error)
 	name   string
 	camera *consent.Camera // nil for play
 	left   time.Duration   // until the recording ends
 }
 
-type cutter interface {
-	Last(length time.Duration) (movie.Clip, error)
-	EndCut()
-}
-
-// beginCut takes the one turn to cut, until EndCut. A watch and play shut each other out, so there
-// is never a choice of source.
-func (e *Engine) beginCut() (replaySource, error) {
+// replaySource finds it. A watch and play shut each other out, so there is never a choice.
+func (e *Engine) replaySource() (replaySource, error) {
 	if s := e.play.Current(); s != nil {
 		play := e.feed.Recording(s.View().ID)
 		if play.Recorder == nil {
-			return replaySource{}, wording.PlayNotRecorded(e.Values().RecordPlay, play.Stopped, play.Trouble)
+			return replaySource{}, playNotRecorded(e.Values().RecordPlay, play.Stopped, play.Trouble)
 		}
-		return replaySource{play.Recorder, s.Title, nil, s.View().Left}, play.Recorder.BeginCut()
+		return replaySource{play.Recorder.Last, s.Title, nil, s.View().Left}, nil
 	}
-	watch, err := e.eyes.BeginCut()
-	if err != nil {
-		return replaySource{}, err
+	watch := e.eyes.Watch()
+	if watch == nil || watch.ID() == 0 {
+		return replaySource{}, code.Refusef(code.NoWatch, "Nothing is recording, so there is nothing to cut.").ToAgent("A watch starts on " + text.Owner + "'s word, with start_watch.")
 	}
-	return replaySource{watch, watch.Eye, watch.Camera, time.Until(watch.ExpiresAt.Time)}, nil
+	return replaySource{watch.Last, watch.Eye, watch.Camera, time.Until(watch.ExpiresAt.Time)}, nil
 }
 
 // SaveReplay cuts the last seconds of the watch or of play, while it goes on recording.
 func (e *Engine) SaveReplay(ctx context.Context, by Actor, r Replay) (result Result, err error) {
-	defer func() { err = e.logRefusal(by, kind.Refused, wording.SavingReplay.OnWords(r.Instruction), err) }()
+	defer func() { err = e.logRefusal(by, kind.Refused, "saving a replay"+onWords(r.Instruction), err) }()
 	seconds := cmp.Or(r.Seconds, new(e.Values().ReplayDefaultSeconds))
-	outOfRange := wording.Between("seconds", seconds, settings.MinReplaySeconds, settings.MaxReplaySeconds)
+	outOfRange := code.CheckRange("seconds", seconds, settings.MinReplaySeconds, settings.MaxReplaySeconds)
 	if err := cmp.Or(outOfRange, e.unpaused(by)); err != nil {
 		return Result{}, err
 	}
-	source, err := e.beginCut()
+	source, err := e.replaySource()
 	if err != nil {
 		return Result{}, err
 	}
-	defer source.EndCut()
+	if !e.cutting.TryLock() {
+		return Result{}, code.Refusef(code.SlowDown, "Another replay is being cut. Try again in a moment.")
+	}
+	defer e.cutting.Unlock()
 	var grant gate.Grant
 	pressed := by.who.May(access.Manage)
 	publish := r.Publish && (pressed || text.Fold(r.Instruction) != "")
@@ -83,7 +81,7 @@ func (e *Engine) SaveReplay(ctx context.Context, by Actor, r Replay) (result Res
 		}
 		defer e.gate.Return(grant)
 	}
-	clip, err := source.Last(time.Duration(*seconds) * time.Second)
+	clip, err := source.last(time.Duration(*seconds) * time.Second)
 	if err != nil {
 		return Result{}, err
 	}
@@ -113,10 +111,10 @@ func (e *Engine) SaveReplay(ctx context.Context, by Actor, r Replay) (result Res
 		shown = momentsOf(saving, path, clip)
 	}
 	if !publish {
-		return e.keepReplay(by, draft, shown, grant, wording.SavedDraft(draft.Seconds, draft.Eye))
+		return e.keepReplay(by, draft, shown, grant, fmt.Sprintf("Saved the last %.0f seconds of %s as a draft.", draft.Seconds, draft.Eye))
 	}
 	err = e.files.IntoClips(ctx, draft, func(clip info.Recording) (err error) {
-		result, err = e.keepReplay(by, clip, shown, grant, wording.PublishedReplay(clip.Seconds, clip.Eye, grant.Grounds))
+		result, err = e.keepReplay(by, clip, shown, grant, fmt.Sprintf("Published the last %.0f seconds of %s as a clip%s.", clip.Seconds, clip.Eye, grant.Grounds.Clause()))
 		return err
 	})
 	return result, err
@@ -149,11 +147,30 @@ func momentsOf(ctx context.Context, path string, cut movie.Clip) moments {
 	picture, times, err := eyes.Moments(ctx, checkup.FFmpegPath(), path, cut.Frames())
 	if err != nil {
 		slog.Warn("a clip's moments were not decoded", "err", err)
-		return moments{note: wording.NoMoments}
+		return moments{note: " No picture of it could be made; Oriel's log says why."}
 	}
-	m := moments{image: jpegImage(picture), note: wording.ShownMoments(len(times))}
+	m := moments{image: jpegImage(picture), note: " The picture shows " + text.Count(len(times), "moment") + " of it."}
 	for _, at := range times {
 		m.ms = append(m.ms, at.Milliseconds())
 	}
 	return m
+}
+
+// onWords adds to a refused attempt the words that it quoted.
+func onWords(instruction string) string {
+	instruction = text.Clean(instruction)
+	return text.When(instruction != "", " on the words “"+text.Clip(instruction, 500)+"”")
+}
+
+// playNotRecorded says why there is nothing to cut in an open session.
+func playNotRecorded(on, stopped bool, trouble string) *Refusal {
+	switch {
+	case !on:
+		return code.Refusef(code.NoWatch, "Play is not being recorded, since the setting record_play is off.")
+	case stopped:
+		return code.Refusef(code.NoWatch, "Play is not being recorded, since Stop recording was pressed in this session.")
+	case trouble != "":
+		return code.Refusef(code.NoWatch, "Play is not being recorded. %s", trouble)
+	}
+	return code.Refusef(code.NoWatch, "The recording has not begun yet. Try again in a moment.")
 }

@@ -15,7 +15,6 @@ import (
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -117,7 +116,7 @@ func (e *Engine) loadRevoked() error {
 	list, factErr := e.record.Fact(access.RevokedFact)
 	faces, err := e.record.Faces()
 	for _, face := range e.proofs.RevokeListed(faces, list) {
-		row := oriel.row(kind.Face, wording.RevokedFace(face.Name))
+		row := oriel.row(kind.Face, revokedFace(face.Name))
 		e.record.Queue(func(tx *store.Tx) {
 			tx.DeleteFace(face.ID)
 			tx.AddActivity(row)

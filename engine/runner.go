@@ -1,15 +1,15 @@
 package engine
 
 import (
+	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 )
 
 // AttachRunner admits an `oriel agent` until DetachRunner. There is room for one, since two would start two agents on one controller.
 func (e *Engine) AttachRunner() error {
-	if !e.agents.Runner.CompareAndSwap(nil, &info.Runner{}) {
-		return wording.SecondRunner()
+	if !e.runner.CompareAndSwap(nil, &info.Runner{}) {
+		return code.Refusef(code.TooMany, "Another `oriel agent` is running already. End that one first.")
 	}
 	return nil
 }
@@ -17,12 +17,12 @@ func (e *Engine) AttachRunner() error {
 // ReportRunner takes the attached runner's news.
 func (e *Engine) ReportRunner(r info.Runner) {
 	r.Program, r.Exit = text.Clip(text.Line(r.Program), 60), text.Clip(text.Line(r.Exit), 120)
-	e.agents.Runner.Store(&r)
+	e.runner.Store(&r)
 	e.changes.Notify()
 }
 
 // DetachRunner forgets the runner.
 func (e *Engine) DetachRunner() {
-	e.agents.Runner.Store(nil)
+	e.runner.Store(nil)
 	e.changes.Notify()
 }

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"strings"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/consent"
+	"oriel/engine/internal/games"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 )
 
 const (
@@ -45,15 +46,15 @@ func (e *Engine) checkWord(by Actor, s Saying) (w checkedWord, err error) {
 	allows := text.Fold(s.Allows)
 	switch {
 	case !by.who.May(access.Say):
-		return w, wording.OwnerOnly()
+		return w, access.OwnerOnly()
 	case w.Text == "":
-		return w, wording.MessageMissing()
+		return w, code.Refusef(code.BadArgs, "text is missing: write the message.")
 	case s.Minutes < 0 || s.Minutes > settings.MaxMinutes:
-		return w, wording.Between("minutes", &s.Minutes, 1, settings.MaxMinutes)
+		return w, code.CheckRange("minutes", &s.Minutes, 1, settings.MaxMinutes)
 	case allows == "" || allows == "none":
-		return w, wording.Within("The message", w.Text, maxCoachingLength)
+		return w, code.CheckLength("The message", w.Text, maxCoachingLength)
 	}
-	if err := wording.Within("A message that allows something", w.Text, maxWordLength); err != nil {
+	if err := code.CheckLength("A message that allows something", w.Text, maxWordLength); err != nil {
 		return w, err
 	}
 	values := e.gate.Settings()
@@ -66,7 +67,7 @@ func (e *Engine) checkWord(by Actor, s Saying) (w checkedWord, err error) {
 	case consent.Clip:
 		w.Minutes = 0
 	default:
-		err = wording.UnknownAllows(s.Allows)
+		err = code.Refusef(code.BadArgs, "allows takes play, eyes, clip or nothing, not %s.", text.Quote(s.Allows))
 	}
 	return w, err
 }
@@ -80,7 +81,7 @@ func (e *Engine) bindPlay(w *checkedWord, s Saying) error {
 		}
 		w.Console = console.Name
 	}
-	return wording.Within("title", w.Title, wording.MaxTitle)
+	return code.CheckLength("title", w.Title, games.MaxTitle)
 }
 
 func (e *Engine) bindEyes(w *checkedWord, s Saying) error {

@@ -9,7 +9,7 @@ import (
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/engine/kind"
 )
 
@@ -22,8 +22,8 @@ func (e *Engine) SetSetting(by Actor, key, value string) (Result, error) {
 
 // ReplaceSetting is SetSetting for a form and for Undo, which are refused unless the setting's value is still seen.
 func (e *Engine) ReplaceSetting(by Actor, key, value, seen string) (Result, error) {
-	if err := wording.Within("The setting", key+value+seen, maxSettingText); err != nil { // it is read in the transaction
-		return Result{}, e.logRefusal(by, kind.SettingRefused, wording.Setting(key, value), err)
+	if err := code.CheckLength("The setting", key+value+seen, maxSettingText); err != nil { // it is read in the transaction
+		return Result{}, e.logRefusal(by, kind.SettingRefused, setting(key, value), err)
 	}
 	change := settings.Request{Key: key, Value: value, Seen: seen, ByOwner: by.who.May(access.Manage)}
 	result, err := e.commit(by, func(tx *store.Tx) (Result, error) {
@@ -37,12 +37,12 @@ func (e *Engine) ReplaceSetting(by Actor, key, value, seen string) (Result, erro
 		}
 		return c.Result(), nil
 	})
-	if err != nil && wording.Explain(err, e.reader(oriel)).Code == code.StoreFailed {
+	if err != nil && code.Explain(err, e.reader(oriel)).Code == code.StoreFailed {
 		if tightened := e.tightenGuard(by, change); tightened.ID != "" {
 			return tightened, nil
 		}
 	}
-	return result, e.logRefusal(by, kind.SettingRefused, wording.Setting(key, value), err)
+	return result, e.logRefusal(by, kind.SettingRefused, setting(key, value), err)
 }
 
 // tightenGuard is for a store that is down: a hold or a reflex may still be running. Any other change has no ID.
@@ -87,4 +87,8 @@ func (e *Engine) Settings() ([]info.Setting, error) {
 		list = append(list, s)
 	}
 	return list, nil
+}
+
+func setting(key, value string) string {
+	return "setting " + text.Quote(key) + " to " + text.Quote(value)
 }

@@ -4,10 +4,10 @@ import (
 	"log/slog"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/signals"
 	"oriel/engine/internal/stoprules"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -37,7 +37,10 @@ func (e *Engine) read(which gate.Signal, kind string, then func(*tightening, ans
 	e.tightenAsOriel(func(t *tightening) {
 		was, now := t.gate.FinishRead(read, said == gate.On, err)
 		if now != was && (was != "" || now != gate.Off) && !e.record.QueueFull() {
-			row := oriel.row(kind, wording.SignalReads(which == gate.OnAir, now, t.gate.Signal(which).Trouble))
+			row := oriel.row(kind, which.Name()+" reads "+now+".")
+			if trouble := t.gate.Signal(which).Trouble; trouble != "" {
+				row.Detail = which.Name() + " cannot be read: " + trouble
+			}
 			slog.Info("a signal changed", "signal", kind, "detail", row.Detail)
 			t.AddRow(row)
 		}
@@ -58,8 +61,8 @@ func (e *Engine) readOnAir() {
 func (e *Engine) readSwitch() {
 	e.read(gate.OutsideSwitch, kind.StopSwitch, func(t *tightening, read answeredRead) {
 		if read.now == gate.On && read.was != gate.On {
-			t.endPlay(because(stoprules.StopSwitch))
-			t.closeEyes(because(stoprules.StopSwitch))
+			t.endPlay(stoprules.Because(stoprules.StopSwitch))
+			t.closeEyes(stoprules.Because(stoprules.StopSwitch))
 			t.void()
 		}
 	})
@@ -98,7 +101,7 @@ func (e *Engine) switchSource(which gate.Signal, next *gate.Successor, reading s
 			t.Keep(gate.OnAirFact, gate.Off) // the page's own switch starts afresh when it is next in use
 		}
 		if done && next.Waited {
-			t.AddRow(oriel.row(kind.Wiring, wording.SignalTookOver(which == gate.OnAir)))
+			t.AddRow(oriel.row(kind.Wiring, which.Name()+" now has its new wiring."))
 		}
 	})
 	if old != nil {
@@ -117,7 +120,7 @@ func (e *Engine) RetrySignals(by Actor) (Result, error) {
 	}
 	e.readOnAir()
 	e.readSwitch()
-	return Result{Summary: wording.ReadSignalsAgain}, nil
+	return Result{Summary: "Read the outside signals again."}, nil
 }
 
 // SetOnAir moves the page's own On Air switch.
@@ -132,7 +135,7 @@ func (e *Engine) SetOnAir(by Actor, on bool) (Result, error) {
 	var refused error
 	result := e.tightenAndWait(by, func(t *tightening) Result {
 		if source := t.gate.Signal(gate.OnAir).Source; source != gate.PageSource {
-			refused = wording.OnAirIsOutside(source)
+			refused = code.Refusef(code.BadArgs, "On Air is read from %s, not from this page.", source)
 			return Result{}
 		}
 		if t.gate.Signal(gate.OnAir).State != reading {
@@ -140,11 +143,11 @@ func (e *Engine) SetOnAir(by Actor, on bool) (Result, error) {
 			if s := e.play.Current(); s != nil && on {
 				s.ArmOnAir()
 			}
-			t.AddRow(by.row(kind.OnAir, wording.TurnedOnAir(reading)))
+			t.AddRow(by.row(kind.OnAir, "Turned On Air "+reading+"."))
 			t.enforce()
 		}
 		t.Keep(gate.OnAirFact, reading)
-		return Result{Summary: wording.OnAirIs(reading)}
+		return Result{Summary: "On Air is " + reading + "."}
 	})
 	return result, refused
 }

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"oriel/engine/internal/access"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -23,7 +23,7 @@ func (s SignIns) Find(token string) ([]byte, bool, error) {
 // Commit begins a sign-in, for a caller who has checked the PIN. If the store fails, it stands in memory and its row follows,
 // since deleting a recording is how the owner mends a full disk. It opens nothing: what he then loosens must still be written first.
 func (s SignIns) Commit(token string, data []byte, expiry time.Time) error {
-	hash, row := access.HashKey(token), Dad().row(kind.SignIn, wording.SignedIn)
+	hash, row := access.HashKey(token), Dad().row(kind.SignIn, "Signed in.")
 	_, err := s.e.commit(Dad(), func(tx *store.Tx) (Result, error) {
 		tx.PutSignIn(hash, data, store.At(expiry))
 		tx.AddActivity(row)
@@ -50,17 +50,19 @@ func (s SignIns) Delete(token string) error {
 // SignOut ends a sign-in and its takeover, at once and whatever becomes of the store.
 func (s SignIns) SignOut(token string) Result {
 	hash := access.HashKey(token)
-	letGo := func() { s.e.play.Current().Owner().EndTakeover(wording.BySignOut, hash) }
+	letGo := func() { s.e.play.Current().Owner().EndTakeover(stoprules.BySignOut, hash) }
 	letGo()
 	// Anyone can send a token. One that cannot be looked up may be real, so it is ended while there is room.
 	if _, found, err := s.Find(token); !found && (err == nil || s.e.record.QueueFull()) {
-		return Result{Summary: wording.SignedOut}
+		return Result{Summary: signedOut}
 	}
 	return s.e.tightenAndWait(Dad(), func(t *tightening) Result {
 		t.Write(t.proofs.SignIns.End(hash))
 		t.Keep(access.SignedOutFact, t.proofs.SignIns.ListEnded())
 		t.Write(func(tx *store.Tx) { tx.OnCommit(letGo) }) // a takeover may have been logged meanwhile
-		t.AddRow(t.by.row(kind.SignIn, wording.SignedOut))
-		return Result{Summary: wording.SignedOut}
+		t.AddRow(t.by.row(kind.SignIn, signedOut))
+		return Result{Summary: signedOut}
 	})
 }
+
+const signedOut = "Signed out."

@@ -5,26 +5,25 @@ import (
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
 // Manual is the owner's pause: it lets go and refuses the agent's writes, but keeps an open session attached.
 func (e *Engine) Manual(by Actor) Result {
-	return e.stop(by, wording.StopManual, func(s *stop) {
+	return e.stop(by, stopManual, func(s *stop) {
 		if attached := e.play.Current(); attached != nil && attached.View().Connected {
-			attached.Release(wording.ByManual)
+			attached.Release(stoprules.ByManual)
 			s.released = attached
 		}
-		s.did.Already = s.stand(gate.Manual, by.sessionRow(e.play.OpenID(), kind.Mode, wording.SwitchedToManual))
+		s.did.Already = s.stand(gate.Manual, by.sessionRow(e.play.OpenID(), kind.Mode, switchedToManual))
 	})
 }
 
 // SwitchOn turns on the page's own stop switch.
 func (e *Engine) SwitchOn(by Actor) Result {
-	return e.stop(by, wording.StopSwitch, func(s *stop) {
-		s.did.Already = s.stand(gate.PageSwitch, by.row(kind.StopSwitch, wording.TurnedSwitchOn))
-		s.everything(because(stoprules.StopSwitch))
+	return e.stop(by, stopSwitch, func(s *stop) {
+		s.did.Already = s.stand(gate.PageSwitch, by.row(kind.StopSwitch, "Turned the stop switch on."))
+		s.everything(stoprules.Because(stoprules.StopSwitch))
 	})
 }
 
@@ -53,12 +52,12 @@ func (t *tightening) completeLift(which gate.Standing, overtaken bool, stays inf
 
 // Resume hands the controls back from Manual.
 func (e *Engine) Resume(by Actor) (Result, error) {
-	return e.lift(by, gate.Manual, by.sessionRow(e.play.OpenID(), kind.Mode, wording.HandedBack))
+	return e.lift(by, gate.Manual, by.sessionRow(e.play.OpenID(), kind.Mode, "Handed the controls back from Manual."))
 }
 
 // SwitchOff turns off the page's own stop switch.
 func (e *Engine) SwitchOff(by Actor) (Result, error) {
-	return e.lift(by, gate.PageSwitch, by.row(kind.StopSwitch, wording.TurnedSwitchOff))
+	return e.lift(by, gate.PageSwitch, by.row(kind.StopSwitch, "Turned the stop switch off."))
 }
 
 // lift ends a standing stop, which only the owner can do and only on the record.
@@ -66,7 +65,7 @@ func (e *Engine) lift(by Actor, which gate.Standing, row info.Activity) (Result,
 	mark, presses, overtaken := e.gate.Mark(), e.gate.Presses(which), false
 	result, err := e.manage(by, func(tx *store.Tx) (Result, error) {
 		if !e.gate.Stands(which) {
-			return Result{Summary: wording.WasNotOn}, nil
+			return Result{Summary: "It was not on."}, nil
 		}
 		tx.PutFact(string(which), gate.Off)
 		tx.AddActivity(row)
@@ -74,16 +73,18 @@ func (e *Engine) lift(by Actor, which gate.Standing, row info.Activity) (Result,
 			e.tightenAsOriel(func(t *tightening) {
 				// A stop during the commit found this one still standing, and counts on it.
 				overtaken = t.gate.StoppedSince(mark) || t.gate.Presses(which) != presses
-				t.completeLift(which, overtaken, oriel.row(row.Kind, wording.NotLifted))
+				t.completeLift(which, overtaken, oriel.row(row.Kind, "A stop came at that moment, so it was not lifted."))
 				if which == gate.Manual && !overtaken {
-					t.play.Current().Owner().EndTakeover(wording.ByHandBack, "")
+					t.play.Current().Owner().EndTakeover(stoprules.ByHandBack, "")
 				}
 			})
 		})
 		return Result{Summary: row.Detail}, e.gate.Overtaken(mark)
 	})
 	if overtaken {
-		return Result{}, wording.Overtaken()
+		return Result{}, stoprules.Overtaken()
 	}
 	return result, err
 }
+
+const switchedToManual = "Switched to Manual."

@@ -9,6 +9,7 @@ import (
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wording"
 	"oriel/hands/wire"
@@ -31,7 +32,7 @@ func (e *Engine) State() info.State {
 		Viewers: e.feed.Count(), Ever: e.marks.Has(checkup.FeedWatched), Recording: recording.Recorder != nil,
 		NotRecording: recording.Trouble, RecordingStopped: recording.Stopped, BrokeAt: recording.BrokeAt, ResumedAt: recording.ResumedAt,
 	}
-	st.Runner = e.agents.Runner.Load()
+	st.Runner = e.runner.Load()
 	if g.Stands(gate.Manual) {
 		st.Mode = info.ModeManual
 	}
@@ -62,7 +63,7 @@ func tellOfPause(p *info.Playing, v session.View, mode string) {
 	p.Pause, p.Paused = info.PauseOf(v.Pause), v.Pause.State == wire.GamePaused
 	p.CutOff, p.Unsettled = v.LetGo, v.InForce
 	if mode == info.ModeManual {
-		p.CutOff = wording.ByManual
+		p.CutOff = stoprules.ByManual
 	}
 	if v.Played && !v.TakenOver && !p.OneOff && !p.Unsettled {
 		p.Game = cmp.Or(v.Pause.State, wire.GameRunning)

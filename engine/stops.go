@@ -3,11 +3,11 @@ package engine
 import (
 	"oriel/engine/info"
 	"oriel/engine/internal/eyes"
+	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -17,17 +17,17 @@ import (
 // A stop is one press of a stop, and what it has done so far.
 type stop struct {
 	*tightening
-	did      wording.Stop
+	did      stopReport
 	released *session.Session // whose confirmation the answer waits for
 }
 
 // runStop runs a stop, voids the words and cards, and waits a moment for the console to confirm.
-func (e *Engine) runStop(by Actor, kind wording.StopKind, do func(*stop)) (Result, wording.Stop) {
-	s := &stop{did: wording.Stop{Kind: kind}}
+func (e *Engine) runStop(by Actor, kind stopKind, do func(*stop)) (Result, stopReport) {
+	s := &stop{did: stopReport{Kind: kind}}
 	result, batch := e.tighten(by, func(t *tightening) Result {
 		s.tightening = t
 		do(s)
-		if kind != wording.StopInput && !by.who.IsAgent() {
+		if kind != stopInput && !by.who.IsAgent() {
 			s.cancelOpenings()
 			s.did.Voided = t.void()
 		}
@@ -48,7 +48,7 @@ func (e *Engine) runStop(by Actor, kind wording.StopKind, do func(*stop)) (Resul
 	return result, s.did
 }
 
-func (e *Engine) stop(by Actor, kind wording.StopKind, do func(*stop)) Result {
+func (e *Engine) stop(by Actor, kind stopKind, do func(*stop)) Result {
 	result, _ := e.runStop(by, kind, do)
 	return result
 }
@@ -65,24 +65,20 @@ func (s *stop) result() Result {
 	return result
 }
 
-func because(reason string) wording.End {
-	return wording.End{Reason: reason, Detail: wording.EndDetail(reason)}
-}
-
 // pressed is why something ends when the actor stops it: for an agent, it is simply done.
-func (s *stop) pressed() wording.End {
+func (s *stop) pressed() stoprules.End {
 	if s.by.who.IsAgent() {
-		return because(stoprules.Closed)
+		return stoprules.Because(stoprules.Closed)
 	}
-	return because(stoprules.StopPressed)
+	return stoprules.Because(stoprules.StopPressed)
 }
 
-func (s *stop) stopPlay(why wording.End) {
+func (s *stop) stopPlay(why stoprules.End) {
 	s.released = s.play.Current()
 	s.did.EndedPlay = s.endPlay(why)
 }
 
-func (s *stop) everything(why wording.End) {
+func (s *stop) everything(why stoprules.End) {
 	s.stopPlay(why)
 	s.did.ClosedEyes = s.closeEyes(why)
 }
@@ -95,7 +91,7 @@ func (s *stop) nothingWasOpen() {
 
 // cancelOpenings ends what is still opening, whose word or card the stop is about to void.
 func (s *stop) cancelOpenings() {
-	why := wording.End{Reason: stoprules.StopPressed, Detail: wording.StoppedBeforeOpen}
+	why := stoprules.End{Reason: stoprules.StopPressed, Detail: "A stop came before it had opened."}
 	if opening := s.play.Current(); opening != nil && !opening.View().Open {
 		s.released, s.did.GaveUp = opening, opening.Console
 		s.endPlay(why)
@@ -107,7 +103,7 @@ func (s *stop) cancelOpenings() {
 }
 
 // endPlay is how every session ends. It reports whether there was one.
-func (t *tightening) endPlay(why wording.End) bool {
+func (t *tightening) endPlay(why stoprules.End) bool {
 	s := t.play.Current()
 	if s == nil || !s.End(t.by.String(), store.Now(), why) {
 		return false
@@ -125,9 +121,9 @@ func (t *tightening) endPlay(why wording.End) bool {
 }
 
 // void ends every unused word and waiting card.
-func (t *tightening) void() wording.Voided {
+func (t *tightening) void() gate.Voided {
 	voided := t.gate.Void()
-	if voided != (wording.Voided{}) {
+	if voided != (gate.Voided{}) {
 		t.AddRow(t.by.row(kind.WordsVoided, voided.Row()))
 	}
 	return voided
@@ -135,12 +131,12 @@ func (t *tightening) void() wording.Voided {
 
 // StopAll is Stop now: it lets go, ends play, stops recording and closes the eyes.
 func (e *Engine) StopAll(by Actor) Result {
-	return e.stop(by, wording.StopAll, func(s *stop) { s.everything(because(stoprules.StopPressed)) })
+	return e.stop(by, stopAll, func(s *stop) { s.everything(stoprules.Because(stoprules.StopPressed)) })
 }
 
 // StopPlay lets go and ends the play session. By an agent it is close_play.
 func (e *Engine) StopPlay(by Actor) Result {
-	return e.stop(by, wording.StopPlay, func(s *stop) {
+	return e.stop(by, stopPlay, func(s *stop) {
 		s.stopPlay(s.pressed())
 		if !s.did.EndedPlay {
 			s.nothingWasOpen()
@@ -150,32 +146,32 @@ func (e *Engine) StopPlay(by Actor) Result {
 
 // Halt ends everything for a shutdown, and refuses every later opening.
 func (e *Engine) Halt() {
-	e.stop(oriel, wording.StopAll, func(s *stop) {
+	e.stop(oriel, stopAll, func(s *stop) {
 		s.gate.Close()
 		e.life.halt()
-		s.everything(because(stoprules.EngineStopped))
+		s.everything(stoprules.Because(stoprules.EngineStopped))
 	})
 }
 
 // LetGo returns the controller to neutral, and keeps the session.
 func (e *Engine) LetGo(by Actor) Result {
-	return e.stop(by, wording.StopInput, func(s *stop) {
+	return e.stop(by, stopInput, func(s *stop) {
 		open, err := e.play.Open()
 		if err != nil {
 			s.nothingWasOpen()
 			return
 		}
-		open.Release(wording.ByLetGo)
+		open.Release(stoprules.ByLetGo)
 		view := open.View()
 		s.released, s.did.LetGo, s.did.Left = open, true, view.Left
-		s.AddRow(by.sessionRow(view.ID, kind.LetGo, wording.LetGo))
+		s.AddRow(by.sessionRow(view.ID, kind.LetGo, "Let go of the controller."))
 	})
 }
 
 // Park closes the eyes at once, then calls each park_url and reports which cameras were turned away.
 func (e *Engine) Park(by Actor) Result {
 	var wereOpen []string
-	result, did := e.runStop(by, wording.StopPark, func(s *stop) {
+	result, did := e.runStop(by, stopPark, func(s *stop) {
 		wereOpen = s.eyes.InUse()
 		s.stopEyes()
 	})

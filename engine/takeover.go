@@ -6,8 +6,8 @@ import (
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/session"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -20,9 +20,9 @@ type (
 
 // Why a door ends a Takeover.
 const (
-	PageLeft      = wording.ByPageLeaving
-	PageGarbled   = wording.ByGarble
-	PageSignedOut = wording.BySignOut
+	PageLeft      = stoprules.ByPageLeaving
+	PageGarbled   = stoprules.ByGarble
+	PageSignedOut = stoprules.BySignOut
 )
 
 // A claim is a takeover's first half, which only tightens.
@@ -39,11 +39,11 @@ func (e *Engine) claim(by Actor) (c claim, err error) {
 	e.tighten(by, func(t *tightening) Result {
 		c.session, err = e.play.Open()
 		if err == nil && c.session.Purpose != "" {
-			err = wording.NoSession()
+			err = session.NoSession()
 		}
 		if err == nil {
 			c.epoch = c.session.Owner().Claim()
-			t.stand(gate.Manual, by.sessionRow(c.session.View().ID, kind.Mode, wording.SwitchedToManual))
+			t.stand(gate.Manual, by.sessionRow(c.session.View().ID, kind.Mode, switchedToManual))
 			t.void()
 			c.mark = t.gate.Mark()
 		}
@@ -55,7 +55,7 @@ func (e *Engine) claim(by Actor) (c claim, err error) {
 // ReadyToTakeOver switches to Manual at the press, without waiting for the page that will drive.
 func (e *Engine) ReadyToTakeOver(by Actor) (Result, error) {
 	_, err := e.claim(by)
-	return Result{Summary: wording.ReadyToDrive}, e.logRefusal(by, kind.Refused, wording.TakingOver, err)
+	return Result{Summary: "Switched to Manual for you to take over."}, e.logRefusal(by, kind.Refused, takingOver, err)
 }
 
 // TakeOver switches to Manual, and once that is on the record gives the controller to one sign-in, in place of any other.
@@ -65,7 +65,7 @@ func (e *Engine) TakeOver(by Actor, signInToken string) (taken *Takeover, err er
 	if err == nil {
 		taken, err = e.redeem(by, c, signInToken)
 	}
-	return taken, e.logRefusal(by, kind.Refused, wording.TakingOver, err)
+	return taken, e.logRefusal(by, kind.Refused, takingOver, err)
 }
 
 // redeem is the second half, which loosens.
@@ -73,9 +73,9 @@ func (e *Engine) redeem(by Actor, c claim, signInToken string) (taken *Takeover,
 	signIn := access.HashKey(signInToken)
 	_, err = e.commit(by, func(tx *store.Tx) (Result, error) {
 		if _, found, err := tx.SignIn(signIn); !found {
-			return Result{}, cmp.Or[error](err, wording.OwnerOnly())
+			return Result{}, cmp.Or[error](err, access.OwnerOnly())
 		}
-		row := tx.AddActivity(by.sessionRow(c.session.View().ID, kind.Takeover, wording.TookOver))
+		row := tx.AddActivity(by.sessionRow(c.session.View().ID, kind.Takeover, "Took the controller."))
 		tx.OnCommit(func() {
 			e.gate.With(func(g *gate.Locked) {
 				taken = c.session.Owner().TakeOver(c.epoch, g.Stands(gate.Manual) && !g.StoppedSince(c.mark), row, signIn)
@@ -93,5 +93,7 @@ func (e *Engine) MarkStart(by Actor) (Result, error) {
 		return Result{}, err
 	}
 	s.Owner().MarkStart()
-	return Result{Summary: wording.MarkedStart}, nil
+	return Result{Summary: "The demonstration starts with your next press."}, nil
 }
+
+const takingOver = "taking over"

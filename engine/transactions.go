@@ -3,12 +3,13 @@ package engine
 import (
 	"log/slog"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/engine/kind"
 )
 
@@ -42,7 +43,7 @@ func (e *Engine) tighten(by Actor, change func(*tightening) Result) (Result, *re
 func (e *Engine) tightenAndWait(by Actor, change func(*tightening) Result) Result {
 	result, batch := e.tighten(by, change)
 	if !batch.Wait() {
-		result.Summary += " " + wording.NotKept
+		result.Summary += " " + notKept
 	}
 	return result
 }
@@ -56,12 +57,12 @@ func (e *Engine) tightenAsOriel(change func(*tightening)) {
 }
 
 // logRefusal leaves a row for what was refused or failed, and passes err on.
-func (e *Engine) logRefusal(by Actor, rowKind string, attempt wording.Attempt, err error) error {
+func (e *Engine) logRefusal(by Actor, rowKind string, attempt string, err error) error {
 	if err == nil {
 		return nil
 	}
-	why := wording.Explain(err, e.reader(oriel))
-	row := by.row(rowKind, wording.RefusedRow(attempt, why))
+	why := code.Explain(err, e.reader(oriel))
+	row := by.row(rowKind, text.Clip("Was refused "+attempt, 800)+" ("+why.Code+"). "+text.Clip(why.Reason, 350))
 	row.Code = why.Code
 	switch rowKind {
 	case kind.InputRefused:
@@ -81,7 +82,7 @@ func (l logged) Unwrap() error { return l.error }
 // unpaused refuses an agent's writes in Manual.
 func (e *Engine) unpaused(by Actor) error {
 	if e.gate.Stands(gate.Manual) && !by.who.May(access.Manage) {
-		return wording.InManual()
+		return gate.InManual()
 	}
 	return nil
 }

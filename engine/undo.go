@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"fmt"
+
+	"oriel/engine/code"
 	"oriel/engine/internal/games"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -14,15 +16,15 @@ func (e *Engine) Undo(by Actor, id int64) (Result, error) {
 	row, found, err := e.record.ActivityRow(id)
 	switch {
 	case err != nil:
-		return Result{}, wording.StoreFault(err)
+		return Result{}, code.StoreFault(err)
 	case !found:
-		return Result{}, wording.NoSuchRow()
+		return Result{}, code.Refusef(code.NotFound, "There is no such row.")
 	case !CanUndo(row.Kind):
-		return Result{}, wording.NothingToUndo()
+		return Result{}, code.Refusef(code.BadArgs, "Only a change to a setting, to notes or to a playbook can be undone.")
 	case row.Kind == kind.Setting:
 		return e.ReplaceSetting(by, row.Subject, row.Old, row.New)
 	}
-	return e.revise(by, wording.Undoing(id), func(t games.Turn) (games.Write, error) { return t.Undo(row) })
+	return e.revise(by, fmt.Sprint("undoing row ", id), func(t games.Turn) (games.Write, error) { return t.Undo(row) })
 }
 
 // CanUndo reports whether rows of a kind have Undo.

@@ -1,20 +1,25 @@
 package engine
 
 import (
+	"fmt"
+
+	"oriel/engine/code"
 	"oriel/engine/info"
+	"oriel/engine/internal/consent"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/recordings"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/engine/kind"
 )
 
 // StartWatch opens an eye and records it, on the owner's word or press.
 func (e *Engine) StartWatch(by Actor, o Open) (result Result, err error) {
 	defer func() {
-		err = e.logRefusal(by, kind.OpenRefused, wording.RecordingEye(o.Eye).OnWords(o.Instruction), err)
+		err = e.logRefusal(by, kind.OpenRefused, "recording "+text.Quote(o.Eye)+onWords(o.Instruction), err)
 	}()
 	eye, ffmpeg, unusable := e.findEye(o.Eye)
 	name := eye.Name
@@ -25,7 +30,7 @@ func (e *Engine) StartWatch(by Actor, o Open) (result Result, err error) {
 	var watch *eyes.Watch
 	grant, err := e.admit(by, o, askToRecord(eye.Camera), func(_ *gate.Locked, grant gate.Grant) (err error) {
 		if playing := e.play.Current(); playing != nil {
-			return wording.PlayInTheWay(playing.Title)
+			return code.Refusef(code.AlreadyOpen, "%s is being played, and a watch cannot start during play.", text.Quote(playing.Title))
 		} else if unusable != nil {
 			return unusable
 		}
@@ -39,7 +44,7 @@ func (e *Engine) StartWatch(by Actor, o Open) (result Result, err error) {
 	err = e.files.MarkPending(file)
 	defer e.files.Resolve(file)
 	if err == nil {
-		err = e.record.WriteRow(by.row(kind.Connecting, wording.StartingWatch(name, grant.Grounds)))
+		err = e.record.WriteRow(by.row(kind.Connecting, fmt.Sprintf("Began opening %s to record it%s.", name, grant.Grounds.Clause())))
 	}
 	if err == nil {
 		err = watch.Record(ffmpeg, e.files.Path(file), e.files.SpaceFloor)
@@ -59,15 +64,15 @@ func (e *Engine) StartWatch(by Actor, o Open) (result Result, err error) {
 
 func (e *Engine) recordWatch(tx *store.Tx, by Actor, watch *eyes.Watch, grant gate.Grant, file info.Recording) (Result, error) {
 	if e.eyes.Watch() != watch {
-		return Result{}, wording.Overtaken()
+		return Result{}, stoprules.Overtaken()
 	}
 	file.Grounds, file.Words = watch.Grounds, watch.Words
 	id := tx.AddRecording(file)
 	e.spend(tx, grant, record.ID(id))
-	tx.AddActivity(by.row(kind.WatchStarted, wording.StartedWatch(watch.Eye, grant.Minutes, grant.Grounds)))
+	tx.AddActivity(by.row(kind.WatchStarted, fmt.Sprintf("Began recording %s for up to %s%s.", watch.Eye, text.Count(grant.Minutes, "minute"), grant.Grounds.Clause())))
 	tx.OnCommit(func() { watch.Logged(id) })
 	data := info.EyeOpened{Eye: watch.Eye, ExpiresAt: watch.ExpiresAt}
-	return Result{ID: record.ID(id), Summary: wording.IsRecording(watch.Eye, watch.ExpiresAt.Time), Data: data}, nil
+	return Result{ID: record.ID(id), Summary: fmt.Sprintf("Recording %s until %s at the latest.", watch.Eye, text.ClockTime(watch.ExpiresAt.Time)), Data: data}, nil
 }
 
 // attendWatch completes the watch's record once it is over, however that comes.
@@ -75,7 +80,7 @@ func (e *Engine) attendWatch(watch *eyes.Watch) {
 	watch.Attend(func(why *Refusal) {
 		e.tightenAsOriel(func(t *tightening) {
 			if e.eyes.Watch() == watch {
-				t.endWatch(wording.End{Reason: why.Code, Detail: why.Reason})
+				t.endWatch(stoprules.End{Reason: why.Code, Detail: why.Reason})
 				t.setAlert(watch.Eye, eyes.WatchLost, why.Reason)
 			}
 		})
@@ -85,7 +90,7 @@ func (e *Engine) attendWatch(watch *eyes.Watch) {
 }
 
 // endWatch stops the recording, and reports whether there was one.
-func (t *tightening) endWatch(why wording.End) bool {
+func (t *tightening) endWatch(why stoprules.End) bool {
 	watch := t.eyes.Watch()
 	if watch == nil {
 		return false
@@ -102,7 +107,7 @@ func (t *tightening) endWatch(why wording.End) bool {
 
 // StopWatch stops whatever is recording. The eye closes too, unless it was opened on its own.
 func (e *Engine) StopWatch(by Actor) Result {
-	return e.stop(by, wording.StopWatch, func(s *stop) {
+	return e.stop(by, stopWatch, func(s *stop) {
 		s.did.EndedWatch = s.endWatch(s.pressed())
 		s.stopRecordingPlay()
 	})
@@ -110,7 +115,7 @@ func (e *Engine) StopWatch(by Actor) Result {
 
 // tellIfOwners warns the owner when an agent has ended a watch that he began. Anyone may close a camera, so that is not refused.
 func (t *tightening) tellIfOwners(ended *eyes.Watch) {
-	if t.by.who.IsAgent() && ended.Grounds == wording.OnPress {
-		t.setAlert(ended.Eye, eyes.WatchLost, wording.WatchEndedByAgent)
+	if t.by.who.IsAgent() && ended.Grounds == consent.OnPress {
+		t.setAlert(ended.Eye, eyes.WatchLost, "The agent stopped it. What was recorded until then is kept.")
 	}
 }

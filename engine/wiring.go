@@ -7,7 +7,6 @@ import (
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wiring"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -33,11 +32,11 @@ func (e *Engine) rewire(by Actor, edit func(*store.Tx, *wiring.Change) (detail s
 	result, err := e.manage(by, func(tx *store.Tx) (Result, error) {
 		detail, err := edit(tx, change)
 		if detail == "" {
-			return Result{Summary: wording.WiringUnchanged}, err
+			return Result{Summary: "Nothing was changed."}, err
 		}
 		return by.log(tx, kind.Wiring, detail), err
 	})
-	return result, e.logRefusal(by, kind.Refused, wording.Wiring, err)
+	return result, e.logRefusal(by, kind.Refused, "a change of the wiring", err)
 }
 
 // WireSignal sets where a signal is read. With PageSource it is the page's own again.
@@ -49,9 +48,9 @@ func (e *Engine) WireSignal(by Actor, which SignalName, typed Signal) (Result, e
 	}
 	e.advance(which)
 	if now := e.gate.Signal(which); now.Next != "" {
-		result.Summary += " " + wording.SuccessorWaits
+		result.Summary += " " + "What is open keeps the present one, so this takes over afterwards."
 	} else if now.Source != gate.PageSource {
-		result.Summary += " " + wording.Reading(now.State, now.Trouble)
+		result.Summary += " " + wiring.Reading(now.State, now.Trouble)
 	}
 	return result, nil
 }

@@ -3,13 +3,14 @@ package engine
 import (
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/coaching"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/engine/kind"
 )
 
@@ -28,7 +29,7 @@ func (e *Engine) Say(by Actor, saying Saying) (Result, error) {
 	allowed.OrClip = w.Cameras.AllowsClip()
 	return e.commit(by, func(tx *store.Tx) (Result, error) {
 		w.ID = tx.AddWord(w.Word)
-		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Word, wording.SaidRow(w.Text, allowed)))
+		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Word, "Said “"+w.Text+"”"+allowed.Clause()+"."))
 		tx.OnCommit(func() {
 			if w.Allows == "" {
 				e.tightenAsOriel(func(t *tightening) { t.addCoaching(w.Word, said, during) })
@@ -37,7 +38,7 @@ func (e *Engine) Say(by Actor, saying Saying) (Result, error) {
 				e.gate.With(func(g *gate.Locked) { g.AddWord(w.Word, w.Cameras, said, mark) })
 			}
 		})
-		return Result{ID: record.ID(w.ID), Summary: wording.Said(w.Text, allowed)}, room()
+		return Result{ID: record.ID(w.ID), Summary: "Said " + text.Quote(w.Text) + allowed.Clause() + "."}, room()
 	})
 }
 
@@ -56,7 +57,7 @@ func (e *Engine) Withdraw(by Actor, id int64) (Result, error) {
 	if err := by.who.Must(access.Say); err != nil {
 		return Result{}, err
 	}
-	refusal := wording.NothingToWithdraw()
+	refusal := code.Refusef(code.NotFound, "That message can no longer be withdrawn: it was heard or used, or it has lapsed.")
 	result := e.tightenAndWait(by, func(t *tightening) Result {
 		message, opening, found := t.gate.Withdraw(id)
 		for _, unheard := range e.coaching.Withdraw(id) {
@@ -64,7 +65,7 @@ func (e *Engine) Withdraw(by Actor, id int64) (Result, error) {
 			e.play.Current().Air().WithdrawCoaching(id)
 			t.Keep(coaching.WithdrawnFact, record.ID(id))
 			if unheard.Sent {
-				refusal = wording.SentAlready(message)
+				refusal = code.Refusef(code.NotFound, "Too late to take back %s: the agent has been sent it. It will not be sent again. Say so, if it no longer holds.", text.Quote(message))
 				t.Write(unheard.Dropping(e.play.OpenID()))
 			}
 		}
@@ -72,12 +73,12 @@ func (e *Engine) Withdraw(by Actor, id int64) (Result, error) {
 			return Result{}
 		}
 		t.Write(func(tx *store.Tx) { tx.DropWord(id, store.Withdrawn) })
-		t.AddRow(by.row(kind.Withdrawn, wording.Withdrew(message)))
+		t.AddRow(by.row(kind.Withdrawn, withdrew(message)))
 		if opening {
 			(&stop{tightening: t}).cancelOpenings()
 			t.void()
 		}
-		return Result{ID: record.ID(id), Summary: wording.Withdrew(message)}
+		return Result{ID: record.ID(id), Summary: withdrew(message)}
 	})
 	if result.ID == "" {
 		return Result{}, refusal
@@ -102,7 +103,7 @@ func (e *Engine) SendCoaching(messages []info.Coaching) (going []info.Coaching) 
 func (e *Engine) Hear(by Actor, ids []int64) {
 	e.tightenAsOriel(func(t *tightening) {
 		for _, heard := range e.coaching.Hear(by.who.Conversation, e.player(), ids) {
-			row := by.sessionRow(e.play.OpenID(), kind.Heard, wording.Heard(heard.Text))
+			row := by.sessionRow(e.play.OpenID(), kind.Heard, "Heard "+text.Quote(heard.Text)+".")
 			t.Write(func(tx *store.Tx) { tx.HearWord(heard.ID, row.At) })
 			t.AddRow(row)
 		}
@@ -117,3 +118,5 @@ func (t *tightening) logNeverHeard(session int64, lost []info.Coaching) {
 		t.Write(message.Dropping(session))
 	}
 }
+
+func withdrew(message string) string { return "Withdrew " + text.Quote(message) + "." }

@@ -1,4 +1,5 @@
-// Package code names, for programs, how a call came out and why it was refused or failed. The values are public, and never change.
+// Package code says how a call came out and why it was refused or failed: as a code for programs,
+// and as a sentence for each reader. The codes are public, and never change.
 package code
 
 // The engine's own codes. The hands add theirs.

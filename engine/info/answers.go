@@ -1,6 +1,9 @@
 package info
 
 import (
+	"oriel/engine/code"
+	"oriel/engine/internal/eyes"
+	"oriel/engine/internal/gate"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/trace"
@@ -19,7 +22,7 @@ type (
 	// Sight says what a picture is worth.
 	Sight = wording.Sight
 	// A Parking is one camera's answer to being parked.
-	Parking = wording.Parking
+	Parking = eyes.Parking
 )
 
 // Asked is the data of AskDad.
@@ -32,24 +35,24 @@ type Asked struct {
 
 // Played is the data of Play.
 type Played struct {
-	Session     string               `json:"session"`
-	Ending      string               `json:"ending"` // one of the hands' endings, "running" or "session_ended"
-	RanMS       int64                `json:"ran_ms"`
-	Step        int                  `json:"step,omitempty"`  // the step that is running or was cut short, from 1
-	Round       int                  `json:"round,omitempty"` // the round of that step's repeat, macro or tap, from 1
-	Rounds      int                  `json:"rounds,omitempty"`
-	RemainingMS int64                `json:"remaining_ms,omitempty"` // the longest that running steps may still take
-	Woke        string               `json:"woke,omitempty"`         // "dad" if his words ended the call early
-	Screen      string               `json:"screen,omitempty"`
-	Cue         *trace.Range         `json:"cue,omitempty"` // the until that held the picture back
-	Pad         pad.Step             `json:"pad"`
-	Paused      bool                 `json:"paused,omitempty"`
-	Pause       *Pause               `json:"pause,omitempty"`
-	Release     string               `json:"release,omitempty"` // only when it is unconfirmed
-	LatencyMS   *float64             `json:"latency_ms,omitempty"`
-	SecondsLeft int                  `json:"seconds_left"`
-	LastEnd     *End                 `json:"last_end,omitempty"`
-	NoPicture   *wording.Explanation `json:"no_picture,omitempty"` // why the picture that was asked for is missing
+	Session     string            `json:"session"`
+	Ending      string            `json:"ending"` // one of the hands' endings, "running" or "session_ended"
+	RanMS       int64             `json:"ran_ms"`
+	Step        int               `json:"step,omitempty"`  // the step that is running or was cut short, from 1
+	Round       int               `json:"round,omitempty"` // the round of that step's repeat, macro or tap, from 1
+	Rounds      int               `json:"rounds,omitempty"`
+	RemainingMS int64             `json:"remaining_ms,omitempty"` // the longest that running steps may still take
+	Woke        string            `json:"woke,omitempty"`         // "dad" if his words ended the call early
+	Screen      string            `json:"screen,omitempty"`
+	Cue         *trace.Range      `json:"cue,omitempty"` // the until that held the picture back
+	Pad         pad.Step          `json:"pad"`
+	Paused      bool              `json:"paused,omitempty"`
+	Pause       *Pause            `json:"pause,omitempty"`
+	Release     string            `json:"release,omitempty"` // only when it is unconfirmed
+	LatencyMS   *float64          `json:"latency_ms,omitempty"`
+	SecondsLeft int               `json:"seconds_left"`
+	LastEnd     *End              `json:"last_end,omitempty"`
+	NoPicture   *code.Explanation `json:"no_picture,omitempty"` // why the picture that was asked for is missing
 	trace.Report
 	Earlier *Earlier `json:"earlier,omitempty"`
 	*Sight
@@ -121,8 +124,8 @@ type Brief struct {
 
 // Stopped is the data of every stop.
 type Stopped struct {
-	Release string         `json:"release"` // Confirmed or Unconfirmed
-	Voided  wording.Voided `json:"voided,omitzero"`
+	Release string      `json:"release"` // Confirmed or Unconfirmed
+	Voided  gate.Voided `json:"voided,omitzero"`
 }
 
 // Parked is the data of Park.

@@ -1,10 +1,10 @@
 package info
 
 import (
+	"oriel/engine/code"
 	"oriel/engine/internal/games"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/hands/cue"
 )
 
@@ -38,12 +38,12 @@ func PatchID(patch cue.Patch) string { return games.PatchID(patch) }
 
 // UnseenNotes gives the notes that a refused write would have replaced unread, and its own text.
 func UnseenNotes(err error) (saved Notes, refused string, ok bool) {
-	unseen, ok := wording.DataOf[games.UnseenNotes](err)
+	unseen, ok := code.DataOf[games.UnseenNotes](err)
 	return unseen.Stored, unseen.Refused, ok
 }
 
 // UnseenEntries gives the entries that a refused write would have replaced unread.
 func UnseenEntries(err error) []Entry {
-	unseen, _ := wording.DataOf[games.UnseenEntries](err)
+	unseen, _ := code.DataOf[games.UnseenEntries](err)
 	return unseen.Entries
 }

@@ -1,7 +1,7 @@
 package info
 
 import (
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/stoprules"
 	"oriel/hands/wire"
 )
 
@@ -48,15 +48,15 @@ func GameLeft(state string) string {
 // WhyCutOff puts CutOff into words for the owner.
 func (p *Playing) WhyCutOff(agent string) string {
 	return map[string]string{
-		wording.BySilence: agent + " fell silent",
-		wording.ByHangUp:  agent + "'s program left",
-		wording.ByLeaving: agent + "'s program left",
-		wording.ByStore:   "an input could not be recorded",
-		wording.ByManual:  "Oriel was switched to Manual",
-		wire.RanBlind:     "the cues had no picture to read",
-		wire.RanHoldLimit: "a control was held past the limit",
-		wire.RanLease:     "Oriel was held up for over a second",
-		wire.RanLinkLost:  "the link to the console dropped",
-		wire.CodeExpired:  "the time is running out",
+		stoprules.BySilence: agent + " fell silent",
+		stoprules.ByHangUp:  agent + "'s program left",
+		stoprules.ByLeaving: agent + "'s program left",
+		stoprules.ByStore:   "an input could not be recorded",
+		stoprules.ByManual:  "Oriel was switched to Manual",
+		wire.RanBlind:       "the cues had no picture to read",
+		wire.RanHoldLimit:   "a control was held past the limit",
+		wire.RanLease:       "Oriel was held up for over a second",
+		wire.RanLinkLost:    "the link to the console dropped",
+		wire.CodeExpired:    "the time is running out",
 	}[p.CutOff]
 }

@@ -6,7 +6,6 @@ import (
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/wiring"
-	"oriel/engine/internal/wording"
 )
 
 // The name of the built-in console, and the states of one that answers and is awake.
@@ -32,9 +31,6 @@ const (
 	OnAirLine   = checkup.OnAirLine
 	PhoneLine   = checkup.PhoneLine
 )
-
-// CheckTitle is the title of a check's session.
-const CheckTitle = wording.CheckTitle
 
 type (
 	// Values are the settings, typed.
@@ -78,3 +74,5 @@ type RelayPlan struct {
 	KeysFile string `json:"keys_file"`
 	Line     string `json:"line"`
 }
+
+const CheckTitle = "Connection check"

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"oriel/engine/internal/coaching"
+	"oriel/engine/internal/consent"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/hands/pad"
 )
 
@@ -22,10 +22,10 @@ const (
 
 // On what a session, an eye or a clip was opened.
 const (
-	OnWord     = wording.OnWord
-	OnSolo     = wording.OnSolo
-	OnApproval = wording.OnApproval
-	OnPress    = wording.OnPress
+	OnWord     = consent.OnWord
+	OnSolo     = consent.OnSolo
+	OnApproval = consent.OnApproval
+	OnPress    = consent.OnPress
 )
 
 // What a signal can read, and the source of one that is switched on Oriel's own page.
@@ -41,15 +41,6 @@ const (
 	CardOpen      = gate.CardOpen
 	CardApproving = gate.CardApproving
 	CardApproved  = gate.CardApproved
-)
-
-// The states of a Runner.
-const (
-	RunnerReady   = wording.RunnerReady
-	RunnerRunning = wording.RunnerRunning
-	RunnerPausing = wording.RunnerPausing
-	RunnerHeld    = wording.RunnerHeld
-	RunnerSpent   = wording.RunnerSpent
 )
 
 type (
@@ -69,8 +60,6 @@ type (
 	Coaching = coaching.Message
 	// An EyeState is an eye as anyone may see it.
 	EyeState = eyes.State
-	// A Runner is what `oriel agent` says of the agent's program. It is only shown, and decides nothing.
-	Runner = wording.Runner
 )
 
 // State is all that holds at one instant. It is read from memory, and its JSON is the data of status.

@@ -1,9 +1,12 @@
 package info
 
-import "oriel/engine/internal/wording"
+import (
+	"oriel/engine/code"
+	"oriel/engine/internal/settings"
+)
 
 // UnseenSetting gives the present value of a setting, if err refused to replace it unseen.
 func UnseenSetting(err error) (string, bool) {
-	now, refused := wording.DataOf[wording.SettingNow](err)
+	now, refused := code.DataOf[settings.Unseen](err)
 	return string(now), refused
 }

@@ -129,8 +129,8 @@ var engineGroups = []group{
 		{"stop: a signal's stop voids words", "if stopped {", "if stopped && false {"},
 		{"let go: at silence_seconds", ">= t.gate.Settings().Silence()", ">= t.gate.Settings().Silence()+time.Second"},
 		{"let go: only her own calls are speech", "t.agents.Silent(view.Player)", `t.agents.Silent("")`},
-		{"let go: when her client leaves", "e.letGoOf(e.play.Current(), wording.ByLeaving, conversation, nil)", ""},
-		{"let go: not when another's leaves", "wording.ByLeaving, conversation, nil)", `wording.ByLeaving, "", nil)`},
+		{"let go: when her client leaves", "e.letGoOf(e.play.Current(), stoprules.ByLeaving, conversation, nil)", ""},
+		{"let go: not when another's leaves", "stoprules.ByLeaving, conversation, nil)", `stoprules.ByLeaving, "", nil)`},
 	}},
 	{parts + "presence/presence.go", engineTests, []mutant{
 		{"let go: not while a call waits", "if c.waiting > 0 {", "if false {"},
@@ -140,10 +140,10 @@ var engineGroups = []group{
 	}},
 	{"engine/stops.go", engineTests, []mutant{
 		{"word: the agent's own stop voids nothing", " && !by.who.IsAgent() {", " {"},
-		{"stop: Stop now ends play", "s.everything(because(stoprules.StopPressed))", ""},
-		{"stop: a shutdown ends play", "s.everything(because(stoprules.EngineStopped))", "s.everything(because(stoprules.Closed))"},
+		{"stop: Stop now ends play", "s.everything(stoprules.Because(stoprules.StopPressed))", ""},
+		{"stop: a shutdown ends play", "s.everything(stoprules.Because(stoprules.EngineStopped))", "s.everything(stoprules.Because(stoprules.Closed))"},
 		{"stop: it voids an opening under way", "\t\t\ts.cancelOpenings()\n", ""},
-		{"stop: let_go lets go", "open.Release(wording.ByLetGo)", ""},
+		{"stop: let_go lets go", "open.Release(stoprules.ByLetGo)", ""},
 		{"release: a stop waits for the console", "s.did.Unconfirmed = !s.released.AwaitRelease()", ""},
 		{"release: a second stop is no more hopeful", "s.did.Unconfirmed = e.play.LastReleaseUnconfirmed(e.life)", ""},
 	}},
@@ -161,10 +161,10 @@ var engineGroups = []group{
 		{"stop: a fact that the database cannot take is saved beside it", "{ return w.pending.save() }", "{ return nil }"},
 	}},
 	{"engine/standing.go", engineTests, []mutant{
-		{"stop: the page's switch ends play", "s.everything(because(stoprules.StopSwitch))", "_ = stoprules.StopSwitch"},
+		{"stop: the page's switch ends play", "s.everything(stoprules.Because(stoprules.StopSwitch))", "_ = stoprules.StopSwitch"},
 		{"stop: it stands when it comes as it is lifted", "overtaken = t.gate.StoppedSince(mark) || t.gate.Presses(which) != presses", "_ = presses"},
 		{"manual: an agent's too", "t.gate.Presses(which) != presses", "presses < 0"},
-		{"manual: it lets go", "attached.Release(wording.ByManual)", ""},
+		{"manual: it lets go", "attached.Release(stoprules.ByManual)", ""},
 		{"manual: only the owner lifts it, or the switch", "e.manage(by, ", "e.commit(by, "},
 	}},
 	{parts + "session/session.go", engineTests, []mutant{
@@ -185,7 +185,7 @@ var engineGroups = []group{
 		{"input: only for its own session", "case id != record.ID(open) || s.Purpose", "case id != record.ID(open) && false || s.Purpose"},
 		{"input: not in Manual", "case t.gate.Stands(gate.Manual):", "case false:"},
 		{"input: let go when its receipt is not written", "stalled := time.AfterFunc(logLimit, letGo)", "stalled := time.AfterFunc(2*logLimit, letGo)"},
-		{"let go: when the caller hangs up", `e.letGoOf(r.session, wording.ByHangUp, "", r.sent)`, ""},
+		{"let go: when the caller hangs up", `e.letGoOf(r.session, stoprules.ByHangUp, "", r.sent)`, ""},
 	}},
 	{parts + "session/input.go", engineTests, []mutant{
 		{"input: not while redialling", "case st.status.Redialing:", "case false:"},

@@ -23,9 +23,9 @@ var takeoverGroups = []group{
 	{parts + "session/release.go", takeoverTests, []mutant{{"takeover: every release ends it", "\tst.endTakeover(cause)\n", ""}}},
 	{parts + "session/hands.go", takeoverTests, []mutant{{"takeover: what the hands let go of stays so", "\t\tst.lapse()\n", ""}}},
 	{"engine/standing.go", takeoverTests, []mutant{{"takeover: Hand back ends it", "which == gate.Manual && !overtaken", "false"}}},
-	{"engine/signins.go", takeoverTests, []mutant{{"takeover: signing out ends it", "wording.BySignOut, hash)", `wording.BySignOut, "another")`}}},
+	{"engine/signins.go", takeoverTests, []mutant{{"takeover: signing out ends it", "stoprules.BySignOut, hash)", `stoprules.BySignOut, "another")`}}},
 	{"engine/access.go", takeoverTests, []mutant{
-		{"takeover: a new PIN ends it", `wording.BySignOut, "")`, `wording.BySignOut, "another")`},
+		{"takeover: a new PIN ends it", `stoprules.BySignOut, "")`, `stoprules.BySignOut, "another")`},
 	}},
 	{"handlers/takeover.go", "-run WhatLetsGoInATakeover ./app/e2e", []mutant{{"takeover: only from the page's own origin", "asPost.Method = http.MethodPost", "asPost.Method = http.MethodGet"}}},
 }

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 )
 
 // The names on rows that no agent can take.
@@ -35,7 +35,7 @@ const (
 type Identity struct {
 	Name, Label  string
 	Conversation string // the scope of its request ids and of its input
-	Role         wording.Role
+	Role         text.Role
 	powers       Power
 }
 
@@ -44,7 +44,7 @@ var Oriel = Identity{Name: orielName, Label: orielName}
 
 // Owner is the owner, once a door has the PIN or a sign-in.
 func Owner() Identity {
-	return Identity{OwnerName, OwnerName, OwnerName, wording.Owner, Press | Say | Manage}
+	return Identity{OwnerName, OwnerName, OwnerName, text.OwnerRole, Press | Say | Manage}
 }
 
 // Someone is whoever presses a stop without proof. where says from which door and address.
@@ -56,21 +56,21 @@ func Someone(where string) Identity {
 // With the refusal comes a caller without a name, who can still stop.
 func Agent(name, brain, conversation string, names settings.Values) (Identity, error) {
 	unnamed := Someone("door")
-	unnamed.Role = wording.Agent
+	unnamed.Role = text.AgentRole
 	name, brain, conversation = text.Line(name), text.Line(brain), text.Line(conversation)
 	if !text.Visible(name) {
-		return unnamed, wording.NeedsActor()
+		return unnamed, code.Refusef(code.NeedsActor, `Say who is calling: "actor": {"name": "pippa"}.`)
 	}
 	for _, field := range []string{name, brain, conversation} {
 		if utf8.RuneCountInString(field) > maxField {
-			return unnamed, wording.ActorTooLong(maxField)
+			return unnamed, code.Refusef(code.BadActor, "An actor's name, brain and conversation take at most %d characters each.", maxField)
 		}
 	}
 	folded := text.Fold(name)
 	namesake := folded == text.Fold(names.OwnerName)
 	ownName := namesake && (folded == text.Fold(names.AgentName) || folded == text.Fold(settings.Defaults().AgentName))
 	if text.PassesFor(name, OwnerName) || text.PassesFor(name, orielName) || text.PassesFor(name, someoneName) || namesake && !ownName {
-		return unnamed, wording.ActorPassesForAnother(name)
+		return unnamed, code.Refusef(code.BadActor, "The name %s could pass for the owner or for Oriel itself. Call under your own name.", text.Quote(name))
 	}
 	var about []string
 	if namesake {
@@ -82,7 +82,7 @@ func Agent(name, brain, conversation string, names settings.Values) (Identity, e
 	if conversation != "" {
 		about = append(about, "conversation "+conversation)
 	}
-	who := Identity{Name: folded, Label: name, Conversation: folded + "\n" + conversation, Role: wording.Agent}
+	who := Identity{Name: folded, Label: name, Conversation: folded + "\n" + conversation, Role: text.AgentRole}
 	if about != nil {
 		who.Label += " (" + strings.Join(about, ", ") + ")"
 	}
@@ -91,7 +91,7 @@ func Agent(name, brain, conversation string, names settings.Values) (Identity, e
 
 // onFace is the owner pressing on one of the faces.
 func onFace(face store.Face, powers Power) Identity {
-	return Identity{OwnerName, OwnerName + " (face " + face.Name + ")", faceConversation(face.ID), wording.Owner, powers}
+	return Identity{OwnerName, OwnerName + " (face " + face.Name + ")", faceConversation(face.ID), text.OwnerRole, powers}
 }
 
 func faceConversation(id int64) string { return "face\n\n" + record.ID(id) }
@@ -102,7 +102,7 @@ func IsOwners(label string) bool {
 }
 
 // IsAgent reports a caller at the agents' door.
-func (who Identity) IsAgent() bool { return who.Role == wording.Agent }
+func (who Identity) IsAgent() bool { return who.Role == text.AgentRole }
 
 // May reports whether the identity has proved a power.
 func (who Identity) May(p Power) bool { return who.powers&p != 0 }
@@ -110,7 +110,7 @@ func (who Identity) May(p Power) bool { return who.powers&p != 0 }
 // Must refuses without it.
 func (who Identity) Must(p Power) error {
 	if !who.May(p) {
-		return wording.OwnerOnly()
+		return OwnerOnly()
 	}
 	return nil
 }
@@ -135,6 +135,10 @@ func (who Identity) EndRow(session int64, kind, reason, detail string) store.Act
 }
 
 // Reader is the identity as the wording takes it.
-func (who Identity) Reader(names settings.Values) wording.Reader {
-	return wording.Reader{Role: who.Role, OwnerName: names.OwnerName}
+func (who Identity) Reader(names settings.Values) text.Reader {
+	return text.Reader{Role: who.Role, OwnerName: names.OwnerName}
+}
+
+func OwnerOnly() *code.Refusal {
+	return code.Refusef(code.DadOnly, "Only "+text.Owner+" can do that, on the page.")
 }

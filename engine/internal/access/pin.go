@@ -4,9 +4,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/hands/wire"
 )
 
@@ -41,16 +41,17 @@ func (p *Proofs) CheckPIN(client, pin string) (guessed bool, err error) {
 	hash, err := p.Store.Fact(PINFact)
 	switch {
 	case err != nil:
-		return false, wording.StoreFault(err)
+		return false, code.StoreFault(err)
 	case hash == "":
-		return false, wording.NoPINYet()
+		return false, code.Refusef(code.WrongPIN, "No PIN is set yet. Open the link that `oriel serve` printed.")
 	}
 	if wait := p.guesses.Try(client, p.Clock()); wait > 0 {
-		return false, wording.TooManyGuesses(wait.Truncate(time.Second) + time.Second)
+		wait = wait.Truncate(time.Second) + time.Second
+		return false, code.Refusef(code.SlowDown, "Too many wrong PINs. Try again in %s. The stops still work.", text.Count(int(wait.Seconds()), "second")).With(wait)
 	}
 	pin = text.Clean(pin)
 	if utf8.RuneCountInString(pin) > maxPIN || !matchPIN(hash, pin) {
-		return true, wording.WrongPIN()
+		return true, code.Refusef(code.WrongPIN, "That is not the PIN.")
 	}
 	p.guesses.Right(client)
 	return true, nil
@@ -60,9 +61,9 @@ func (p *Proofs) CheckPIN(client, pin string) (guessed bool, err error) {
 func HashNewPIN(typed string) (string, error) {
 	pin := text.Clean(typed)
 	if utf8.RuneCountInString(pin) < minPIN {
-		return "", wording.PINTooShort(minPIN)
+		return "", code.Refusef(code.BadArgs, "A PIN takes %d or more characters.", minPIN)
 	}
-	if err := wording.Within("The PIN", pin, maxPIN); err != nil {
+	if err := code.CheckLength("The PIN", pin, maxPIN); err != nil {
 		return "", err
 	}
 	return hashPIN(pin), nil

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"oriel/engine/internal/wording"
+	"oriel/engine/code"
 )
 
 // MaxViewers is how many requests may be watching with feed keys at once, over all keys.
@@ -33,9 +33,9 @@ func (v *Viewers) Admit(ctx context.Context, who Identity) (_ context.Context, l
 	defer v.mu.Unlock()
 	switch {
 	case v.revoked[who.Conversation]:
-		return nil, nil, wording.BadKey()
+		return nil, nil, badKey()
 	case len(v.present) >= MaxViewers && !v.cutLongestBehind():
-		return nil, nil, wording.TooManyViewers(MaxViewers)
+		return nil, nil, code.Refusef(code.TooMany, "%d are watching already, which is the most. Close one first.", MaxViewers)
 	case v.present == nil:
 		v.present = map[*viewer]bool{}
 	}

@@ -12,7 +12,6 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/internal/changes"
-	"oriel/engine/internal/wording"
 )
 
 // A Kind is a cause for an alert. These are part of the public contract.
@@ -195,7 +194,7 @@ func (s *Sender) Try(ctx context.Context, config Config) error {
 	allowed, page := s.kinds[Test].allowance.Allow(), s.page
 	s.mu.Unlock()
 	if !allowed {
-		return wording.TooManyTests()
+		return code.Refusef(code.SlowDown, "That was many tests. Send the next in ten seconds.")
 	}
 	var address string
 	if page != nil {
@@ -205,7 +204,7 @@ func (s *Sender) Try(ctx context.Context, config Config) error {
 	err := s.post(ctx, config, newMessage(test, address))
 	s.note(config, err)
 	if err != nil {
-		return wording.Refuse(code.BadArgs, err)
+		return code.Refuse(code.BadArgs, err)
 	}
 	return nil
 }

@@ -15,12 +15,14 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"golang.org/x/sys/unix"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/consoles"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/movie"
+	"oriel/engine/internal/signals"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 )
 
 // The statuses of a Check.
@@ -128,12 +130,12 @@ func Eyes(ctx context.Context, set *eyes.Set) []Check {
 
 // ConsolesUnasked stands in for each console's check.
 func ConsolesUnasked(err error) []Check {
-	return []Check{{AllConsoles, Fail, "They could not be asked.", wording.Explain(err, wording.Reader{}).Reason}}
+	return []Check{{AllConsoles, Fail, "They could not be asked.", code.Explain(err, text.Reader{}).Reason}}
 }
 
 // NoSuchConsole stands in for the check of one that was named.
 func NoSuchConsole(err error) []Check {
-	return []Check{{AllConsoles, Fail, "There is no such console to check.", wording.Explain(err, wording.Reader{}).Reason}}
+	return []Check{{AllConsoles, Fail, "There is no such console to check.", code.Explain(err, text.Reader{}).Reason}}
 }
 
 // Consoles checks those that were asked, or only the one named.
@@ -170,12 +172,12 @@ func Relay(prove func() error, anyConsole bool) Check {
 	if err := prove(); err != nil {
 		return Check{"relay", Fail, err.Error(), "Run `oriel relay install` again, or `oriel relay uninstall`."}
 	}
-	return Check{"relay", OK, wording.RelayWorks, ""}
+	return Check{"relay", OK, RelayWorks, ""}
 }
 
 // Stops checks the stop switch and the mode.
 func Stops(stop gate.SignalState, manual bool) []Check {
-	check := Check{"stop switch", OK, "It reads " + stop.State + " from " + wording.SourceName(stop.Source) + ".", ""}
+	check := Check{"stop switch", OK, "It reads " + stop.State + " from " + signals.SourceName(stop.Source) + ".", ""}
 	switch stop.State {
 	case gate.Unread:
 		check = Check{check.Name, Fail, "It cannot be read. " + stop.Trouble, "Test it under " + wiringPage + "."}
@@ -187,3 +189,5 @@ func Stops(stop gate.SignalState, manual bool) []Check {
 	}
 	return []Check{check}
 }
+
+const RelayWorks = "Discovery ran through the relay, and a plain `id` was refused."

@@ -2,7 +2,7 @@ package checkup
 
 import (
 	"oriel/engine/internal/gate"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/signals"
 )
 
 // The names of the checklist's lines.
@@ -61,7 +61,7 @@ func (r Readiness) onAir() Check {
 	case r.OnAir.State == gate.Unread:
 		return Check{OnAirLine, Fail, "It cannot be read, so nothing would stop play at the stream's end. " + r.OnAir.Trouble, "Test it under " + wiringPage + "."}
 	}
-	return Check{OnAirLine, OK, "It reads " + r.OnAir.State + " from " + wording.SourceName(r.OnAir.Source) + ".", ""}
+	return Check{OnAirLine, OK, "It reads " + r.OnAir.State + " from " + signals.SourceName(r.OnAir.Source) + ".", ""}
 }
 
 func (r Readiness) phone() Check {

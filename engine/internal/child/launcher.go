@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"oriel/engine/internal/wording"
+	"oriel/engine/code"
 	"oriel/hands/wire"
 	"oriel/relay"
 )
@@ -50,7 +50,7 @@ func (l *Launcher) Pair(ctx context.Context, form wire.Pair) (*wire.Console, err
 	case paired != nil:
 		return paired, nil
 	case err == nil:
-		err = wording.HandsFault(errors.New("they left without pairing"))
+		err = code.HandsFault(errors.New("they left without pairing"))
 	}
 	return nil, err
 }
@@ -84,11 +84,11 @@ func (l *Launcher) ask(ctx context.Context, start func(string) (Process, error),
 	case l.asking <- struct{}{}:
 		defer func() { <-l.asking }()
 	default:
-		return wording.TooManySearches()
+		return code.Refusef(code.SlowDown, "Several searches are already under way. Try again in a moment.")
 	}
 	process, err := start(verb)
 	if err != nil {
-		return wording.HandsFault(err)
+		return code.HandsFault(err)
 	}
 	hands := New(process)
 	defer context.AfterFunc(ctx, hands.Close)()
@@ -96,11 +96,11 @@ func (l *Launcher) ask(ctx context.Context, start func(string) (Process, error),
 	ended, err := hands.Run(verb == wire.VerbSession, on, func() {})
 	switch {
 	case err != nil:
-		return wording.HandsFault(err)
+		return code.HandsFault(err)
 	case ended.Failure != nil:
-		return wording.Refuse(ended.Failure.Code, ended.Failure)
+		return code.Refuse(ended.Failure.Code, ended.Failure)
 	case ctx.Err() != nil:
-		return wording.HandsFault(errors.New("they did not finish in time"))
+		return code.HandsFault(errors.New("they did not finish in time"))
 	}
 	return nil
 }

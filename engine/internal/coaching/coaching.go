@@ -8,9 +8,10 @@ import (
 	"sync"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/engine/kind"
 	"oriel/hands/wire"
 )
@@ -48,7 +49,7 @@ func New(clock wire.Clock) *Queue { return &Queue{clock: clock} }
 // Room refuses one more than may be unheard at once.
 func (q *Queue) Room() error {
 	if len(q.Unheard()) >= maxUnheard {
-		return wording.TooMuchCoaching(maxUnheard)
+		return code.Refusef(code.TooMany, "%d messages are still unheard. Withdraw some, or send more once the agent has called in.", maxUnheard)
 	}
 	return nil
 }
@@ -158,9 +159,9 @@ func (q *Queue) drop(which func(entry) bool) (unheard []Message) {
 
 // Dropping is the write which records that a message that nobody confirmed will ride on no more answers.
 func (m Message) Dropping(session int64) func(*store.Tx) {
-	how, row := store.NeverHeard, access.Oriel.SessionRow(session, kind.NeverHeard, wording.NeverHeard(m.Text))
+	how, row := store.NeverHeard, access.Oriel.SessionRow(session, kind.NeverHeard, "The agent never heard "+text.Quote(m.Text)+", and now will not.")
 	if m.Sent {
-		how, row.Kind, row.Detail = store.Sent, kind.Heard, wording.SentUnconfirmed(m.Text)
+		how, row.Kind, row.Detail = store.Sent, kind.Heard, "The agent was sent "+text.Quote(m.Text)+", and did not confirm that it read it."
 	}
 	return func(tx *store.Tx) {
 		tx.DropWord(m.ID, how)

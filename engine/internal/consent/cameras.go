@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/text"
 )
 
@@ -120,4 +121,8 @@ func inWord(message string, at int) bool {
 func isHangulAt(message string, at int) bool {
 	r, _ := utf8.DecodeRuneInString(message[at:])
 	return unicode.Is(unicode.Hangul, r)
+}
+
+func EyeBeingChanged(name string) *code.Refusal {
+	return code.Refusef(code.EyeUnavailable, "The eye %s is being changed.", text.Quote(name)).ToAgent("Try again.").ToOwner("Try again.")
 }

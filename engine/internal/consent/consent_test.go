@@ -5,19 +5,19 @@ import (
 	"time"
 
 	"oriel/engine/code"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 )
 
 func codeOf(err error) string {
 	if err == nil {
 		return ""
 	}
-	return wording.Explain(err, wording.Reader{}).Code
+	return code.Explain(err, text.Reader{}).Code
 }
 
 func TestAWordIsUsableUpToItsLife(t *testing.T) {
 	for age, want := range map[time.Duration]string{time.Minute: "", time.Minute + 1: code.WordStale} {
-		if _, err := (Word{Allowance: wording.Allowance{Allows: Eyes}, Age: age}).Check(Ask{Allows: Eyes}, time.Minute); codeOf(err) != want {
+		if _, err := (Word{Allowance: Allowance{Allows: Eyes}, Age: age}).Check(Ask{Allows: Eyes}, time.Minute); codeOf(err) != want {
 			t.Errorf("at %v: got %q, want %q", age, codeOf(err), want)
 		}
 	}
@@ -69,7 +69,7 @@ func TestAWordBindsItsConsoleAndTitle(t *testing.T) {
 		{"Go on then", "", "It", "PS5", "it", ""},
 		{"Lantern, not Elden Ring", "", "Lantern", "PS5", "Elden Ring", wrongTitle},
 	} {
-		word := Word{Text: c.text, Allowance: wording.Allowance{Allows: Play, Console: c.onConsole, Title: c.ofTitle}}
+		word := Word{Text: c.text, Allowance: Allowance{Allows: Play, Console: c.onConsole, Title: c.ofTitle}}
 		ask := Ask{Allows: Play, Console: c.console, Title: c.title, Consoles: []string{"practice", "PS5", "PS5 upstairs", "거실"}}
 		if _, err := word.Check(ask, time.Minute); codeOf(err) != c.want {
 			t.Errorf("%+v: got %v", c, err)

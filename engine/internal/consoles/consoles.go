@@ -9,10 +9,10 @@ import (
 	"os/exec"
 	"slices"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/child"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/hands/wire"
 )
 
@@ -117,7 +117,7 @@ func (c Console) mayHaveMoved() bool {
 // survey notes in the list who answers one discovery. With search it adds those that are not paired.
 func (d Directory) survey(ctx context.Context, list []Console, ask wire.Discover, search bool) ([]Console, error) {
 	found, err := d.Launcher.Discover(ctx, ask)
-	if r, ok := errors.AsType[*wording.Refusal](err); ok && r.Code == "console_unreachable" && !search {
+	if r, ok := errors.AsType[*code.Refusal](err); ok && r.Code == "console_unreachable" && !search {
 		// Trouble on the network is the consoles' state, and must not hide the practice console.
 		for i := range list {
 			if list[i].State == Unreachable {
@@ -155,7 +155,7 @@ func (d Directory) Find(typed string) (Found, error) {
 	found := Found{Name: text.Line(typed), Among: []string{Practice}}
 	stored, err := d.Store.Consoles()
 	if err != nil {
-		return found, wording.StoreFault(err)
+		return found, code.StoreFault(err)
 	}
 	for _, c := range stored {
 		found.Among = append(found.Among, c.Name)
@@ -168,9 +168,10 @@ func (d Directory) Find(typed string) (Found, error) {
 	case text.Fold(typed) == Practice:
 		found.Name = Practice
 	case found.Name == "":
-		return found, wording.ConsoleMissing(found.Among)
+		return found, code.Refusef(code.BadArgs, "console is missing. There are: %s.", text.List(found.Among))
 	case found.Secrets == nil:
-		return found, wording.NotPaired(typed, found.Among)
+		return found, code.Refusef(code.NotPaired, "No console is paired as %s. There are: %s.", text.Quote(typed), text.List(found.Among)).
+			ToAgent("Only " + text.Owner + " can pair one.").ToOwner("Pair it under Consoles.")
 	}
 	return found, nil
 }

@@ -3,13 +3,14 @@ package consoles
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/hands/wire"
 )
 
@@ -29,8 +30,8 @@ type Pairing struct {
 // Pair checks the form as it was typed, and pairs. What a console has accepted must be kept, so a caller who leaves does not cancel it.
 func (d Directory) Pair(ctx context.Context, form wire.Pair, typedName string) (Pairing, error) {
 	name := text.Line(typedName)
-	if err := cmp.Or(wording.Within("name", name, maxName), wording.Within("host", form.Host, maxPairField),
-		wording.Within("account", form.Account, maxPairField), wording.Within("pin", form.PIN, maxPairField), checkName(d.Store, name, "")); err != nil {
+	if err := cmp.Or(code.CheckLength("name", name, maxName), code.CheckLength("host", form.Host, maxPairField),
+		code.CheckLength("account", form.Account, maxPairField), code.CheckLength("pin", form.PIN, maxPairField), checkName(d.Store, name, "")); err != nil {
 		return Pairing{}, err
 	}
 	paired, err := d.Launcher.Pair(context.WithoutCancel(ctx), form)
@@ -50,35 +51,35 @@ func (p Pairing) Store(tx *store.Tx) (name, detail string, _ error) {
 		Folded: text.Fold(name), Name: name, Address: c.Address, HostID: c.HostID, Model: c.Model,
 		Nickname: nickname, RegistKey: c.RegistKey, RPKey: c.RPKey, PairedAt: store.Now(),
 	})
-	return name, wording.Paired(c.Model, c.Address, name), nil
+	return name, fmt.Sprintf("Paired the %s at %s as “%s”.", c.Model, c.Address, name), nil
 }
 
 // FindToChange finds a paired console within a transaction.
 func FindToChange(tx *store.Tx, typed string) (Found, error) {
 	found, err := Directory{Store: tx.Reader}.Find(typed)
 	if err == nil && found.Secrets == nil {
-		err = wording.BuiltInStays()
+		err = code.Refusef(code.BadArgs, "The practice console is built in, and stays.")
 	}
 	return found, err
 }
 
 // Rename gives the console a name that no other has.
 func (f Found) Rename(tx *store.Tx, typedName string) (detail string, _ error) {
-	name, err := wording.Line("name", typedName, maxName)
+	name, err := code.CheckLine("name", typedName, maxName)
 	if err != nil {
 		return "", err
 	}
 	if slices.ContainsFunc(f.Among, func(other string) bool { return other != f.Name && text.Fold(other) == text.Fold(name) }) {
-		return "", wording.ConsoleNameInUse(name)
+		return "", code.Refusef(code.BadArgs, "Another console has the name %s. Choose another.", text.Quote(name))
 	}
 	tx.RenameConsole(f.Secrets.HostID, text.Fold(name), name)
-	return wording.Renamed(f.Name, name), nil
+	return fmt.Sprintf("Renamed the console “%s” to “%s”.", f.Name, name), nil
 }
 
 // Forget removes the pairing and its keys.
 func (f Found) Forget(tx *store.Tx) (detail string, _ error) {
 	tx.DeleteConsole(text.Fold(f.Name))
-	return wording.Forgot(f.Name), nil
+	return "Forgot the console “" + f.Name + "”.", nil
 }
 
 // Dial is how the hands connect to a console.
@@ -102,18 +103,18 @@ func nameOf(r store.Reader, hostID string) (string, error) {
 // checkName refuses a name that is not free for a pairing. hostID is empty until the console has answered.
 func checkName(r store.Reader, name, hostID string) error {
 	if text.Fold(name) == Practice {
-		return wording.BuiltInName(Practice)
+		return code.Refusef(code.BadArgs, "The name %s belongs to the built-in console. Choose another.", Practice)
 	}
 	stored, err := r.Consoles()
 	if err != nil {
-		return wording.StoreFault(err)
+		return code.StoreFault(err)
 	}
 	i := slices.IndexFunc(stored, func(c store.Console) bool { return c.Folded == text.Fold(name) })
 	switch {
 	case i < 0 && len(stored) >= maxConsoles:
-		return wording.TooManyConsoles(maxConsoles)
+		return code.Refusef(code.TooMany, "%d consoles are paired already. Forget one first.", maxConsoles)
 	case i >= 0 && hostID != "" && stored[i].HostID != hostID:
-		return wording.ConsoleNameTaken(name)
+		return code.Refusef(code.BadArgs, "Another console is paired as %s. Choose another name, or forget that one first, and pair with a new PIN.", text.Quote(name))
 	}
 	return nil
 }

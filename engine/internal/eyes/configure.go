@@ -3,8 +3,9 @@ package eyes
 import (
 	"slices"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/consent"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 )
 
 // The limits on eyes, wherever they are set.
@@ -62,7 +63,7 @@ func (s Source) pointsAsDoes(other Source) bool {
 func (st *setState) unchanged(found Found) (*eye, error) {
 	e := st.eye(found.Name)
 	if e.withheld > 0 || e.camera != found.Camera {
-		return nil, wording.EyeBeingChanged(found.Name)
+		return nil, consent.EyeBeingChanged(found.Name)
 	}
 	return e, nil
 }
@@ -80,7 +81,7 @@ func (s *Set) Withhold(name string) (done func(), _ error) {
 	defer st.unlock()
 	e := st.eye(name)
 	if st.inUse(e) {
-		return nil, wording.EyeInUse(name)
+		return nil, code.Refusef(code.AlreadyOpen, "The eye %s is open, and a change would close it.", text.Quote(name)).ToOwner("Close it first.")
 	}
 	e.withheld++
 	return func() {

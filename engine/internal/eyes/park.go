@@ -13,17 +13,15 @@ import (
 	"time"
 
 	"github.com/icholy/digest"
-
-	"oriel/engine/internal/wording"
 )
 
 const parkLimit = 4 * time.Second
 
 // Park calls every camera that has a park_url, and reports on every eye. tell hears of each call, with the eye's name by
 // then, and of each eye in wereOpen that has no address. Presses that come while a camera is being called share that call.
-func (s *Set) Park(ctx context.Context, wereOpen []string, tell func(wording.Parking)) []wording.Parking {
+func (s *Set) Park(ctx context.Context, wereOpen []string, tell func(Parking)) []Parking {
 	st := s.lock()
-	parkings := make([]wording.Parking, len(st.eyes))
+	parkings := make([]Parking, len(st.eyes))
 	var calls sync.WaitGroup
 	for i, e := range st.eyes {
 		source := e.Source
@@ -35,10 +33,10 @@ func (s *Set) Park(ctx context.Context, wereOpen []string, tell func(wording.Par
 					tell(p)
 					return p, nil
 				})
-				parkings[i] = parking.(wording.Parking)
+				parkings[i] = parking.(Parking)
 			})
 		default:
-			parkings[i] = wording.Parking{Eye: source.Name, NoAddress: true, Trouble: wording.NoParkAddress}
+			parkings[i] = Parking{Eye: source.Name, NoAddress: true, Trouble: "It has no park address, so it was not turned away."}
 			if slices.Contains(wereOpen, source.Name) {
 				calls.Go(func() { tell(parkings[i]) })
 			}
@@ -50,12 +48,12 @@ func (s *Set) Park(ctx context.Context, wereOpen []string, tell func(wording.Par
 }
 
 // parked is how a call went, for an eye that may have been renamed meanwhile.
-func (s *Set) parked(e *eye, calledAs string, err error) wording.Parking {
+func (s *Set) parked(e *eye, calledAs string, err error) Parking {
 	defer s.lock().unlock()
 	if err != nil {
-		return wording.Parking{Eye: e.Name, Trouble: renamed(err.Error(), calledAs, e.Name)}
+		return Parking{Eye: e.Name, Trouble: renamed(err.Error(), calledAs, e.Name)}
 	}
-	return wording.Parking{Eye: e.Name, Answered: true}
+	return Parking{Eye: e.Name, Answered: true}
 }
 
 // Park asks the camera to turn away, with a GET of its park_url.
@@ -134,4 +132,21 @@ func authorize(request *http.Request, refusal http.Header, user *url.Userinfo) e
 	}
 	request.Header.Set("Authorization", credentials.String())
 	return nil
+}
+
+// A Parking is one camera's answer to being parked.
+type Parking struct {
+	Eye       string `json:"eye"`
+	Answered  bool   `json:"answered"`
+	Trouble   string `json:"trouble,omitempty"`
+	NoAddress bool   `json:"no_address,omitempty"`
+}
+
+func (p Parking) Row() string {
+	if p.Answered {
+		return "Parked " + p.Eye + "."
+	} else if p.NoAddress {
+		return p.Eye + " has no park address, and may still face the room."
+	}
+	return p.Eye + " did not park."
 }

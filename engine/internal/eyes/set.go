@@ -12,7 +12,6 @@ import (
 	"oriel/engine/internal/movie"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 )
 
 // A Set is all the eyes and the one watch: which are open, by whose consent, and until when.
@@ -156,7 +155,7 @@ func (s *Set) FindCamera(typed string) (Found, error) {
 		names = append(names, e.Name)
 	}
 	if at < 0 {
-		return Found{}, wording.UnknownEye(typed, names)
+		return Found{}, unknownEye(typed, names)
 	}
 	return Found{st.eyes[at].Name, st.eyes[at].camera}, nil
 }
@@ -196,7 +195,7 @@ func (s *Set) Reserve(found Found) error {
 		return err
 	}
 	if e.opened != nil || e.opening {
-		return wording.EyeAlreadyOpen(e.Name)
+		return code.Refusef(code.AlreadyOpen, "%s is already open.", e.Name).ToAgent("Look through it.")
 	}
 	e.opening = true
 	return nil
@@ -281,9 +280,16 @@ func (s *Set) Device(name string, now time.Duration) (Camera, time.Duration) {
 }
 
 // Refusal passes on an error of a device or a recording, which is a whole sentence already.
-func Refusal(err error) *wording.Refusal {
+func Refusal(err error) *code.Refusal {
 	if errors.Is(err, movie.ErrNoSpace) {
-		return wording.Refuse(code.NoSpace, err)
+		return code.Refuse(code.NoSpace, err)
 	}
-	return wording.Refuse(code.EyeUnavailable, err)
+	return code.Refuse(code.EyeUnavailable, err)
+}
+
+func unknownEye(name string, known []string) *code.Refusal {
+	if len(known) == 0 {
+		return code.Refusef(code.UnknownEye, "There are no eyes.").ToAgent("Only " + text.Owner + " can add one.").ToOwner("Add one under Settings, Wiring.")
+	}
+	return code.Refusef(code.UnknownEye, "There is no eye %s. There are: %s.", text.Quote(name), text.List(known))
 }

@@ -4,10 +4,11 @@ import (
 	"context"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/consent"
 	"oriel/engine/internal/movie"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 )
 
 // A Watch holds an eye open and records it. There is one at a time.
@@ -26,7 +27,6 @@ type Watch struct {
 	id        int64    // 0 until its row is committed
 	endedAt   store.Time
 	reason    string
-	cutting   bool
 }
 
 // Watch is the one that is starting or recording, or nil.
@@ -41,7 +41,7 @@ func (s *Set) BeginWatch(found Found, hold Hold) (*Watch, error) {
 	st := s.lock()
 	defer st.unlock()
 	if st.watch != nil {
-		return nil, wording.AlreadyRecording(st.watch.Eye)
+		return nil, code.Refusef(code.AlreadyOpen, "A watch is already recording %s. One runs at a time.", st.watch.Eye)
 	}
 	e, err := st.unchanged(found)
 	if err != nil {
@@ -63,14 +63,14 @@ func (w *Watch) Record(ffmpeg, file string, floor uint64) error {
 	}
 	st.unlock()
 	if device == nil {
-		return wording.Overtaken()
+		return stoprules.Overtaken()
 	}
 	recording, err := device.Record(w.starting, file, floor)
 	defer w.set.lock().unlock()
 	w.recording = recording
 	switch {
 	case w.starting.Err() != nil:
-		return wording.Overtaken()
+		return stoprules.Overtaken()
 	case err != nil:
 		return Refusal(err)
 	}
@@ -114,7 +114,7 @@ func (w *Watch) Abandon() {
 
 // Attend waits, on a goroutine of its own, until the recording is over. If that was
 // by itself, failed must End the watch. Then over is given what completes its row.
-func (w *Watch) Attend(failed func(*wording.Refusal), over func(at store.Time, reason string, seconds float64)) {
+func (w *Watch) Attend(failed func(*code.Refusal), over func(at store.Time, reason string, seconds float64)) {
 	go func() {
 		defer w.set.work.Done()
 		<-w.recording.Done()
@@ -128,25 +128,5 @@ func (w *Watch) Attend(failed func(*wording.Refusal), over func(at store.Time, r
 	}()
 }
 
-// BeginCut returns the watch, of which one replay is cut at a time. EndCut must follow.
-func (s *Set) BeginCut() (*Watch, error) {
-	st := s.lock()
-	defer st.unlock()
-	w := st.watch
-	switch {
-	case w == nil || w.id == 0:
-		return nil, wording.NoWatch()
-	case w.cutting:
-		return nil, wording.AlreadyCutting()
-	}
-	w.cutting = true
-	return w, nil
-}
-
 // Last is the end of the watch, which goes on.
 func (w *Watch) Last(length time.Duration) (movie.Clip, error) { return w.recording.Last(length) }
-
-func (w *Watch) EndCut() {
-	defer w.set.lock().unlock()
-	w.cutting = false
-}

@@ -13,8 +13,8 @@ import (
 
 	"github.com/bluenviron/mediacommon/v2/pkg/codecs/h264"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/changes"
-	"oriel/engine/internal/wording"
 	"oriel/hands/video/nal"
 	"oriel/hands/wire"
 )
@@ -129,9 +129,9 @@ func (h *Hub) offer(v *Viewer, p wire.Packet, piece Piece) {
 	case p.Track == wire.TrackGap:
 		v.lose()
 	case p.Track == wire.TrackTrouble && v.needsKey(piece.Came) && !v.started:
-		h.drop(v, wording.FeedNotCoded(string(p.Data)))
+		h.drop(v, code.Refusef(code.FFmpegMissing, "The feed needs an ffmpeg with libx264, and this one could not code it: %s", string(p.Data)))
 	case p.Track == wire.TrackUndecoded && !v.started && v.overdue(piece.Came) && !v.Patient:
-		h.drop(v, wording.FeedHasNoKeyFrame())
+		h.drop(v, code.Refusef(code.NoFrame, "The feed cannot start: the console sends no key frame, and Oriel's decoder has no picture either. A new session brings one."))
 	case !v.takes(p.Track, &piece):
 	case len(v.queue) < cap(v.queue):
 		v.queue <- piece

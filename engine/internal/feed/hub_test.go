@@ -9,7 +9,6 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/internal/changes"
-	"oriel/engine/internal/wording"
 	"oriel/hands/wire"
 )
 
@@ -126,7 +125,7 @@ func TestWithNothingToCodeOnlyALateViewerIsTurnedAway(t *testing.T) {
 		time.Sleep(codeAfter)
 		h.deliver(wire.Packet{Track: wire.TrackUndecoded})
 		_, err := late.Next()
-		if refusal, ok := errors.AsType[*wording.Refusal](err); !ok || refusal.Code != code.NoFrame {
+		if refusal, ok := errors.AsType[*code.Refusal](err); !ok || refusal.Code != code.NoFrame {
 			t.Errorf("the late viewer got %v", err)
 		}
 		picture(h, wire.TrackPicture, 'C', true)

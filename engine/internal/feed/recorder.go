@@ -3,7 +3,6 @@ package feed
 import (
 	"context"
 	"errors"
-	"sync/atomic"
 	"time"
 
 	"github.com/bluenviron/mediacommon/v2/pkg/formats/mp4/codecs"
@@ -11,7 +10,6 @@ import (
 	"oriel/engine/code"
 	"oriel/engine/internal/movie"
 	"oriel/engine/internal/recordings"
-	"oriel/engine/internal/wording"
 	"oriel/hands/wire"
 )
 
@@ -26,7 +24,6 @@ const (
 type Recorder struct {
 	file      *movie.Writer
 	nextSound time.Duration
-	cutting   atomic.Bool
 }
 
 // Recording says how one session's recording stands. Its zero value is nothing.
@@ -116,8 +113,8 @@ func (h *Hub) Record(ctx context.Context, session int64, path string, space movi
 	switch closing := r.file.Close(); {
 	case errors.Is(err, ErrEnded), errors.Is(err, context.Canceled):
 		err = recordings.Trouble(closing)
-	case wording.Is(err, code.FFmpegMissing): // it quotes ffmpeg, whose words the hands have logged
-		err = wording.PictureNotCoded()
+	case code.Is(err, code.FFmpegMissing): // it quotes ffmpeg, whose words the hands have logged
+		err = code.Refusef(code.FFmpegMissing, "ffmpeg could not code the picture. It needs libx264; `oriel doctor` and Oriel's log say more.")
 	}
 	return r.file.Length(), err
 }
@@ -142,16 +139,6 @@ func (r *Recorder) write(piece Piece) error {
 	r.nextSound += wire.SoundSpan
 	return r.file.WriteSound(r.nextSound-wire.SoundSpan, piece.Sound)
 }
-
-// BeginCut allows one cut at a time. EndCut must follow.
-func (r *Recorder) BeginCut() error {
-	if r.cutting.Swap(true) {
-		return wording.AlreadyCutting()
-	}
-	return nil
-}
-
-func (r *Recorder) EndCut() { r.cutting.Store(false) }
 
 // Last is the end of the recording, which goes on.
 func (r *Recorder) Last(length time.Duration) (movie.Clip, error) { return r.file.Last(length) }

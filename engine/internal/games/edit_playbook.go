@@ -13,14 +13,13 @@ import (
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/hands/cue"
 	"oriel/hands/pad"
 )
 
 // Playbook reads a game's playbook, which is empty when there is none.
 func (m *Memory) Playbook(typedTitle string) (Playbook, error) {
-	title, err := wording.Title(typedTitle)
+	title, err := CleanTitle(typedTitle)
 	if err != nil {
 		return Playbook{}, err
 	}
@@ -35,7 +34,7 @@ func (m *Memory) Playbook(typedTitle string) (Playbook, error) {
 func (m *Memory) Book(title string) (Book, error) {
 	book, err := m.books.Book(m.Store, text.Fold(title))
 	if err != nil {
-		return Book{}, wording.StoreFault(err)
+		return Book{}, code.StoreFault(err)
 	}
 	return book, nil
 }
@@ -51,7 +50,7 @@ func (t Turn) SetEntries(title string, draft Draft, cut Cutter) (Write, error) {
 	}
 	owners, err := t.m.Store.OwnersEntries(r.folded)
 	if err != nil {
-		return nil, storeFault(err)
+		return nil, code.StoreFault(err)
 	}
 	var unseen []Entry
 	var written []store.Notes
@@ -67,7 +66,7 @@ func (t Turn) SetEntries(title string, draft Draft, cut Cutter) (Write, error) {
 	if len(unseen) > 0 {
 		return nil, refuseUnseen(unseen)
 	}
-	write, err := t.write(r, r.counts()+wording.KeptPixels(kept))
+	write, err := t.write(r, r.counts()+text.When(kept != nil, " The patches that you sent again for "+text.Clip(text.List(kept), 150)+" keep their pixels; to replace one, look and crop that picture."))
 	return func(tx *store.Tx) (record.Result, error) {
 		for _, now := range written { // if he then puts back what she had seen, that is news to her
 			tx.OnCommit(func() { t.m.readers.Wrote(t.who.Conversation, now) })
@@ -97,10 +96,10 @@ func (t Turn) apply(title string, draft Draft, cut Cutter) (r *revision, kept []
 	if err == nil {
 		book, err = applyChange(r.old, change)
 	}
-	if refused, ok := errors.AsType[*wording.Refusal](err); ok && refused.Code != code.BadArgs { // the session's own
+	if refused, ok := errors.AsType[*code.Refusal](err); ok && refused.Code != code.BadArgs { // the session's own
 		return nil, nil, refused
 	} else if err != nil {
-		return nil, nil, wording.Refuse(code.BadArgs, err)
+		return nil, nil, code.Refuse(code.BadArgs, err)
 	}
 	r.setBook(book)
 	return r, kept, nil
@@ -114,7 +113,7 @@ func (t Turn) RemoveEntry(title string, entry Entry, seen string) (Write, error)
 	}
 	book, _, err := restoreEntries(r.old, entry.Removal())
 	if err != nil {
-		return nil, wording.EntryInUse(entry.Name)
+		return nil, code.Refusef(code.BadArgs, "Another cue or macro still uses %s. Change or remove that one first.", text.Quote(entry.Name))
 	}
 	r.setBook(book)
 	return t.writeIfSeen(r, r.replaced(), seen, r.counts())
@@ -133,7 +132,7 @@ func (t Turn) writeIfSeen(r *revision, replaced []Entry, seen, summary string) (
 }
 
 func (r *revision) counts() string {
-	return wording.SavedPlaybook(r.title, len(r.book.Cues), len(r.book.Macros))
+	return fmt.Sprintf("The playbook of %s has %s and %s.", text.Quote(r.title), text.Count(len(r.book.Cues), "cue"), text.Count(len(r.book.Macros), "macro"))
 }
 
 // ShowedEntries notes that an agent has been given those of a playbook's entries that are in shown, and can tell which the owner has removed.
@@ -163,7 +162,9 @@ func refuseUnseen(entries []Entry) error {
 		}
 		names = append(names, entry.Name)
 	}
-	return wording.PlaybookChanged(names).With(UnseenEntries{Entries: entries})
+	return code.Refusef(code.PlaybookChanged, "Nothing was saved: it would replace %s, unread.", text.Clip(text.List(names), 300)).
+		ToAgent("That is the doing of " + text.Owner + ". Read it with get_playbook, and call again if it should still change.").
+		ToOwner("What is saved now is shown.").With(UnseenEntries{Entries: entries})
 }
 
 // Export gives all that is known of a game.
@@ -180,16 +181,16 @@ const notesKind = "notes"
 func (t Turn) Import(title, content, seen string) (Write, error) {
 	file, err := readFile(content)
 	if err != nil {
-		return nil, wording.Refuse(code.BadArgs, err)
+		return nil, code.Refuse(code.BadArgs, err)
 	}
 	r, err := t.beginWithBook(cmp.Or(text.Line(title), file.Title))
 	added := text.Clean(file.Notes)
-	if err := cmp.Or(err, wording.Within("The file's text of notes", added, MaxNotesLength)); err != nil {
+	if err := cmp.Or(err, code.CheckLength("The file's text of notes", added, MaxNotesLength)); err != nil {
 		return nil, err
 	}
 	book, unplayable, err := restoreEntries(r.old, file.bookChange)
 	if err != nil {
-		return nil, wording.Refuse(code.BadArgs, err)
+		return nil, code.Refuse(code.BadArgs, err)
 	}
 	merged, displaced := mergeNotes(r.oldNotes.Text, added)
 	if utf8.RuneCountInString(merged) > MaxNotesLength {
@@ -201,5 +202,14 @@ func (t Turn) Import(title, content, seen string) (Write, error) {
 	if displaced != "" {
 		replaced = append(replaced, Entry{Kind: notesKind, Name: "on " + r.title, Text: displaced})
 	}
-	return t.writeIfSeen(r, replaced, seen, r.counts()+wording.Imported(r.changesNotes(), unplayable))
+	return t.writeIfSeen(r, replaced, seen, r.counts()+importRemarks(r.changesNotes(), unplayable))
+}
+
+// importRemarks follows another sentence.
+func importRemarks(notes bool, unplayable error) string {
+	told := text.When(notes, " The notes were merged.")
+	if unplayable != nil {
+		told += " It was imported whole, but " + unplayable.Error()
+	}
+	return told
 }

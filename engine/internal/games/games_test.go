@@ -10,7 +10,6 @@ import (
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 	"oriel/hands/pad"
 )
@@ -50,7 +49,7 @@ func (h house) want(refusal string, who access.Identity, plan func(Turn) (Write,
 	if err == nil {
 		err = h.db.Write(func(tx *store.Tx) error { _, err := write(tx); return err })
 	}
-	if refusal == "" && err != nil || refusal != "" && !wording.Is(err, refusal) {
+	if refusal == "" && err != nil || refusal != "" && !code.Is(err, refusal) {
 		h.t.Fatalf("got %v, want %q", err, refusal)
 	}
 }

@@ -5,11 +5,11 @@ package games
 import (
 	"cmp"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 )
 
 const (
@@ -32,7 +32,7 @@ func New(r store.Reader) *Memory { return &Memory{Store: r, turn: make(chan stru
 
 // Notes reads a game's notes, which are empty when there are none.
 func (m *Memory) Notes(typedTitle string) (store.Notes, error) {
-	title, err := wording.Title(typedTitle)
+	title, err := CleanTitle(typedTitle)
 	if err != nil {
 		return store.Notes{}, err
 	}
@@ -72,19 +72,27 @@ type NotesEdit struct {
 func (t Turn) EditNotes(edit NotesEdit) (Write, error) {
 	r, err := t.begin(edit.Title)
 	edited := store.Notes{Text: text.Clean(edit.Text)}
-	if err := cmp.Or(err, wording.Within("The text", edited.Text, MaxNotesLength)); err != nil {
+	if err := cmp.Or(err, code.CheckLength("The text", edited.Text, MaxNotesLength)); err != nil {
 		return nil, err
 	}
 	if old := r.oldNotes; edited.Text != old.Text && !t.m.hasSeen(t.who, old, edited, edit) {
 		return nil, t.refuseNotes(old, edited.Text)
 	}
 	r.notes = &edited.Text
-	return t.write(r, wording.SavedNotes(r.title))
+	return t.write(r, "Saved the notes on "+text.Quote(r.title)+".")
 }
 
 func (t Turn) refuseNotes(old store.Notes, refused string) error {
-	unseen := newUnseenNotes(old, t.m.ShowNotes(t.who, old, 0), refused)
-	return wording.NotesChanged(old.Title, old.Text == "", unseen.Next).With(unseen)
+	unseen, title := newUnseenNotes(old, t.m.ShowNotes(t.who, old, 0), refused), text.Quote(old.Title)
+	if old.Text == "" {
+		return code.Refusef(code.NotesChanged, "Nothing was saved: the notes on %s have been emptied, which you had not seen.", title).
+			ToAgent("Write only what should still be there, and call again with a new request_id.").
+			ToOwner("Save again to keep yours.").With(unseen)
+	}
+	return code.Refusef(code.NotesChanged, "Nothing was saved: it would replace unread notes on %s.", title).
+		ToAgent("They are in text.").ToAgent("%s", unseen.HowToReadOn()).
+		ToAgent("Merge them with yours, and call again with a new request_id.").
+		ToOwner("Both texts are shown.").With(unseen)
 }
 
 func (m *Memory) hasSeen(who access.Identity, old, edited store.Notes, edit NotesEdit) bool {
@@ -102,3 +110,9 @@ func (m *Memory) hasSeen(who access.Identity, old, edited store.Notes, edit Note
 	}
 	return m.readers.MayReplace(who.Conversation, old, "")
 }
+
+// CleanTitle is Line for a game's title.
+func CleanTitle(typed string) (string, error) { return code.CheckLine("title", typed, MaxTitle) }
+
+// MaxTitle is the most characters in a game's title.
+const MaxTitle = 100

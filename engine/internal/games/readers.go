@@ -5,11 +5,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"sync"
 	"unicode/utf8"
 
 	"oriel/engine/internal/store"
+	"oriel/engine/internal/text"
 )
 
 const (
@@ -30,6 +32,11 @@ type NotesPart struct {
 	Text      string `json:"text"`
 	ChangedBy string `json:"changed_by,omitempty"`
 	Next      int    `json:"next,omitempty,string"` // the character at which the rest begins
+}
+
+// HowToReadOn tells an agent how to get the rest of the notes. It is empty for the last part.
+func (p NotesPart) HowToReadOn() string {
+	return text.When(p.Next > 0, fmt.Sprintf(`Read the rest with get_notes and "cursor": "%d".`, p.Next))
 }
 
 // UnseenNotes is the data of a write that was refused, since it would have replaced notes unread.

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -31,7 +31,7 @@ func (m *Memory) Turn(who access.Identity) (Turn, error) {
 	case m.turn <- struct{}{}:
 		return Turn{m, who}, nil
 	case <-time.After(turnWait):
-		return Turn{}, wording.GamesBusy()
+		return Turn{}, code.Refusef(code.SlowDown, "Too many changes to notes and playbooks are under way. Send it again in a moment.")
 	}
 }
 
@@ -52,14 +52,14 @@ type revision struct {
 }
 
 func (t Turn) begin(typedTitle string) (*revision, error) {
-	title, err := wording.Title(typedTitle)
+	title, err := CleanTitle(typedTitle)
 	if err != nil {
 		return nil, err
 	}
 	r := &revision{title: title, folded: text.Fold(title)}
 	r.oldNotes, _, err = t.m.Store.Notes(r.folded)
 	r.oldNotes.Title = cmp.Or(r.oldNotes.Title, title)
-	return r, storeFault(err)
+	return r, code.StoreFault(err)
 }
 
 // beginWithBook also reads the playbook, and takes the title as the game has it.
@@ -70,14 +70,7 @@ func (t Turn) beginWithBook(typedTitle string) (*revision, error) {
 	}
 	book, row, err := readBook(t.m.Store, r.folded)
 	r.old, r.hasBook, r.title = book, row.Title != "", cmp.Or(row.Title, r.oldNotes.Title)
-	return r, storeFault(err)
-}
-
-func storeFault(err error) error {
-	if err == nil {
-		return nil
-	}
-	return wording.StoreFault(err)
+	return r, code.StoreFault(err)
 }
 
 func (r *revision) setBook(book Book) {
@@ -104,9 +97,9 @@ func (t Turn) write(r *revision, summary string) (Write, error) {
 	if err := cmp.Or(bookErr, backErr, t.checkRoom(r)); err != nil {
 		return nil, err
 	}
-	row := t.who.Row(kind.Notes, wording.ChangedNotes(r.title))
+	row := t.who.Row(kind.Notes, "Changed the notes on “"+r.title+"”.")
 	if len(r.differences) > 0 {
-		row = t.who.Row(kind.Playbook, wording.ChangedPlaybook(r.title, r.edits()))
+		row = t.who.Row(kind.Playbook, "Changed the playbook of “"+r.title+"”: "+r.edits().String()+".")
 	} else if r.changesNotes() { // the log says what notes became, as it does of a setting
 		row.Old, row.New = r.oldNotes.Text, *r.notes
 	}
@@ -141,19 +134,19 @@ func (t Turn) write(r *revision, summary string) (Write, error) {
 func (t Turn) checkRoom(r *revision) error {
 	if r.changesNotes() && r.oldNotes.Text == "" {
 		if games, err := t.m.Store.CountNotes(); err != nil || games >= maxNotes {
-			return cmp.Or[error](storeFault(err), wording.TooManyNotes(maxNotes))
+			return cmp.Or[error](code.StoreFault(err), code.Refusef(code.TooMany, "There are notes on %d games already. Empty some first.", maxNotes))
 		}
 	}
 	if len(r.differences) > 0 && !r.hasBook {
 		if games, err := t.m.Store.CountPlaybooks(); err != nil || games >= maxPlaybooks {
-			return cmp.Or[error](storeFault(err), wording.TooManyPlaybooks(maxPlaybooks))
+			return cmp.Or[error](code.StoreFault(err), code.Refusef(code.TooMany, "There are playbooks for %d games already. Empty some first.", maxPlaybooks))
 		}
 	}
 	return nil
 }
 
-func (r *revision) edits() wording.Edits {
-	edits := wording.Edits{Notes: r.changesNotes()}
+func (r *revision) edits() edits {
+	edits := edits{Notes: r.changesNotes()}
 	for _, d := range r.differences {
 		names := &edits.Replaced
 		if d.Was.Text == "" {
@@ -164,4 +157,17 @@ func (r *revision) edits() wording.Edits {
 		*names = append(*names, d.Now.Name)
 	}
 	return edits
+}
+
+// edits are what one change does to a game: to its entries, by name, and to its notes.
+type edits struct {
+	Added, Replaced, Removed []string
+	Notes                    bool
+}
+
+func (e edits) String() string {
+	did := func(verb string, names []string) string {
+		return text.When(names != nil, verb+" "+text.Clip(text.List(names), 150))
+	}
+	return text.Join("; ", []string{did("added", e.Added), did("replaced", e.Replaced), did("removed", e.Removed), text.When(e.Notes, "changed the notes")})
 }

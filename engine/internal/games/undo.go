@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 )
 
@@ -45,7 +45,7 @@ func (t Turn) Undo(row store.Activity) (Write, error) {
 	if len(way.Left) > 0 {
 		book, _, err := restoreEntries(r.old, way.Entries)
 		if err != nil {
-			return nil, wording.UndoBreaks(err)
+			return nil, code.Refusef(code.PlaybookChanged, "Nothing was undone, since a later change stands in the way; undo that one first. The playbook would be left with this fault: %s", err)
 		}
 		r.setBook(book)
 	}
@@ -60,9 +60,9 @@ func (t Turn) Undo(row store.Activity) (Write, error) {
 	case laterNotes && row.Kind == kind.Notes:
 		return nil, t.refuseNotes(r.oldNotes, *way.Notes)
 	case laterNotes, later != nil:
-		return nil, wording.ChangedSince(wording.Edits{Replaced: later, Notes: laterNotes})
+		return nil, changedSince(edits{Replaced: later, Notes: laterNotes})
 	}
-	return t.write(r, wording.Undid(r.title, r.edits()))
+	return t.write(r, undid(r.title, r.edits()))
 }
 
 // wayBackFrom falls back on what the row holds itself: notes, and up to format 8 entries without their pixels.
@@ -70,19 +70,19 @@ func (t Turn) wayBackFrom(row store.Activity, book Book) (way wayBack, _ error) 
 	kept, found, err := t.m.Store.Undo(row.ID)
 	switch {
 	case err != nil:
-		return way, storeFault(err)
+		return way, code.StoreFault(err)
 	case found:
 		err = json.Unmarshal([]byte(kept), &way)
 		return way, err
 	case row.Old == row.New:
-		return way, wording.UndoGone()
+		return way, undoGone()
 	case row.Kind == kind.Notes:
 		return wayBack{Notes: &row.Old, NotesLeft: NotesVersion(row.New)}, nil
 	}
 	was, wasErr := readExcerpt(row.Old, book)
 	left, leftErr := readExcerpt(row.New, book)
 	if cmp.Or(wasErr, leftErr) != nil {
-		return way, wording.UndoGone()
+		return way, undoGone()
 	}
 	r := revision{old: was}
 	r.setBook(left)
@@ -92,4 +92,21 @@ func (t Turn) wayBackFrom(row store.Activity, book Book) (way wayBack, _ error) 
 // Recent lists the rows of a game's last few changes, newest first.
 func (m *Memory) Recent(title string) ([]store.Activity, error) {
 	return m.Store.Undoable(text.Fold(title), recentChanges)
+}
+
+func undid(title string, edits edits) string {
+	if did := edits.String(); did != "" {
+		return "Undone in " + text.Quote(title) + ": " + did + "."
+	}
+	return "That is undone already."
+}
+
+func undoGone() *code.Refusal {
+	return code.Refusef(code.NotFound, "That change is too old to undo: what it replaced is no longer kept.")
+}
+
+// changedSince takes the later change's entries as Replaced.
+func changedSince(later edits) *code.Refusal {
+	what := text.Join(" and ", []string{text.Clip(text.List(later.Replaced), 300), text.When(later.Notes, "the notes")})
+	return code.Refusef(code.PlaybookChanged, "Nothing was undone: it would replace a later change to %s. Undo that one first.", what)
 }

@@ -5,11 +5,12 @@ import (
 	"slices"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/consent"
 	"oriel/engine/internal/settings"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 )
 
 // An Opening is anything that needs the owner's word or press.
@@ -27,8 +28,8 @@ type Opening struct {
 
 // A Grant is the owner's consent to one opening.
 type Grant struct {
-	wording.Allowance // its Title is as the owner wrote it
-	Grounds           wording.Grounds
+	consent.Allowance // its Title is as the owner wrote it
+	Grounds           consent.Grounds
 	WordID            int64 // 0 for a press
 	InWord            int   // the most minutes that its word allows
 	Mark              Mark
@@ -60,17 +61,17 @@ func (g *Locked) Admit(o Opening) (Grant, error) {
 }
 
 func (g *Locked) onPress(o Opening) (Grant, error) {
-	grant := Grant{Grounds: wording.Grounds{Kind: wording.OnPress}, card: g.cardIn(CardApproving, o.Card)}
+	grant := Grant{Grounds: consent.Grounds{Kind: consent.OnPress}, card: g.cardIn(CardApproving, o.Card)}
 	grant.Title, grant.WholeController = o.Title, o.WholeController
 	switch {
 	case g.StoppedSince(o.Mark), o.Card != 0 && grant.card == nil:
-		return Grant{}, wording.Overtaken()
+		return Grant{}, stoprules.Overtaken()
 	case grant.card != nil && grant.card.Camera != o.Camera:
-		return Grant{}, wording.EyeBeingChanged(grant.card.Eye)
+		return Grant{}, consent.EyeBeingChanged(grant.card.Eye)
 	case grant.card != nil:
-		grant.Grounds, grant.Asker = wording.Grounds{Kind: wording.OnApproval, AskedBy: grant.card.By}, grant.card.Conversation
+		grant.Grounds, grant.Asker = consent.Grounds{Kind: consent.OnApproval, AskedBy: grant.card.By}, grant.card.Conversation
 	case o.Allows == consent.Play:
-		grant.Grounds.Kind = wording.OnSolo
+		grant.Grounds.Kind = consent.OnSolo
 	}
 	return grant, nil
 }
@@ -87,9 +88,9 @@ func (g *Locked) onWord(o Opening) (Grant, error) {
 		case err != nil:
 			refused = cmp.Or(refused, err)
 		case w.reserved:
-			refused = wording.WordInUse()
+			refused = code.Refusef(code.AlreadyOpen, "That word is already opening something.").ToAgent("Check status.")
 		default:
-			grant := Grant{Allowance: Allowance(w.Word), Grounds: wording.Grounds{Kind: wording.OnWord, Word: w.Text}, WordID: w.ID, InWord: w.Minutes, word: w}
+			grant := Grant{Allowance: Allowance(w.Word), Grounds: consent.Grounds{Kind: consent.OnWord, Word: w.Text}, WordID: w.ID, InWord: w.Minutes, word: w}
 			grant.Title = title
 			return grant, nil
 		}
@@ -97,7 +98,7 @@ func (g *Locked) onWord(o Opening) (Grant, error) {
 	if refused == nil && o.LastSaid != nil {
 		_, refused = consent.Word{Allowance: Allowance(*o.LastSaid), Spent: !o.LastSaid.SpentAt.IsZero(), Void: true}.Check(o.Ask, g.WordLife())
 	}
-	return Grant{}, cmp.Or[error](refused, wording.WordNotFound())
+	return Grant{}, cmp.Or[error](refused, WordNotFound())
 }
 
 // Limit is the most minutes for which play, or an eye, can open.
@@ -112,7 +113,7 @@ func Limit(values settings.Values, allows string) int {
 func Span(values settings.Values, o Opening, inWord int) (int, error) {
 	limit := Limit(values, o.Allows)
 	if o.Minutes > limit {
-		return 0, wording.TooLong(limit)
+		return 0, code.Refusef(code.TooLong, "The most that can be opened is %s.", text.Count(limit, "minute"))
 	}
 	return cmp.Or(o.Minutes, min(cmp.Or(o.Usual, values.PlayDefaultMinutes), limit, cmp.Or(inWord, limit))), nil
 }
@@ -138,4 +139,8 @@ func (g *Locked) Spend(grant Grant, id string) {
 		grant.card.State, grant.card.Opened, grant.card.WholeController = CardApproved, id, grant.WholeController
 		grant.card.Minutes = grant.Minutes
 	}
+}
+
+func WordNotFound() *code.Refusal {
+	return code.Refusef(code.WordNotFound, "No such message came from "+text.Owner+".").ToAgent("Quote one whole message from the words in status, or call ask_dad.")
 }

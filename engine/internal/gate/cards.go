@@ -5,9 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/consent"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 )
 
 // The states of a card.
@@ -41,8 +42,8 @@ type Card struct {
 	ExpiresAt       store.Time `json:"expires_at"`
 	Opened          string     `json:"opened,omitempty"` // the id of what Approve opened
 
-	Refusal       *wording.Explanation `json:"refusal,omitempty"` // why the last Approve opened nothing
-	RefusalIsNews bool                 `json:"-"`                 // to whoever asked
+	Refusal       *code.Explanation `json:"refusal,omitempty"` // why the last Approve opened nothing
+	RefusalIsNews bool              `json:"-"`                 // to whoever asked
 
 	Conversation string          `json:"-"` // that raised it
 	Camera       *consent.Camera `json:"-"` // that Eye names
@@ -53,13 +54,18 @@ type Card struct {
 // Waiting reports that the card has no final answer yet.
 func (c Card) Waiting() bool { return c.State == CardOpen || c.State == CardApproving }
 
-// Request is what the card asks for.
-func (c Card) Request() wording.Request {
-	return wording.Request{Console: c.Console, Title: c.Title, Eye: c.Eye, Record: c.Record, WholeController: c.WholeController, InSession: c.InSession != 0}
-}
-
 // What completes "asks to …".
-func (c Card) What() string { return c.Request().What() }
+func (c Card) What() string {
+	switch {
+	case c.Record:
+		return "record " + c.Eye
+	case c.Eye != "":
+		return "look through " + c.Eye
+	case c.InSession != 0:
+		return "use the whole controller, PS and Create included, in “" + c.Title + "” on " + c.Console
+	}
+	return "play “" + c.Title + "” on " + c.Console + text.When(c.WholeController, " with the whole controller (PS and Create included)")
+}
 
 // Cards lists those that wait, oldest first, and the others, newest first.
 func (g *Locked) Cards() (waiting, answered []Card) {
@@ -110,7 +116,7 @@ func (g *Gate) RoomForCard() error {
 	locked := g.Lock()
 	defer locked.Unlock()
 	if waiting, _ := locked.Cards(); len(waiting) >= maxOpenCards {
-		return wording.TooManyRequests(maxOpenCards)
+		return code.Refusef(code.TooMany, "%d requests are already waiting for "+text.Owner+".", maxOpenCards).ToAgent("Wait for an answer.")
 	}
 	return nil
 }
@@ -145,7 +151,7 @@ func (g *Gate) AnswerCard(id int64, state string) (Card, error) {
 	locked.DropStale()
 	c := locked.cardIn(CardOpen, id)
 	if c == nil {
-		return Card{}, wording.RequestNotOpen()
+		return Card{}, RequestNotOpen()
 	}
 	c.State, c.Refusal, c.RefusalIsNews = state, nil, false
 	locked.changes.Notify()
@@ -153,7 +159,7 @@ func (g *Gate) AnswerCard(id int64, state string) (Card, error) {
 }
 
 // ReopenCard gives back a card whose approval opened nothing, with the reason.
-func (g *Locked) ReopenCard(id int64, why wording.Explanation) {
+func (g *Locked) ReopenCard(id int64, why code.Explanation) {
 	if c := g.cardIn(CardApproving, id); c != nil {
 		c.State, c.Refusal, c.RefusalIsNews = CardOpen, &why, true
 		g.changes.Notify()
@@ -183,4 +189,8 @@ func (g *Locked) ApproveCard(id int64, opened string) bool {
 		c.State, c.Opened = CardApproved, opened
 	}
 	return c != nil
+}
+
+func RequestNotOpen() *code.Refusal {
+	return code.Refusef(code.NotFound, "That request is no longer open: it was answered, it expired, or a stop or a change to its camera voided it.")
 }

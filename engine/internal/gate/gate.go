@@ -10,10 +10,11 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/changes"
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/stoprules"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/hands/wire"
 )
 
@@ -130,15 +131,16 @@ func (g *Locked) Deploying() bool { return g.deploys > 0 }
 func (g *Locked) Shut() error {
 	switch outside := g.signals[OutsideSwitch]; {
 	case g.closing:
-		return wording.ShuttingDown(stoprules.EngineStopped)
+		return code.Refusef(stoprules.EngineStopped, "Oriel is shutting down.").ToAgent("Ask " + text.Owner + " again once it is back.")
 	case g.switchOn():
-		return wording.StopSwitchOn()
+		return code.Refusef(code.StopSwitchOn, "The stop switch is on.").ToAgent("Nothing opens until " + text.Owner + " turns it off.").
+			ToOwner("Nothing opens until you turn it off.")
 	case outside.reading != Off:
-		return wording.StopSwitchUnread(outside.trouble)
+		return code.Refusef(code.StopSwitchUnread, "The stop switch cannot be read, so nothing opens: %s", outside.trouble)
 	case g.standing[Manual]:
-		return wording.InManual()
+		return InManual()
 	case g.deploys > 0:
-		return wording.Deploying()
+		return code.Refusef(code.Deploying, "Oriel is being updated. Try again when that is done.")
 	}
 	return nil
 }
@@ -161,16 +163,16 @@ func (g *Locked) StoppedSince(m Mark) bool { return Mark(g.stops) != m }
 // Overtaken refuses a loosening that a stop has overtaken.
 func (g *Gate) Overtaken(m Mark) error {
 	if g.Mark() != m {
-		return wording.Overtaken()
+		return stoprules.Overtaken()
 	}
 	return nil
 }
 
 // Void ends every unused word and waiting card, and overtakes every loosening under way.
-func (g *Locked) Void() wording.Voided {
+func (g *Locked) Void() Voided {
 	g.DropStale()
 	g.stops++
-	voided := wording.Voided{Words: len(g.Words())}
+	voided := Voided{Words: len(g.Words())}
 	g.words = nil
 	for _, c := range g.cards {
 		if c.Waiting() {
@@ -179,4 +181,19 @@ func (g *Locked) Void() wording.Voided {
 		}
 	}
 	return voided
+}
+
+func InManual() *code.Refusal {
+	return code.Refusef(code.ManualMode, "Oriel is in Manual.").ToAgent(text.Owner + " has the controls, and only " + text.Owner + " can hand them back, on the page.").
+		ToOwner("Hand the controls back first.")
+}
+
+// Voided counts what a stop made unusable.
+type Voided struct {
+	Words    int `json:"words"`
+	Requests int `json:"requests"`
+}
+
+func (v Voided) Row() string {
+	return "The stop voided " + text.Join(" and ", []string{text.When(v.Words > 0, text.Count(v.Words, "unused word")), text.When(v.Requests > 0, text.Count(v.Requests, "request"))}) + "."
 }

@@ -19,6 +19,14 @@ const (
 	OutsideSwitch
 )
 
+// Name is the signal's name at the start of a sentence.
+func (s Signal) Name() string {
+	if s == OnAir {
+		return "On Air"
+	}
+	return "The outside stop switch"
+}
+
 // What a signal can read.
 const (
 	On     = "on"

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/consent"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 )
 
 const maxWords = 50 // usable at once
@@ -34,8 +34,8 @@ type word struct {
 }
 
 // Allowance is what a stored message allows.
-func Allowance(w store.Word) wording.Allowance {
-	return wording.Allowance{
+func Allowance(w store.Word) consent.Allowance {
+	return consent.Allowance{
 		Allows: w.Allows, Console: w.Console, Title: w.Title, Minutes: w.Minutes, WholeController: w.WholeController, Eye: w.Eye, Record: w.Record,
 	}
 }
@@ -52,7 +52,7 @@ func (g *Gate) RoomForWord() error {
 	locked := g.Lock()
 	defer locked.Unlock()
 	if len(locked.words) >= maxWords {
-		return wording.TooManyWords(maxWords)
+		return code.Refusef(code.TooMany, "%d words are still unused. Withdraw some; Stop now voids them all.", maxWords)
 	}
 	return nil
 }

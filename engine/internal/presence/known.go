@@ -1,7 +1,5 @@
 package presence
 
-import "oriel/engine/internal/wording"
-
 // Known is how things stood at a conversation's last answer.
 type Known struct {
 	Session  int64 // 0 while none is open
@@ -13,13 +11,13 @@ type Known struct {
 func (k Known) Wakes(now Known) string {
 	switch {
 	case now.Session != k.Session && now.Session != 0:
-		return wording.WokeOpened
+		return WokeOpened
 	case now.Session != k.Session:
-		return wording.WokeEnded
+		return WokeEnded
 	case k.Manual && !now.Manual:
-		return wording.WokeByReturn
+		return WokeByReturn
 	case now.Coaching > k.Coaching:
-		return wording.WokeByDad
+		return WokeByDad
 	}
 	return ""
 }
@@ -39,3 +37,14 @@ func (a *Agents) Known(conversation string, now Known) Known {
 	})
 	return now
 }
+
+// Why a wait returned.
+const (
+	WokeByDad    = "dad"
+	WokeByReturn = "handed_back"
+	WokeOpened   = "opened"
+	WokeEnded    = "ended"
+	WokeByCue    = "cue"
+	WokePlayed   = "played"
+	WokeByTime   = "timeout"
+)

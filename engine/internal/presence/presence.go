@@ -4,10 +4,8 @@ package presence
 
 import (
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"oriel/engine/internal/wording"
 	"oriel/hands/wire"
 )
 
@@ -16,8 +14,7 @@ const maxCallers = 1000
 
 // Agents is safe for concurrent use.
 type Agents struct {
-	Runner atomic.Pointer[wording.Runner] // while `oriel agent` is attached
-	clock  wire.Clock
+	clock wire.Clock
 
 	mu      sync.Mutex
 	callers map[string]*caller

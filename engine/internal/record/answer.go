@@ -7,7 +7,6 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 )
 
 // MaxSummary is the most characters in an answer's summary.
@@ -36,7 +35,7 @@ type Image struct {
 }
 
 // NewAnswer words a deed's result or its error for one reader, and logs a fault's cause.
-func NewAnswer(reader wording.Reader, r Result, err error) Answer {
+func NewAnswer(reader text.Reader, r Result, err error) Answer {
 	a := Answer{OK: true, Outcome: code.Done, ID: r.ID, Summary: r.Summary, Image: r.Image, Data: json.RawMessage("{}")}
 	if r.Draft {
 		a.Outcome = code.Draft
@@ -45,7 +44,7 @@ func NewAnswer(reader wording.Reader, r Result, err error) Answer {
 	if err != nil {
 		why := Explain(err, reader)
 		a, data = Answer{Outcome: why.Outcome, Code: why.Code, Summary: why.Reason, Data: a.Data}, nil
-		if refused, ok := errors.AsType[*wording.Refusal](err); ok {
+		if refused, ok := errors.AsType[*code.Refusal](err); ok {
 			data = refused.Data
 		}
 	}
@@ -60,8 +59,8 @@ func NewAnswer(reader wording.Reader, r Result, err error) Answer {
 }
 
 // Explain says what a reader may be told of an error, and logs a fault's cause.
-func Explain(err error, reader wording.Reader) wording.Explanation {
-	why := wording.Explain(err, reader)
+func Explain(err error, reader text.Reader) code.Explanation {
+	why := code.Explain(err, reader)
 	if why.Outcome == code.Failed {
 		slog.Error("a call failed", "err", err)
 	}

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/changes"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 )
 
 // WriteWait is how long an answer waits for a row that nothing depends on.
@@ -57,10 +57,10 @@ func (r *Record) Commit(call *Serving, change func(*store.Tx) (Result, error)) (
 		}
 		return refused
 	})
-	if _, ok := errors.AsType[*wording.Refusal](refused); ok {
+	if _, ok := errors.AsType[*code.Refusal](refused); ok {
 		return Result{}, refused
 	} else if err != nil {
-		return Result{}, wording.StoreFault(err)
+		return Result{}, code.StoreFault(err)
 	}
 	call.markLogged()
 	return result, nil
@@ -69,7 +69,7 @@ func (r *Record) Commit(call *Serving, change func(*store.Tx) (Result, error)) (
 // WriteRow writes a row that must stand before something is touched.
 func (r *Record) WriteRow(row store.Activity) error {
 	if err := r.Write(func(tx *store.Tx) error { tx.AddActivity(row); return nil }); err != nil {
-		return wording.StoreFault(err)
+		return code.StoreFault(err)
 	}
 	return nil
 }

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"sync"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 )
 
 // requests holds each request id from its first use until the store has its final answer.
@@ -47,10 +47,10 @@ func (r *Record) claim(ctx context.Context, c *Serving) (*request, Answer, error
 		select {
 		case <-ahead.done:
 		case <-ctx.Done():
-			return nil, Answer{}, wording.LeftBeforeReplay()
+			return nil, Answer{}, code.Refusef(code.Stopped, "The caller left while the first call with this request_id was still running.")
 		}
 		if ahead.answer != nil && ahead.digest != mine.digest {
-			return nil, Answer{}, wording.RequestIDReused()
+			return nil, Answer{}, requestIDReused()
 		} else if ahead.answer != nil {
 			return nil, *ahead.answer, nil
 		}
@@ -64,9 +64,9 @@ func (r *Record) claim(ctx context.Context, c *Serving) (*request, Answer, error
 	var first Answer
 	switch {
 	case err != nil:
-		return nil, first, wording.StoreFault(err)
+		return nil, first, code.StoreFault(err)
 	case used.Digest != mine.digest:
-		return nil, first, wording.RequestIDReused()
+		return nil, first, requestIDReused()
 	}
 	err = json.Unmarshal([]byte(used.Answer), &first)
 	return nil, first, err
@@ -89,4 +89,8 @@ func (r *Record) unclaim(c *Serving, mine *request, a Answer) {
 		tx.SetAnswer(c.receipt.Load(), final)
 		tx.OnCommit(func() { r.requests.forget(key) })
 	})
+}
+
+func requestIDReused() *code.Refusal {
+	return code.Refusef(code.RequestIDReused, "That request_id was used for a different call. Give each new call a new one.")
 }

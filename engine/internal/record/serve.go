@@ -11,7 +11,6 @@ import (
 	"oriel/engine/internal/changes"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 )
 
 // The most characters that a receipt keeps of each part of a call.
@@ -42,7 +41,7 @@ type Serving struct {
 	Call
 	Actor  string // its label
 	Scope  string // of its request id
-	Reader wording.Reader
+	Reader text.Reader
 
 	asked   store.Receipt    // the call as its receipt has it
 	digest  string           // with Once

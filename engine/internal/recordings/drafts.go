@@ -5,9 +5,10 @@ import (
 	"os"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/movie"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 )
 
 // An agent needs no word to make a draft, so what she can put on the disk is bounded.
@@ -23,7 +24,7 @@ const (
 func (f *Files) AdmitDraft(size int64) error {
 	drafts, err := f.Store.RecordingsOfKind(Draft)
 	if err != nil {
-		return wording.StoreFault(err)
+		return code.StoreFault(err)
 	}
 	hers := 0
 	for _, draft := range drafts {
@@ -36,7 +37,8 @@ func (f *Files) AdmitDraft(size int64) error {
 		}
 	}
 	if hers >= maxAgentDrafts || size > maxAgentDraftBytes {
-		return wording.TooManyDrafts(maxAgentDrafts, maxAgentDraftBytes>>30)
+		return code.Refusef(code.TooMany, "An agent may have %d drafts waiting, of %d GB together, and this one would pass that.", maxAgentDrafts, maxAgentDraftBytes>>30).
+			ToAgent("There is room again once " + text.Owner + " has published or deleted some.")
 	}
 	return nil
 }
@@ -48,7 +50,12 @@ func (f *Files) SpareRecording(path string, size, bytesPerSecond int64, left tim
 	space.Floor += spareBytes + uint64(bytesPerSecond)*uint64(min(max(left, 0), spareAhead)/time.Second)
 	err := space.Check(path, uint64(size))
 	if errors.Is(err, movie.ErrNoSpace) {
-		return wording.RoomIsForRecording(space.Floor >> 20)
+		return withWayToMakeRoom(code.Refusef(code.NoSpace, "The disk has no room for a replay: the last %d MB are kept for the recording.", space.Floor>>20))
 	}
 	return Trouble(err)
+}
+
+// withWayToMakeRoom adds to a refusal who can free space, and how.
+func withWayToMakeRoom(r *code.Refusal) *code.Refusal {
+	return r.ToAgent("Only " + text.Owner + " can delete recordings.").ToOwner("Delete some recordings on the Eyes page.")
 }

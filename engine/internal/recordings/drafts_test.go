@@ -9,7 +9,6 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 )
 
 func must(t *testing.T, err error) {
@@ -39,7 +38,7 @@ func TestAnAgentsDraftsAreBounded(t *testing.T) {
 	}
 	want := func(size int64, admitted bool) {
 		t.Helper()
-		if err := f.AdmitDraft(size); admitted && err != nil || !admitted && !wording.Is(err, code.TooMany) {
+		if err := f.AdmitDraft(size); admitted && err != nil || !admitted && !code.Is(err, code.TooMany) {
 			t.Errorf("a draft of %d bytes got %v", size, err)
 		}
 	}
@@ -64,7 +63,7 @@ func TestAnAgentLeavesTheRecordingItsRoom(t *testing.T) {
 			t.Errorf("with %v to go: %v", left, err)
 		}
 		free--
-		if err := f.SpareRecording("draft.mp4", 40*mb, mb, left); !wording.Is(err, code.NoSpace) {
+		if err := f.SpareRecording("draft.mp4", 40*mb, mb, left); !code.Is(err, code.NoSpace) {
 			t.Errorf("with %v to go and a byte too few: %v", left, err)
 		}
 	}

@@ -8,11 +8,12 @@ import (
 	"os"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/movie"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/hands/wire"
 )
 
 // codeLimit is several times what the sound of the longest clip takes.
@@ -43,7 +44,7 @@ func (f *Files) IntoClips(ctx context.Context, draft store.Recording, record fun
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return wording.DraftFileGone()
+		return code.Refusef(code.NotFound, "That draft's file is no longer in Oriel's folder.")
 	case err != nil && !errors.Is(err, fs.ErrExist):
 		return Trouble(err)
 	}
@@ -54,7 +55,7 @@ func (f *Files) IntoClips(ctx context.Context, draft store.Recording, record fun
 func withAAC(ctx context.Context, clip movie.Clip, path string) (movie.Clip, error) {
 	ffmpeg := checkup.FFmpegPath()
 	if ffmpeg == "" {
-		return movie.Clip{}, wording.PublishingNeedsFFmpeg()
+		return movie.Clip{}, code.Refusef(code.FFmpegMissing, "Publishing a clip of play needs ffmpeg, for its sound. %s", wire.InstallFFmpeg)
 	}
 	ctx, cancel := context.WithTimeout(ctx, codeLimit)
 	defer cancel()
@@ -64,7 +65,7 @@ func withAAC(ctx context.Context, clip movie.Clip, path string) (movie.Clip, err
 	}
 	if err != nil {
 		slog.Warn("a clip's sound was not coded", "err", err)
-		return movie.Clip{}, wording.SoundNotCoded()
+		return movie.Clip{}, code.Refusef(code.FFmpegMissing, "The clip was not published, since ffmpeg could not code its sound. Oriel's log says why.")
 	}
 	return clip, nil
 }

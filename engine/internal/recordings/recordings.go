@@ -16,10 +16,11 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/movie"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 )
 
 // The kinds of recording.
@@ -61,7 +62,7 @@ func (f *Files) Path(r store.Recording) string { return filepath.Join(f.Folder(r
 func (f *Files) Find(id int64) (store.Recording, error) {
 	r, found, err := f.Store.Recording(id)
 	if err == nil && !found {
-		err = wording.NoSuchRecording()
+		err = code.Refusef(code.NotFound, "There is no such recording.")
 	}
 	return f.withEnds(r)[0], err
 }
@@ -86,9 +87,9 @@ func (f *Files) New(kind, eye, madeBy string) (store.Recording, error) {
 
 func (f *Files) makeRoom(kind string) error {
 	if n, err := f.Store.CountRecordings(kind); err != nil {
-		return wording.StoreFault(err)
+		return code.StoreFault(err)
 	} else if n >= maxEach {
-		return wording.TooManyRecordings(maxEach, folders[kind])
+		return withWayToMakeRoom(code.Refusef(code.TooMany, "There are %d %s already.", maxEach, folders[kind]))
 	}
 	return Trouble(os.MkdirAll(f.Folder(kind), 0o700))
 }
@@ -100,12 +101,12 @@ func (f *Files) Space() movie.Space {
 
 // Trouble words a failure to write a file, unless it is a refusal already.
 func Trouble(err error) error {
-	if _, worded := errors.AsType[*wording.Refusal](err); err == nil || worded {
+	if _, worded := errors.AsType[*code.Refusal](err); err == nil || worded {
 		return err
 	} else if errors.Is(err, movie.ErrNoSpace) {
-		return wording.NoRoom(err)
+		return code.Refusef(code.NoSpace, "There is no room: %s.", err)
 	}
-	return wording.FolderTrouble(err)
+	return folderTrouble(err)
 }
 
 func (f *Files) pendingMark(r store.Recording) string {
@@ -166,7 +167,20 @@ func (f *Files) NewPending(kind, eye, madeBy string) (store.Recording, error) {
 func (f *Files) Open(r store.Recording, size int64) (io.ReadSeekCloser, error) {
 	file, err := movie.Open(f.Path(r), size)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, wording.RecordingFileGone()
+		return nil, code.Refusef(code.NotFound, "That recording's file is no longer in Oriel's folder.")
 	}
 	return file, err
+}
+
+// folderTrouble words a failure to write among the recordings.
+func folderTrouble(err error) *code.Refusal {
+	switch {
+	case errors.Is(err, syscall.ENOSPC):
+		return withWayToMakeRoom(code.Refusef(code.NoSpace, "The disk is full."))
+	case errors.Is(err, fs.ErrExist): // MkdirAll's word for a link that leads nowhere
+		return code.Refusef(code.FolderUnusable, "A folder for recordings is a file, or a link to a disk that is not there (%s).", err)
+	case errors.Is(err, syscall.EXDEV):
+		return code.Refusef(code.FolderUnusable, "The drafts and clips folders are on different disks, and must be on one.")
+	}
+	return code.Refusef(code.FolderUnusable, "Oriel cannot write in its folder: %s.", err)
 }

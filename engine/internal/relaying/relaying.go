@@ -10,7 +10,6 @@ import (
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/child"
-	"oriel/engine/internal/wording"
 	"oriel/relay"
 )
 
@@ -49,7 +48,7 @@ func refuse(err error) error {
 	if err == nil {
 		return nil
 	}
-	return wording.Refuse(code.RelayFailed, err)
+	return code.Refuse(code.RelayFailed, err)
 }
 
 // Load has the hands start as the files now say.
@@ -76,15 +75,15 @@ func (i *Installer) Plan(o Options) (info.RelayPlan, error) {
 // Install installs and proves the relay.
 func (l Locked) Install(ctx context.Context, o Options) (summary string, _ error) {
 	err := relay.Install(ctx, l.i.options(o), l.i.Probe)
-	return wording.InstalledRelay, refuse(errors.Join(err, l.i.Load()))
+	return "Installed the relay. Discovery ran through it, and a plain `id` was refused.", refuse(errors.Join(err, l.i.Load()))
 }
 
 // Uninstall takes the relay's line back out.
 func (l Locked) Uninstall() (summary string, _ error) {
 	removed, err := relay.Uninstall(l.i.Dir)
-	summary = wording.RelayWasAbsent
+	summary = "The relay was not installed."
 	if removed {
-		summary = wording.UninstalledRelay
+		summary = "Uninstalled the relay."
 	}
 	return summary, refuse(errors.Join(err, l.i.Load()))
 }
@@ -93,7 +92,7 @@ func (l Locked) Uninstall() (summary string, _ error) {
 func (i *Installer) Check(ctx context.Context) error {
 	through := i.Launcher.Relay.Load()
 	if through == nil {
-		return wording.NoRelay()
+		return code.Refusef(code.NotFound, "The relay is not installed. Run `oriel relay install`.")
 	}
 	return refuse(through.Check(ctx, i.Probe))
 }

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"oriel/engine/internal/changes"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/takeover"
 )
 
 // What is under way goes on the record this often, so that a crash loses no more of it.
@@ -35,7 +35,7 @@ func (st *state) checkpoint() {
 	if t := st.driver; t != nil {
 		tally := t.tally // only its times change, since nothing new goes down
 		tally.Add(t.held, now-t.heldSince, t.held)
-		listener.TakeoverNoted(t.row, "", wording.TakeoverSoFar(tally))
+		listener.TakeoverNoted(t.row, "", takeover.RowSoFar(tally))
 	}
 	st.checkpointAt, st.checkpointed = now, listener.StillOpen(st.id)
 }

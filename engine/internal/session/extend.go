@@ -4,8 +4,9 @@ import (
 	"context"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/hands/wire"
 )
 
@@ -24,9 +25,9 @@ func (s *Session) Extend(minutes, longest int) (*Extension, error) {
 	defer st.unlock()
 	switch room := longest - int((st.expires-st.opened)/time.Minute); {
 	case minutes > room:
-		return nil, wording.ExtensionTooLong(longest, room)
+		return nil, code.Refusef(code.TooLong, "A session lasts at most %s (play_max_minutes), so this one can gain %d more.", text.Count(longest, "minute"), max(room, 0))
 	case st.extending:
-		return nil, wording.ExtensionUnderWay()
+		return nil, code.Refusef(code.TooMany, "Another extension is under way.")
 	}
 	more := time.Duration(minutes) * time.Minute
 	x := &Extension{store.At(st.expiresAt.Add(more)), s, st.expires + more}
@@ -48,7 +49,7 @@ func (x *Extension) Check() error {
 	case st.end != nil:
 		return st.end.Refusal()
 	case st.status.Expires != x.expires:
-		return wording.ExtensionUnacknowledged()
+		return code.Refusef(code.LinkDown, "The hands did not acknowledge the extension. Try again.")
 	}
 	return nil
 }

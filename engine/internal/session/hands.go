@@ -4,10 +4,10 @@ import (
 	"errors"
 	"log/slog"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/changes"
 	"oriel/engine/internal/child"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
 	"oriel/hands/wire"
 )
 
@@ -30,7 +30,7 @@ func (s attendant) attend(previous, lastEnded *Session) {
 	}
 	if err != nil {
 		slog.Warn("the hands ended without a word", "console", s.Console, "err", err)
-		s.slot.Listener.HandsLost(s.Session, wording.HandsFault(err), wording.HandsDied(err))
+		s.slot.Listener.HandsLost(s.Session, code.HandsFault(err), "The hands ended without a word: "+err.Error()+".")
 	}
 	released := ended != nil && ended.Released
 	if !changes.Closed(s.connected) { // it pressed nothing, but nor did it let go of what the last one left
@@ -78,7 +78,9 @@ func (s attendant) runHands() (*wire.Ended, error) {
 		open.Expires, open.Guards, open.Media = st.expires, st.guardsInForce(), s.Purpose == ""
 		hands.Send(wire.Request{Open: &open})
 	})
-	return hands.Run(true, s.hear, func() { s.slot.Listener.HandsLost(s.Session, wording.HandsFault(errNotReading), wording.HandsSilent) })
+	return hands.Run(true, s.hear, func() {
+		s.slot.Listener.HandsLost(s.Session, code.HandsFault(errNotReading), "The hands stopped answering.")
+	})
 }
 
 // hear takes in one event from the hands.
@@ -91,9 +93,9 @@ func (s attendant) hear(event wire.Event) {
 	case event.Ended.Failure != nil:
 		f := event.Ended.Failure
 		slog.Warn("the hands left", "console", s.Console, "code", f.Code, "reason", f.Reason)
-		s.slot.Listener.HandsLost(s.Session, wording.Refuse(f.Code, f), f.Reason)
+		s.slot.Listener.HandsLost(s.Session, code.Refuse(f.Code, f), f.Reason)
 	default:
-		s.slot.Listener.HandsLost(s.Session, wording.HandsFault(errors.New("their input ended")), wording.PipeClosed)
+		s.slot.Listener.HandsLost(s.Session, code.HandsFault(errors.New("their input ended")), "The pipe to the hands was closed.")
 	}
 }
 

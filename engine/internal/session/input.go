@@ -5,7 +5,9 @@ import (
 	"errors"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/changes"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/trace"
 	"oriel/engine/internal/wording"
 	"oriel/hands/pad"
@@ -52,7 +54,7 @@ type Input struct {
 	pausing   wording.Pausing
 	before    *Input // the last input, while this is
 	cause     string // of the engine's letting go
-	cutBy     *wording.End
+	cutBy     *stoprules.End
 	row       int64    // 0 until it is logged
 	latencyMS *float64 // nil until it is measured
 }
@@ -106,11 +108,12 @@ func (st *state) send(order Order) (*Input, error) {
 	case st.end != nil:
 		return nil, st.end.Refusal()
 	case order.epoch != st.epoch: // it was on its way, if only in the engine
-		return nil, wording.InputDropped()
+		return nil, InputDropped()
 	case st.status.Redialing:
-		return nil, wording.Redialing()
+		return nil, code.Refusef(code.LinkDown, "The link to the console dropped, and the hands are redialling.").
+			ToAgent("Look again in a few seconds; this input will not be replayed.")
 	case st.barred != nil && !changes.Closed(st.barred):
-		return nil, wording.StoreFault(errors.New("an earlier input is still unlogged"))
+		return nil, code.StoreFault(errors.New("an earlier input is still unlogged"))
 	}
 	if err := cmp.Or(st.checkPauses(order), Blocked(order.Program.Held(), st.guardsInForce(), false)); err != nil {
 		return nil, err
@@ -118,7 +121,7 @@ func (st *state) send(order Order) (*Input, error) {
 	st.inputIDs++
 	request := wire.Input{ID: st.inputIDs, Epoch: wire.Epoch{Engine: st.epoch, Hands: st.status.Epoch.Hands}, Program: order.Program, Moments: order.Moments}
 	if !st.hands.Send(wire.Request{Input: &request}) {
-		return nil, wording.HandsBehind()
+		return nil, code.Refusef(code.SlowDown, "The hands are behind.").ToAgent("Wait a moment and send it again.")
 	}
 	in := &Input{ID: request.ID, Order: order, Began: time.Now(), started: make(chan struct{}), done: make(chan struct{}), complete: make(chan struct{}), trace: trace.New(order.Program)}
 	st.sent[in.ID] = in
@@ -308,4 +311,8 @@ func (st *state) progress(in *Input) Progress {
 		p.End = new(st.end.Why())
 	}
 	return p
+}
+
+func InputDropped() *code.Refusal {
+	return code.Refusef(code.InputDropped, "The hands had just let go, so this input never reached the console.").ToAgent("Look, then send it again under a new request_id.")
 }

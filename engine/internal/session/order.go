@@ -9,7 +9,6 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/hands/cue"
 	"oriel/hands/pad"
 	"oriel/hands/video"
@@ -34,7 +33,7 @@ const (
 // A Request is a sequence and all that goes with it, as a player writes it.
 type Request struct {
 	Session  string
-	Purpose  wording.Purpose // of the one-off session that it is for
+	Purpose  string // of the one-off session that it is for
 	Sequence pad.Sequence
 	Wait     bool
 	Look     bool // whatever else shapes the picture implies it
@@ -67,7 +66,7 @@ type Order struct {
 // Prepare checks a request against a playbook and the session's pictures, and returns once it can be sent.
 func (s *Session) Prepare(ctx context.Context, r Request, book pad.Playbook) (Order, error) {
 	r.Say, r.Goal, r.GameIs = text.Line(r.Say), text.Line(r.Goal), text.Fold(r.GameIs)
-	if err := cmp.Or(wording.Within("say", r.Say, maxLine), wording.Within("goal", r.Goal, maxLine)); err != nil {
+	if err := cmp.Or(code.CheckLength("say", r.Say, maxLine), code.CheckLength("goal", r.Goal, maxLine)); err != nil {
 		return Order{}, err
 	}
 	o := Order{Request: r}
@@ -75,17 +74,17 @@ func (s *Session) Prepare(ctx context.Context, r Request, book pad.Playbook) (Or
 	s.with(func(st *state) { o.epoch, before = st.epoch, st.latest })
 	if r.Follows {
 		if before == nil {
-			return Order{}, wording.InputDropped()
+			return Order{}, InputDropped()
 		}
 		select {
 		case <-before.done:
 		case <-time.After(followLimit):
 		case <-ctx.Done():
-			return Order{}, wording.InputDropped()
+			return Order{}, InputDropped()
 		}
 	}
 	if err := o.compile(book); err != nil {
-		return Order{}, wording.Refuse(code.BadArgs, err)
+		return Order{}, code.Refuse(code.BadArgs, err)
 	}
 	if err := s.readyCues(ctx, o.Program.Cues, book); err != nil {
 		return Order{}, err

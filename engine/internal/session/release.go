@@ -4,8 +4,9 @@ import (
 	"context"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
@@ -154,7 +155,15 @@ func Blocked(pressed pad.Buttons, guards pad.Guards, wholeController bool) error
 		blocked &^= outOfGame
 	}
 	if blocked != 0 {
-		return wording.ButtonsBlocked(blocked)
+		return buttonsBlocked(blocked)
 	}
 	return nil
+}
+
+func buttonsBlocked(blocked pad.Buttons) *code.Refusal {
+	t := code.Refusef(code.ButtonBlocked, "blocked_buttons forbids %s, so none of the sequence ran.", text.List(blocked.Names())).ToAgent("Leave it out.")
+	if blocked&(pad.PS|pad.Create) != 0 {
+		t = t.ToAgent(`If the game needs PS or Create, call ask_dad with "whole_controller": true.`)
+	}
+	return t
 }

@@ -12,9 +12,13 @@ import (
 	"sync"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/changes"
 	"oriel/engine/internal/child"
+	"oriel/engine/internal/consent"
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
+	"oriel/engine/internal/text"
 	"oriel/engine/internal/wording"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
@@ -32,8 +36,8 @@ const (
 type Plan struct {
 	Console, Title string
 	OpenedBy       string
-	Grounds        wording.Grounds
-	Purpose        wording.Purpose // such a session takes input only from the deed that opened it
+	Grounds        consent.Grounds
+	Purpose        string // such a session takes input only from the deed that opened it
 	Span           time.Duration
 	Open           wire.Open // its Expires and Guards are filled in
 }
@@ -128,10 +132,12 @@ func (end End) Unconfirmed() bool { return end.Release == store.Unconfirmed }
 func (end End) Crashed() bool { return end.Detail == store.EndedByCrash }
 
 // Why is the end as the wording takes it.
-func (end End) Why() wording.End { return wording.End{Reason: end.Reason, Detail: end.Detail} }
+func (end End) Why() stoprules.End { return stoprules.End{Reason: end.Reason, Detail: end.Detail} }
 
 // Refusal tells a later caller of the end.
-func (end End) Refusal() error { return wording.SessionEnded(end.Why()).With(lastEnd{end}) }
+func (end End) Refusal() error {
+	return code.Refusef(code.SessionEnded, "%s", end.Why().Sentence()).ToAgent("Playing again takes " + text.Owner + "'s word: call ask_dad.").With(lastEnd{end})
+}
 
 type lastEnd struct {
 	End End `json:"last_end"`
@@ -231,7 +237,7 @@ func (st *state) whyNotOpen() error {
 	if st.end == nil {
 		return st.failure
 	}
-	return wording.StoppedWhileConnecting(st.end.Reason, st.end.Detail).With(lastEnd{*st.end})
+	return code.Refusef(code.Stopped, "It was stopped while connecting (%s): %s", st.end.Reason, st.end.Detail).With(lastEnd{*st.end})
 }
 
 // MarkOpen says that the opening is on the record. player is the conversation that asked for it, if one did.
@@ -259,7 +265,7 @@ func (s *Session) passcode(ctx context.Context, passcode string) error {
 		return v.Stage.Name != stageCheckingPasscode || v.Connected || changes.Closed(s.ended)
 	})
 	if s.View().Stage.Wrong {
-		return wording.WrongPasscode()
+		return code.Refusef(code.PasscodeWrong, "The console says that the passcode is wrong. Type it again.")
 	}
 	return s.WhyNotOpen()
 }
@@ -268,10 +274,10 @@ func (s *Session) sendPasscode(passcode string) error {
 	st := s.lock()
 	defer st.unlock()
 	if st.stage().Name != wire.StagePasscode {
-		return wording.NoPasscodeWanted()
+		return noPasscodeWanted()
 	}
 	st.hands.Send(wire.Request{Passcode: &passcode})
-	st.addStage(wire.Progress{Stage: stageCheckingPasscode, Note: wording.CheckingPasscode})
+	st.addStage(wire.Progress{Stage: stageCheckingPasscode, Note: "Checking the passcode."})
 	return nil
 }
 
@@ -295,7 +301,7 @@ func (s *Session) Fail(why error) {
 }
 
 // End lets go and disconnects. It reports false if the session was over already.
-func (s *Session) End(by string, at store.Time, why wording.End) bool {
+func (s *Session) End(by string, at store.Time, why stoprules.End) bool {
 	st := s.lock()
 	defer st.unlock()
 	if st.over() {
@@ -315,7 +321,7 @@ func (st *state) detach() {
 		st.hands.Close()
 	}
 	close(st.session.ended)
-	st.endTakeover(wording.BySessionEnd)
+	st.endTakeover(stoprules.BySessionEnd)
 	st.notify()
 }
 

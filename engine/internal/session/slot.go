@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/changes"
 	"oriel/engine/internal/child"
 	"oriel/engine/internal/feed"
@@ -99,12 +100,12 @@ func (sl *Slot) Open() (*Session, error) {
 	case s != nil && s.View().Open:
 		return s, nil
 	case s != nil:
-		return nil, wording.StillConnecting(s.Console)
+		return nil, code.Refusef(code.NoSession, "Oriel is still connecting to %s.", s.Console).ToAgent("Wait for the open to answer.")
 	}
 	if end := sl.LastEnd(); end != nil {
 		return nil, end.Refusal()
 	}
-	return nil, wording.NoSession()
+	return nil, NoSession()
 }
 
 // OpenID is the open session's id, or 0.
@@ -148,9 +149,9 @@ func (sl *Slot) Passcode(ctx context.Context, typed string) error {
 	s := sl.Current()
 	switch {
 	case !isNumber || len(passcode) != 4:
-		return wording.BadPasscode()
+		return code.Refusef(code.BadArgs, "A login passcode has 4 digits.")
 	case s == nil:
-		return wording.NoPasscodeWanted()
+		return noPasscodeWanted()
 	}
 	return s.passcode(ctx, passcode)
 }
@@ -162,4 +163,12 @@ func (sl *Slot) LastReleaseUnconfirmed(ctx context.Context) bool {
 	}
 	sl.Changes.Until(ctx, ConfirmLimit, func() bool { end := sl.LastEnd(); return end == nil || end.Release != "" })
 	return sl.LastEnd().MayStillHold()
+}
+
+func NoSession() *code.Refusal {
+	return code.Refusef(code.NoSession, "No play session is open.").ToAgent("Call ask_dad, or open_play with " + text.Owner + "'s word.")
+}
+
+func noPasscodeWanted() *code.Refusal {
+	return code.Refusef(code.NoSession, "No console is asking for a passcode.")
 }

@@ -3,8 +3,8 @@ package session
 import (
 	"time"
 
+	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/takeover"
-	"oriel/engine/internal/wording"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
@@ -58,8 +58,8 @@ type Claim uint32
 func (o Owner) Claim() Claim {
 	st := o.session.lock()
 	defer st.unlock()
-	st.endTakeover(wording.ByAnotherPage)
-	st.sendRelease(wording.ByManual)
+	st.endTakeover(stoprules.ByAnotherPage)
+	st.sendRelease(stoprules.ByManual)
 	return Claim(st.epoch)
 }
 
@@ -70,7 +70,7 @@ func (o Owner) TakeOver(claim Claim, allowed bool, row int64, signIn string) *Ta
 	now := st.now()
 	t := &Takeover{session: o.session, row: row, signIn: signIn, began: now, heldSince: now, heard: now, ended: make(chan struct{})}
 	if !allowed || st.over() || claim != Claim(st.epoch) {
-		t.end(st, wording.ByOvertaking)
+		t.end(st, stoprules.ByOvertaking)
 		return t
 	}
 	st.forgetReportOnceTold()
@@ -105,7 +105,7 @@ func (t *Takeover) Drive(state pad.State, made time.Duration) {
 	t.heard, t.atRest = max(t.heard, made), t.atRest || state == pad.State{}
 	switch drive := (wire.Drive{Epoch: wire.Epoch{Engine: st.epoch, Hands: st.status.Epoch.Hands}, Pad: state}); {
 	case t.states > maxStates:
-		st.takeBack(wording.ByFlood)
+		st.takeBack(stoprules.ByFlood)
 	case !t.atRest, state == pad.State{} && t.held == state: // the hands need no word to hold nothing
 	case st.hands.Send(wire.Request{Drive: &drive}):
 		st.noteHeld(state)
@@ -132,7 +132,7 @@ func (st *state) mindTakeover() {
 	switch t := st.driver; {
 	case t == nil:
 	case st.now()-t.heard >= goneAfter:
-		st.takeBack(wording.ByPageSilence)
+		st.takeBack(stoprules.ByPageSilence)
 	case st.now()-t.heard >= staleAfter:
 		st.lapse()
 	}
@@ -171,7 +171,7 @@ func (st *state) endTakeover(cause string) {
 func (t *Takeover) end(st *state, cause string) {
 	t.cause = cause
 	close(t.ended)
-	st.session.slot.Listener.TakeoverNoted(t.row, cause, wording.TakeoverRow(t.tally, cause))
+	st.session.slot.Listener.TakeoverNoted(t.row, cause, takeover.Row(t.tally, cause))
 }
 
 // EndTakeover ends the one that a sign-in holds, or with none given, anyone's. The session may be nil.
@@ -211,7 +211,7 @@ type Pulse struct {
 func (t *Takeover) Pulse() Pulse {
 	st := t.session.lock()
 	defer st.unlock()
-	return Pulse{Millis(st.now() - t.began), t.lapses, !t.atRest, st.demonstration.Length(st.now()).Milliseconds(), wording.TakeoverEnd(t.cause)}
+	return Pulse{Millis(st.now() - t.began), t.lapses, !t.atRest, st.demonstration.Length(st.now()).Milliseconds(), takeover.EndSentence(t.cause)}
 }
 
 // MarkStart drops the demonstration so far. What is held now is the start of the next.
@@ -230,7 +230,7 @@ func (o Owner) Demonstration() ([]pad.Step, error) {
 	shown, now := st.demonstration.Clone(), st.now() // tidied outside the lock, which a stop needs
 	st.unlock()
 	steps, err := shown.Steps(now)
-	return steps, wording.NoMacro(err)
+	return steps, takeover.NoMacro(err)
 }
 
 // Demonstrated notes that the demonstration was saved, for the agent to hear.

@@ -3,9 +3,10 @@ package settings
 import (
 	"fmt"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/hands/pad"
 )
 
@@ -26,7 +27,8 @@ type Change struct {
 func (r Request) Of(was Values) (Change, error) {
 	spec, now, err := Propose(was, r.Key, r.Value, r.ByOwner)
 	if err == nil && now != was && r.Seen != "" && !spec.reads(r.Seen, was) {
-		err = wording.SettingChanged(spec.Key, spec.Text(was), spec.Text(now))
+		err = code.Refusef(code.SettingChanged, "%s has been changed since, to “%s”, so it was not set to %s.", spec.Key, spec.Text(was), text.Quote(spec.Text(now))).
+			ToOwner("To replace that, save it now under Settings.").With(Unseen(spec.Text(was)))
 	}
 	return Change{spec, was, now}, err
 }
@@ -40,9 +42,9 @@ func (s Spec) reads(typed string, v Values) bool {
 // Summary words the change.
 func (c Change) Summary() string {
 	if c.Now == c.Was {
-		return wording.SettingUnchanged(c.Key, c.Text(c.Now))
+		return fmt.Sprintf("%s was already %s.", c.Key, c.Text(c.Now))
 	}
-	return wording.ChangedSetting(c.Key, c.Text(c.Was), c.Text(c.Now))
+	return fmt.Sprintf("Changed %s from %s to %s.", c.Key, c.Text(c.Was), c.Text(c.Now))
 }
 
 // Tightens reports a change to a guard that loosens nothing.
@@ -107,3 +109,6 @@ type changed struct {
 func (c Change) Result() record.Result {
 	return record.Result{ID: c.Key, Summary: c.Summary(), Data: changed{c.Key, c.Get(c.Was), c.Get(c.Now)}}
 }
+
+// Unseen is the value that a refused change would have replaced unseen.
+type Unseen string

@@ -13,8 +13,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/hands/pad"
 )
 
@@ -149,16 +149,16 @@ func Propose(was Values, key, value string, byOwner bool) (Spec, Values, error) 
 		for _, s := range All {
 			keys = append(keys, s.Key)
 		}
-		return spec, was, wording.UnknownSetting(key, keys)
+		return spec, was, code.Refusef(code.UnknownSetting, "There is no setting %s. There are: %s.", text.Quote(key), text.List(keys))
 	}
 	if err := spec.Set(&now, value); err != nil {
-		return spec, was, wording.BadSetting(spec.Key, value, err)
+		return spec, was, code.Refusef(code.BadArgs, "%s cannot be %s: %s.", spec.Key, text.Quote(value), strings.TrimSuffix(err.Error(), "."))
 	}
 	switch {
 	case spec.DadOnly && !byOwner:
-		return spec, was, wording.SettingIsOwners(spec.Key)
+		return spec, was, code.Refusef(code.DadOnly, "Only "+text.Owner+" sets %s.", spec.Key)
 	case spec.Loosens != nil && spec.Loosens(was, now) && !byOwner:
-		return spec, was, wording.GuardLoosened(spec.Key, spec.Text(was))
+		return spec, was, code.Refusef(code.DadOnly, "%s is a guard, now %s. Only "+text.Owner+" loosens it.", spec.Key, spec.Text(was)).ToAgent("You may tighten it.")
 	}
 	return spec, now, nil
 }

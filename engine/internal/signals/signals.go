@@ -62,3 +62,16 @@ func parseURL(text, example string, schemes ...string) (*url.URL, error) {
 	u.Fragment = ""
 	return u, nil
 }
+
+// SourceName is a signal's source within a sentence.
+func SourceName(source string) string {
+	switch source {
+	case "obs":
+		return "OBS"
+	case "home_assistant":
+		return "Home Assistant"
+	case "http":
+		return "an HTTP address"
+	}
+	return "Oriel's Home page"
+}

@@ -1,4 +1,5 @@
-// Package text owns how people's words are tidied and compared.
+// Package text tidies and compares what people type, and has the small tools from which the
+// engine builds its own sentences.
 package text
 
 import (

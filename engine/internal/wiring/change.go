@@ -8,12 +8,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"oriel/engine/code"
 	"oriel/engine/internal/alerts"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/signals"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 
 func checkSizes(fields ...string) error {
 	if slices.ContainsFunc(fields, func(f string) bool { return len(f) > maxField || !utf8.ValidString(f) }) {
-		return wording.BadWiringField(maxField)
+		return code.Refusef(code.BadArgs, "A field takes text of at most %d bytes.", maxField)
 	}
 	return nil
 }
@@ -41,7 +41,7 @@ func (w *Wiring) Signal(which gate.Signal, typed signals.Config) (signals.Config
 	case c.Source == gate.PageSource:
 		return signals.Config{}, nil
 	case c.Source == "" || c.Source == "obs" && which != gate.OnAir:
-		return c, wording.NoSuchSource(which == gate.OnAir)
+		return c, code.Refusef(code.BadArgs, "source takes %shome_assistant, http or page.", text.When(which == gate.OnAir, "obs, "))
 	case c.Source != "home_assistant":
 		c.Entity = ""
 	}
@@ -54,7 +54,7 @@ func (w *Wiring) Signal(which gate.Signal, typed signals.Config) (signals.Config
 // WithSignal is the page's plan after a form, and whether that differs.
 func (w *Wiring) WithSignal(which gate.Signal, typed signals.Config) (page Plan, changed bool, err error) {
 	if w.file.Signal(which).Source != "" {
-		return page, false, wording.SetInFile(wording.SignalName(which == gate.OnAir))
+		return page, false, setInFile(which.Name())
 	}
 	page = *w.page.Load()
 	c, err := w.Signal(which, typed)
@@ -73,7 +73,7 @@ func (w *Wiring) Alerts(typed alerts.Config) (alerts.Config, error) {
 	}
 	c, err := typed.Tidy()
 	if err != nil {
-		return c, wording.BadWiring(err)
+		return c, badWiring(err)
 	}
 	return c, checkSizes(c.URL)
 }
@@ -81,7 +81,7 @@ func (w *Wiring) Alerts(typed alerts.Config) (alerts.Config, error) {
 // WithAlerts is the page's plan after a form, or with nil after their removal, and whether that differs.
 func (w *Wiring) WithAlerts(typed *alerts.Config) (page Plan, changed bool, err error) {
 	if w.file.Alerts.URL != "" {
-		return page, false, wording.SetInFile(wording.AlertsName)
+		return page, false, setInFile("The alerts' address")
 	}
 	var c alerts.Config
 	if typed != nil {
@@ -103,7 +103,7 @@ func (w *Wiring) Eye(was string, typed eyes.Source, dir string) (eyes.Source, er
 	if page := w.page.Load(); page.eye(was) >= 0 {
 		stored = page.Eyes[page.eye(was)]
 	} else if was != "" {
-		return typed, wording.EyeIsGone(was)
+		return typed, eyeIsGone(was)
 	}
 	e := typed
 	e.Name, e.Format = text.Line(e.Name), strings.ToLower(strings.TrimSpace(e.Format))
@@ -116,13 +116,13 @@ func (w *Wiring) Eye(was string, typed eyes.Source, dir string) (eyes.Source, er
 	}
 	switch {
 	case !text.Visible(e.Name) || e.Input == "" || utf8.RuneCountInString(e.Name) > eyes.MaxName:
-		return e, wording.EyeNeeds(eyes.MaxName)
+		return e, code.Refusef(code.BadArgs, "An eye needs an input, and a name of at most %d characters.", eyes.MaxName)
 	case e.Input != stored.Input && strings.Contains(e.Input, "***"):
-		return e, wording.MaskedInput()
+		return e, code.Refusef(code.BadArgs, "That input has *** in place of its password. Type the password too, or leave the input empty to keep it.")
 	}
 	e, err := e.Tidy()
 	if err := cmp.Or(err, e.CheckPark()); err != nil {
-		return e, wording.BadWiring(err)
+		return e, badWiring(err)
 	}
 	return e, nil
 }
@@ -145,9 +145,9 @@ func (w *Wiring) WithEye(was string, typed *eyes.Source, dir string) (page Plan,
 	at := page.eye(was)
 	switch {
 	case w.file.eye(was) >= 0:
-		return page, false, wording.SetInFile(wording.EyeName(was))
+		return page, false, setInFile("The eye " + text.Quote(was))
 	case typed == nil && at < 0:
-		return page, false, wording.EyeIsGone(was)
+		return page, false, eyeIsGone(was)
 	case typed == nil:
 		page.Eyes = slices.Delete(page.Eyes, at, at+1)
 		return page, true, nil
@@ -157,14 +157,22 @@ func (w *Wiring) WithEye(was string, typed *eyes.Source, dir string) (page Plan,
 	case err != nil:
 		return page, false, err
 	case w.file.eye(e.Name) >= 0 || namesake >= 0 && namesake != at:
-		return page, false, wording.EyeNameTaken(e.Name)
+		return page, false, code.Refusef(code.BadArgs, "Another eye is named %s.", text.Quote(e.Name))
 	case at >= 0:
 		changed = page.Eyes[at] != e
 		page.Eyes[at] = e
 		return page, changed, nil
 	case len(w.InForce().Eyes) >= eyes.MaxEyes:
-		return page, false, wording.TooManyEyes(eyes.MaxEyes)
+		return page, false, code.Refusef(code.TooMany, "There can be at most %d eyes.", eyes.MaxEyes)
 	}
 	page.Eyes = append(page.Eyes, e)
 	return page, true, nil
+}
+
+func setInFile(what string) *code.Refusal {
+	return code.Refusef(code.BadArgs, "%s is set in oriel.toml, which wins.", what).ToOwner("To set it here, take it out of that file and restart Oriel.")
+}
+
+func eyeIsGone(name string) *code.Refusal {
+	return code.Refusef(code.UnknownEye, "There is no eye %s any more.", text.Quote(name))
 }

@@ -10,7 +10,6 @@ import (
 	"oriel/engine/internal/signals"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 )
 
 // A Connector has the parts follow the wiring.
@@ -88,7 +87,7 @@ func (ch *Change) Signal(tx *store.Tx, which gate.Signal, typed signals.Config) 
 	next := &gate.Successor{Name: cmp.Or(config.Source, gate.PageSource)}
 	next.Source, err = newSource(config)
 	if err != nil {
-		return "", wording.BadWiring(err)
+		return "", badWiring(err)
 	}
 	ch.c.Wiring.Save(tx, plan)
 	tx.OnCommit(func() {
@@ -98,7 +97,7 @@ func (ch *Change) Signal(tx *store.Tx, which gate.Signal, typed signals.Config) 
 			ch.after = append(ch.after, displaced.Close)
 		}
 	})
-	return wording.WiredSignal(which == gate.OnAir, config.Source), nil
+	return wiredSignal(which, config.Source), nil
 }
 
 // Alerts sets where alerts go. With nil they go nowhere.
@@ -110,9 +109,9 @@ func (ch *Change) Alerts(tx *store.Tx, typed *alerts.Config) (string, error) {
 	ch.c.Wiring.Save(tx, plan)
 	tx.OnCommit(func() { ch.c.Alerts.Use(plan.Alerts) })
 	if typed == nil {
-		return wording.RemovedAlerts, nil
+		return "Removed the alerts' address.", nil
 	}
-	return wording.WiredAlerts(plan.Alerts.Format), nil
+	return "Alerts are set to go out in the format " + plan.Alerts.Format + ".", nil
 }
 
 // Eye adds an eye, changes the one named was, or with nil removes that one. An eye in use is refused.
@@ -136,5 +135,26 @@ func (ch *Change) Eye(tx *store.Tx, was string, typed *eyes.Source) (string, err
 	}
 	c.Wiring.Save(tx, plan)
 	tx.OnCommit(func() { c.Eyes.Configure(c.Wiring.InForce().Eyes, was, now) })
-	return wording.WiredEye(was, now), nil
+	return wiredEye(was, now), nil
+}
+
+func wiredSignal(which gate.Signal, source string) string {
+	switch {
+	case source != "":
+		return fmt.Sprintf("%s is set to follow %s.", which.Name(), signals.SourceName(source))
+	case which == gate.OnAir:
+		return "On Air is set to follow the switch on the Home page."
+	}
+	return "The outside stop switch is removed."
+}
+
+// wiredEye tells of an eye that was added (no was), removed (no now) or changed.
+func wiredEye(was, now string) string {
+	switch {
+	case was == "":
+		return "Added the eye " + text.Quote(now) + "."
+	case now == "":
+		return "Removed the eye " + text.Quote(was) + "."
+	}
+	return "Changed the eye " + text.Quote(was) + text.When(now != was, ", now named "+text.Quote(now)) + "."
 }

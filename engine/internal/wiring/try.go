@@ -2,13 +2,14 @@ package wiring
 
 import (
 	"context"
+	"strings"
 
 	"oriel/engine/code"
 	"oriel/engine/internal/alerts"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/signals"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 )
 
 // TestSignal reads what a form amounts to, once. Its reading ends nothing.
@@ -20,16 +21,16 @@ func (c Connector) TestSignal(ctx context.Context, which gate.Signal, typed sign
 	source, err := newSource(config)
 	switch {
 	case err != nil:
-		return "", wording.BadWiring(err)
+		return "", badWiring(err)
 	case source == nil:
-		return wording.NothingToTest, nil
+		return "That is the switch on Oriel's Home page, so there is nothing to test.", nil
 	}
 	defer source.Close()
 	reading, err := gate.Ask(ctx, source)
 	if err != nil {
-		return "", wording.Refuse(code.BadArgs, err)
+		return "", code.Refuse(code.BadArgs, err)
 	}
-	return wording.Reading(reading, ""), nil
+	return Reading(reading, ""), nil
 }
 
 // TestEye checks what a form amounts to, and opens no camera.
@@ -41,7 +42,7 @@ func (c Connector) TestEye(ctx context.Context, was string, typed eyes.Source) (
 	if err := eyes.Reachable(ctx, &c.Eyes.Pins, eye); err != nil {
 		return "", eyes.Refusal(err)
 	}
-	return wording.EyeTested(eye.Name), nil
+	return "No fault was found with " + text.Quote(eye.Name) + ". It was not opened: once it is saved, open it on Eyes to see its picture.", nil
 }
 
 // TestAlerts posts a test to what a form amounts to.
@@ -50,5 +51,17 @@ func (c Connector) TestAlerts(ctx context.Context, typed alerts.Config) (summary
 	if err != nil {
 		return "", err
 	}
-	return wording.TestDelivered, c.Alerts.Try(ctx, config)
+	return "The address took the test. See that it reached you.", c.Alerts.Try(ctx, config)
+}
+
+func badWiring(why error) *code.Refusal {
+	return code.Refusef(code.BadArgs, "That will not do: %s.", strings.TrimSuffix(why.Error(), "."))
+}
+
+// Reading is an outside signal's answer, or its trouble.
+func Reading(reading, trouble string) string {
+	if trouble != "" {
+		return "It cannot be read yet. " + trouble
+	}
+	return "It reads " + reading + "."
 }

@@ -13,49 +13,6 @@ import (
 	"oriel/hands/wire"
 )
 
-func NoSession() *Refusal {
-	return say("No play session is open.").toAgent("Call ask_dad, or open_play with " + owner + "'s word.").refusal(code.NoSession)
-}
-
-func StillConnecting(console string) *Refusal {
-	return say("Oriel is still connecting to %s.", console).toAgent("Wait for the open to answer.").refusal(code.NoSession)
-}
-
-func SessionEnded(end End) *Refusal {
-	return say("%s", end.sentence()).toAgent("Playing again takes " + owner + "'s word: call ask_dad.").refusal(code.SessionEnded)
-}
-
-func SessionMissing(open int64) *Refusal {
-	return say(`session is missing. Give the id from open_play, as in "session": "%d".`, open).refusal(code.BadArgs)
-}
-
-func WrongSession(id string) *Refusal {
-	return say("That input was for session %s, which is not the one open for play.", quote(id)).toAgent("Check status before playing on.").refusal(code.WrongSession)
-}
-
-func Redialing() *Refusal {
-	return say("The link to the console dropped, and the hands are redialling.").
-		toAgent("Look again in a few seconds; this input will not be replayed.").refusal(code.LinkDown)
-}
-
-func HandsBehind() *Refusal {
-	return say("The hands are behind.").toAgent("Wait a moment and send it again.").refusal(code.SlowDown)
-}
-
-func InputDropped() *Refusal {
-	return say("The hands had just let go, so this input never reached the console.").toAgent("Look, then send it again under a new request_id.").refusal(code.InputDropped)
-}
-
-func ButtonsBlocked(blocked pad.Buttons) *Refusal {
-	t := say("blocked_buttons forbids %s, so none of the sequence ran.", list(blocked.Names())).toAgent("Leave it out.")
-	if blocked&(pad.PS|pad.Create) != 0 {
-		t = t.toAgent(`If the game needs PS or Create, call ask_dad with "whole_controller": true.`)
-	}
-	return t.refusal(code.ButtonBlocked)
-}
-
-func PressingOnce(button string) Attempt { return Attempt("pressing " + quote(button) + " once") }
-
 // Why the engine let go while the session stays.
 const (
 	BySilence  = "silence"
@@ -97,10 +54,6 @@ func LinkRow(redialing bool) string {
 		return linkIsDown
 	}
 	return "The link to the console is back."
-}
-
-func UnloggedInput(by, steps string) string {
-	return "Let go of an input from " + by + ", because its receipt could not be written: " + text.Clip(steps, 400) + "."
 }
 
 // StillRunning is the ending of steps that have none yet.
@@ -220,7 +173,7 @@ func (p Played) Summary() Text {
 	opening, holding := "Ran "+p.theRest()+p.brief(), p.holding()
 	switch {
 	case p.End != nil:
-		return Text{all: sentences(heldBack(p.Report.HeldBack), "Cut short"+when(p.Step > 0, " "+p.place())+": "+p.brief()+".", p.End.sentence())}
+		return Text{all: sentences(heldBack(p.Report.HeldBack), "Cut short"+when(p.Step > 0, " "+p.place())+": "+p.brief()+".", p.End.Sentence())}
 	case p.Ending == StillRunning:
 		opening = fmt.Sprintf("Running %s%s, at most %d ms to go", p.brief(), p.step(), max(p.Length-p.Elapsed, 0).Milliseconds())
 		opening = when(p.Interrupted, owner+" said something. ") + opening + when(p.Waits, " (call wait for its end)")

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"oriel/engine/code"
-	"oriel/engine/internal/text"
 	"oriel/engine/internal/trace"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
@@ -82,7 +81,7 @@ func (w Waited) Summary() Text {
 	case WokePlayed:
 		return Text{all: w.Played}
 	case WokeEnded:
-		return say("%s", w.End.sentence()).toAgent("Playing again takes " + owner + "'s word: call ask_dad.")
+		return say("%s", w.End.Sentence()).toAgent("Playing again takes " + owner + "'s word: call ask_dad.")
 	case WokeByDad:
 		why = owner + " said something"
 	case WokeByReturn:
@@ -118,32 +117,6 @@ func (r Run) progress() string {
 	return fmt.Sprintf("your sequence ended %s (%s)", r.place(), r.Ending)
 }
 
-func ChangingPlaybook(title string) Attempt {
-	return Attempt("changing the playbook of " + quote(title))
-}
-
-func EntryInUse(name string) *Refusal {
-	return say("Another cue or macro still uses %s. Change or remove that one first.", quote(name)).refusal(code.BadArgs)
-}
-
-func PlaybookChanged(names []string) *Refusal {
-	return say("Nothing was saved: it would replace %s, unread.", text.Clip(list(names), 300)).
-		toAgent("That is the doing of " + owner + ". Read it with get_playbook, and call again if it should still change.").
-		toOwner("What is saved now is shown.").refusal(code.PlaybookChanged)
-}
-
-func SavedPlaybook(title string, cues, macros int) string {
-	return fmt.Sprintf("The playbook of %s has %s and %s.", quote(title), count(cues, "cue"), count(macros, "macro"))
-}
-
-func EmptyPlaybookChange() *Refusal {
-	return say(`Give cues or macros, each an object by name. Example: "macros": {"jump": [{"ms": 300, "buttons": ["cross"]}]}`).refusal(code.BadArgs)
-}
-
 func PatchNeedsPlay() *Refusal {
 	return say("A new patch is cut from a picture of the game that is being played, and none is.").refusal(code.BadArgs)
-}
-
-func TooManyPlaybooks(most int) *Refusal {
-	return say("There are playbooks for %d games already. Empty some first.", most).refusal(code.TooMany)
 }

@@ -89,25 +89,6 @@ func NoFrame(state string) *Refusal {
 
 // The check of a connection.
 
-const CheckTitle = "Connection check"
-
 func SawPicture(sight *Sight) string {
 	return statusLine("Connected and saw the picture", sight.phrase())
-}
-
-func GaveUpCheck(code string) *Refusal { return say(CheckGivenUp).refusal(code) }
-
-func CheckNeedsPasscode() *Refusal {
-	return say("The console asks for its user's login passcode. Run the check again, and type it when asked.").refusal(code.PasscodeNeeded)
-}
-
-func CheckSawNothing(state string, waited time.Duration) *Refusal {
-	remedy := "Set stream_quality to 360p30 and try again, and check that no firewall drops UDP from the console."
-	switch state {
-	case wire.SightBlocked:
-		remedy = "The console will not stream what is on screen. Go to its home screen and try again."
-	case wire.SightDecoderDown:
-		remedy = "Video arrived, but ffmpeg did not decode it. Check that this ffmpeg has an H.264 decoder."
-	}
-	return say("It connected, but no picture came in %.0f s. %s", waited.Seconds(), remedy).refusal(code.NoFrame)
 }

@@ -12,20 +12,8 @@ import (
 	"oriel/engine/internal/text"
 )
 
-// A Role is the kind of reader.
-type Role int
-
-const (
-	Public Role = iota // the log, and whoever stops without signing in
-	Agent
-	Owner
-)
-
 // A Reader is whom a sentence is for.
-type Reader struct {
-	Role      Role
-	OwnerName string
-}
+type Reader = text.Reader
 
 // owner stands for the owner's name until the sentence is read.
 const owner = "\x00"
@@ -45,12 +33,9 @@ func (t Text) toOwner(format string, args ...any) Text {
 	return t
 }
 
-// private adds what a stranger may not read.
-func (t Text) private(s string) Text { return t.toAgent("%s", s).toOwner("%s", s) }
-
 // For words the text for one reader.
 func (t Text) For(r Reader) string {
-	more := map[Role]string{Agent: t.agent, Owner: t.owner}[r.Role]
+	more := map[text.Role]string{text.AgentRole: t.agent, text.OwnerRole: t.owner}[r.Role]
 	name := r.OwnerName
 	if name == "" {
 		name = "the owner"
@@ -88,9 +73,6 @@ func count(n int, thing string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, thing)
 }
-
-// clockTime is the time of day where Oriel runs.
-func clockTime(t time.Time) string { return t.Local().Format("15:04") }
 
 // timeLeft ends a status line, with a warning from 10 and from 2 minutes.
 func timeLeft(left time.Duration, game bool) string {

@@ -1,10 +1,6 @@
-package wording
+package info
 
-import (
-	"fmt"
-
-	"oriel/engine/code"
-)
+import "fmt"
 
 // The states of the agent's program.
 const (
@@ -15,7 +11,7 @@ const (
 	RunnerSpent   = "spent"   // it has had all its starts in this session
 )
 
-// A Runner is what `oriel agent` says of the agent's program.
+// A Runner is what `oriel agent` says of the agent's program. It is only shown, and decides nothing.
 type Runner struct {
 	Program      string `json:"program"` // without its arguments, which may hold secrets
 	State        string `json:"state"`
@@ -39,8 +35,4 @@ func (r Runner) Sentence() string {
 			"Restart oriel agent, or open a new session.", r.Program, r.Exit, r.MaxStarts)
 	}
 	return r.Program + " starts when a session opens."
-}
-
-func SecondRunner() *Refusal {
-	return say("Another `oriel agent` is running already. End that one first.").refusal(code.TooMany)
 }

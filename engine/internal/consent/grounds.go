@@ -1,0 +1,63 @@
+package consent
+
+import "oriel/engine/internal/text"
+
+const OnWord = "word"
+
+const OnSolo = "solo"
+
+const OnApproval = "approval"
+
+const OnPress = "press"
+
+// Grounds are the consent behind an opening.
+type Grounds struct {
+	Kind    string // OnWord, OnSolo, OnApproval or OnPress
+	Word    string
+	AskedBy string // of the approved request
+}
+
+// Words is the word, or else the name of the press.
+func (g Grounds) Words() string {
+	return map[string]string{OnWord: g.Word, OnSolo: "Pressed Solo", OnApproval: "Approved the request", OnPress: "Pressed the button"}[g.Kind]
+}
+
+// Clause ends the sentence of a row with the grounds.
+func (g Grounds) Clause() string {
+	switch g.Kind {
+	case OnWord:
+		return ", on the word “" + g.Word + "”"
+	case OnApproval:
+		return ", approving the request of " + g.AskedBy
+	}
+	return ", by a press"
+}
+
+// Allowance is what a word or a request covers.
+type Allowance struct {
+	Allows          string // empty for coaching
+	Console, Title  string
+	Minutes         int
+	WholeController bool
+	Eye             string // the cameras' names
+	Record          bool
+	OrClip          bool // a word for eyes may publish a clip of play instead
+}
+
+// Clause ends the sentence of a row with what a message allows.
+func (a Allowance) Clause() string {
+	orClip := text.When(a.OrClip, "; it may instead publish a clip of play")
+	switch {
+	case a.Allows == "":
+		return ""
+	case a.Allows == "clip":
+		return ", allowing a clip of play to be published"
+	case a.Allows == "eyes" && a.Eye == "":
+		return ", allowing eyes but no camera, since it names none" + orClip
+	case a.Allows == "eyes":
+		return ", allowing eyes for up to " + text.Count(a.Minutes, "minute") + ": to look through " + text.When(a.Record, "and record ") + a.Eye +
+			text.When(!a.Record, ", and not to record") + orClip
+	}
+	return ", allowing " + a.Allows + text.When(a.Title != "", " of "+text.Quote(a.Title)) + text.When(a.Console != "", " on "+a.Console) +
+		" for up to " + text.Count(a.Minutes, "minute") + text.When(a.WholeController, ", with the whole controller")
+}
