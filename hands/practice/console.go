@@ -1,6 +1,7 @@
 package practice
 
 import (
+	"cmp"
 	"encoding/json"
 	"image"
 	"io"
@@ -46,30 +47,25 @@ type Console struct {
 	rumble  float64
 
 	game    *Timeline
-	wake    chan struct{} // the record has lines waiting
+	record  chan Received // the lines that are still to be written
 	closing chan struct{}
-	running sync.WaitGroup
 	once    sync.Once
 
-	mu        sync.Mutex
-	record    io.Writer
-	unwritten []Received
+	running, writing sync.WaitGroup
 }
+
+// maxUnwritten is how many lines may wait for a stuck disk. Later ones are left out of the record.
+const maxUnwritten = 4096
 
 // Start runs a new game.
 func Start(options Options) *Console { return start(newGame(options.Title), options) }
 
 func start(g Game, options Options) *Console {
-	c := &Console{
-		options: options,
-		record:  options.Record,
-		wake:    make(chan struct{}, 1),
-		closing: make(chan struct{}),
-	}
+	c := &Console{options: options, record: make(chan Received, maxUnwritten), closing: make(chan struct{})}
 	c.game = &Timeline{game: g, onTick: c.showEffects, start: time.Now()}
 	c.note(Received{At: time.Now(), Kind: "connect"})
 	c.running.Go(c.run)
-	c.running.Go(c.keepRecord)
+	c.writing.Go(c.writeRecord)
 	return c
 }
 
@@ -84,8 +80,8 @@ func (c *Console) Close() {
 	c.once.Do(func() {
 		close(c.closing)
 		c.running.Wait()
-		c.note(Received{At: time.Now(), Kind: "disconnect"})
-		c.flush(nil)
+		c.record <- Received{At: time.Now(), Kind: "disconnect"}
+		c.writing.Wait()
 	})
 }
 
@@ -100,7 +96,9 @@ func (c *Console) run() {
 		case <-next.C:
 		}
 		g := c.game.Advance(time.Now())
-		c.note(c.game.truth.Record...)
+		for _, line := range c.game.truth.Record {
+			c.note(line)
+		}
 		c.game.truth.Record = nil
 		g.Draw(img)
 		c.options.Frame(video.Frame{Image: img, Arrived: time.Now()})
@@ -123,38 +121,18 @@ func (c *Console) showEffects(effects game.Effects) {
 	o.Sound(c.pcm[:])
 }
 
-func (c *Console) note(lines ...Received) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.record == nil || len(lines) == 0 {
-		return
-	}
-	c.unwritten = append(c.unwritten, lines...)
+func (c *Console) note(line Received) {
 	select {
-	case c.wake <- struct{}{}:
+	case c.record <- line:
 	default:
 	}
 }
 
-// keepRecord writes apart from the game, so that a slow disk delays neither Send nor a frame.
-func (c *Console) keepRecord() {
-	for {
-		select {
-		case <-c.closing:
-			return
-		case <-c.wake:
-			c.flush(c.record)
-		}
-	}
-}
-
-// flush writes the waiting lines, and sends later ones to next.
-func (c *Console) flush(next io.Writer) {
-	c.mu.Lock()
-	record, lines := c.record, c.unwritten
-	c.record, c.unwritten = next, nil
-	c.mu.Unlock()
-	for _, line := range lines {
-		_ = json.NewEncoder(record).Encode(line) // a record that cannot be written is no reason to stop play
+// writeRecord runs apart from the game, so that a slow disk delays neither Send nor a frame.
+func (c *Console) writeRecord() {
+	record := json.NewEncoder(cmp.Or(c.options.Record, io.Discard))
+	for line := (Received{}); line.Kind != "disconnect"; {
+		line = <-c.record
+		_ = record.Encode(line) // a record that cannot be written is no reason to stop play
 	}
 }

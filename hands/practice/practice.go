@@ -24,7 +24,8 @@ const frameWidth, frameHeight = 1280, 720
 // A Game is one run of a game.
 type Game = game.Game
 
-// Named is the game that a title opens: Ember for its own name, however it is typed, and Lantern for any other.
+// Named is the game that a title opens: Ember for its own name, however it is typed, and Lantern for
+// any other.
 func Named(title string) string {
 	word := strings.TrimFunc(norm.NFKC.String(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	if strings.EqualFold(word, Ember) {

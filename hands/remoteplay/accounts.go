@@ -34,7 +34,7 @@ type accounts struct {
 	received, sent int
 
 	tally     tally
-	keyWanted bool // for its own sake; damage asks too, but any repair ends that
+	keyWanted bool // a caller wants a key frame, and no other repair will do
 	keyAsked  time.Time
 
 	newest, recent uint16 // the last whole frame, and how many there have been, up to av.Remembered
@@ -63,7 +63,8 @@ func (a *accounts) count(kind takion.Kind, index uint16, stride int) {
 	}
 }
 
-// report gives the packets received and lost since the last report. Loss that is not admitted to counts as received.
+// report gives the packets received and lost since the last report. Loss that is not admitted to
+// counts as received.
 func (a *accounts) report() (received, lost uint16) {
 	missing := max(a.sent-a.received, 0)
 	all := min(a.received+missing, math.MaxUint16)
@@ -74,8 +75,9 @@ func (a *accounts) report() (received, lost uint16) {
 	return uint16(all - admitted), uint16(admitted)
 }
 
-// deadFor is asked once for each report, with the oldest message that has no acknowledgement.
-// It counts in reports, so a pause of this process is not blamed on the link.
+// deadFor says how long the link has been dead. It is called once for each report, with the oldest
+// message that has no acknowledgement. It counts in reports, so a pause of this process is not
+// blamed on the link.
 func (a *accounts) deadFor(awaited uint32, waiting bool) time.Duration {
 	a.silent, a.unheard = a.silent+reportEvery, a.unheard+reportEvery
 	if a.heard {
@@ -92,8 +94,8 @@ func (a *accounts) deadFor(awaited uint32, waiting bool) time.Duration {
 	return dead
 }
 
-// keyRequests gives what is to be sent now. A console may ignore the request itself, so one for a key frame's
-// own sake also reports as bad every frame that a repair could be predicted from, which leaves it no other way.
+// keyRequests returns the requests for a key frame that are due. A console may ignore them, so when
+// a caller wants one, every recent frame is reported as bad too. Only a key frame can repair that.
 func (a *accounts) keyRequests(now time.Time) []message.Message {
 	if !a.keyWanted && !a.Damaged || now.Sub(a.keyAsked) < keyAgainAfter {
 		return nil
@@ -122,5 +124,5 @@ func (a *accounts) frame(f av.Frame, good, key bool) {
 	}
 }
 
-// excuse starts Unheeded again: the console has answered, or the request or the answer may have been lost.
+// excuse resets Unheeded, because the console has answered or a packet may have been lost.
 func (a *accounts) excuse() { a.Unheeded, a.unheededSince = 0, time.Time{} }

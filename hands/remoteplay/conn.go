@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	confirmLimit  = time.Second            // for the last neutral
-	goodbyeLimit  = 100 * time.Millisecond // for a disconnect to be acknowledged
+	confirmLimit  = time.Second            // how long the last neutral may take to be confirmed
+	goodbyeLimit  = 100 * time.Millisecond // how long a disconnect may take to be acknowledged
 	goodbyeResend = 15 * time.Millisecond
 )
 
@@ -31,7 +31,7 @@ type Conn struct {
 	ctrl    net.Conn
 	stream  *takion.Conn
 
-	life    context.Context // its cause is a *wire.Failure, unless Close came first
+	life    context.Context // ends with a *wire.Failure as its cause, unless Close ended it
 	end     context.CancelCauseFunc
 	workers sync.WaitGroup
 	done    chan struct{}
@@ -39,7 +39,7 @@ type Conn struct {
 	letGo   bool // the console is known to hold nothing; set before done closes
 
 	controller controller
-	earlier    *feedback.Writer // of the connection that this one replaces
+	earlier    *feedback.Writer // the writer of the connection that this one replaces
 	rumble     rumble
 	blocked    atomic.Bool
 	dismissed  atomic.Bool // the console said goodbye, and will acknowledge nothing more
@@ -158,7 +158,7 @@ func (c *Conn) keepUp() {
 			default:
 			}
 		}
-		_ = c.stream.SendPacket(takion.CongestionReport(received, lost), takion.CongestionSize) // the next makes good a lost one
+		_ = c.stream.SendPacket(takion.CongestionReport(received, lost), takion.CongestionSize) // if it is lost, the next report replaces it
 		c.askForKey()
 		if n%reportsPerLog == reportsPerLog-1 {
 			c.logLoss()

@@ -15,7 +15,8 @@ const (
 	// With no acknowledgement for outageAfter, the checks slow down to outageGap.
 	outageAfter = time.Second
 	outageGap   = 100 * time.Millisecond
-	// lossyProofs is how many probes a link that loses packets must acknowledge, each sent behind the releases.
+	// lossyProofs is how many probes a link that loses packets must acknowledge, each sent behind
+	// the releases.
 	lossyProofs = 6
 )
 
@@ -31,8 +32,8 @@ func (c *Conn) Confirm() <-chan struct{} { return c.controller.confirm() }
 // Once released it cannot be started or set.
 type controller struct {
 	mu       sync.Mutex
-	writer   *feedback.Writer // nil before the start and after the end
-	retired  *feedback.Writer // after the end
+	writer   *feedback.Writer // is nil before the start and after the end
+	retired  *feedback.Writer // keeps the writer after the end, for the next connection
 	link     *takion.Link
 	timer    *time.Timer
 	released bool
@@ -44,8 +45,8 @@ type controller struct {
 // behind the last repeat. If neither had to be resent, the link was up throughout.
 type delivery struct {
 	confirmed     chan struct{}
-	probe         uint32 // the last one sent
-	behindRepeats bool   // whether that one followed the last repeat
+	probe         uint32 // the sequence number of the last probe
+	behindRepeats bool   // whether that probe was sent after the last repeat
 	proofs        int
 	answered, due time.Time
 }
@@ -123,7 +124,7 @@ func (c *controller) beginDelivery(now time.Time) {
 	*c.delivery = delivery{confirmed: c.delivery.confirmed, probe: c.link.Probe(), answered: now, due: now.Add(checkGap)}
 }
 
-// delivered takes the delivery one step on.
+// delivered sends the next probe if one is due, and reports whether the releases have arrived.
 func (c *controller) delivered(now time.Time) bool {
 	d := c.delivery
 	acknowledged := c.link.Acknowledged(d.probe)
@@ -146,7 +147,8 @@ func (c *controller) delivered(now time.Time) bool {
 	return acknowledged
 }
 
-// deliveredThroughLoss puts the releases in front of every probe, so they are also the first thing over a link that returns.
+// deliveredThroughLoss sends the releases again before every probe, so that they are also the first
+// packets to cross a link that comes back.
 func (c *controller) deliveredThroughLoss(acknowledged bool) bool {
 	d := c.delivery
 	if acknowledged && d.proofs >= lossyProofs && !c.writer.Repeating() {

@@ -39,8 +39,8 @@ var (
 // A login passes what ctrl says to the handshake.
 type login struct {
 	sessionID chan string
-	passcode  chan bool   // one is wanted; true if the last was wrong
-	sent      atomic.Bool // a passcode awaits its result
+	passcode  chan bool   // asks for a passcode, with true if the last was wrong
+	sent      atomic.Bool // a passcode has been sent and not yet answered
 	over      atomic.Bool
 }
 
@@ -172,7 +172,8 @@ func (c *Conn) serveCtrl(channel *ctrl.Channel, l *login) {
 		}
 		switch first := string(payload[:min(len(payload), 1)]); {
 		case kind == ctrl.Heartbeat:
-			// A reset is reported once: after this write, the next read would take it for an orderly close.
+			// A reset is reported once: after this write, the next read would take it for an orderly
+			// close.
 			if err := channel.Write(ctrl.HeartbeatAnswer, nil); errors.Is(err, syscall.ECONNRESET) {
 				ctrlEnded(c.life, c.end, err)
 				return
@@ -208,8 +209,8 @@ func (c *Conn) serveCtrl(channel *ctrl.Channel, l *login) {
 // A screen follows what a console says of protected content.
 type screen struct{ protected, covered bool }
 
-// read takes either of the console's two ways to lift a block. Protection that ends
-// while the picture is covered is still counted on, as a console may cover it again unannounced.
+// read understands both messages by which a console lifts a block. If protection ends while the
+// picture is covered, it is taken to go on, since a console may cover the picture again unannounced.
 func (s *screen) read(kind ctrl.Type, payload []byte) (blocked, told bool) {
 	switch {
 	case kind == ctrl.Protected && len(payload) > 0 && payload[0] == 1:
@@ -225,7 +226,7 @@ func (s *screen) read(kind ctrl.Type, payload []byte) (blocked, told bool) {
 	return false, false
 }
 
-// ctrlEnded takes an orderly close as meant, even if its DISCONNECT was lost:
+// ctrlEnded treats an orderly close as deliberate, even if its DISCONNECT was lost:
 // Oriel must not redial a console on which someone has just ended Remote Play.
 func ctrlEnded(life context.Context, end context.CancelCauseFunc, err error) {
 	pause(life, reasonWait)

@@ -73,7 +73,8 @@ func (c *Conn) progress(stage, note string) {
 	}
 }
 
-// connect may fail vaguely once the connection has ended, since the first cause is the one kept.
+// connect goes through the handshake. If the connection ends meanwhile, the cause of that is
+// reported in place of connect's own failure.
 func (c *Conn) connect() *wire.Failure {
 	c.progress("session", "Asking the console for a session.")
 	found, failure := identify(c.life, c.options.Console)
@@ -144,7 +145,7 @@ func (c *Conn) openStream(addr netip.Addr, cipher control.Cipher, sessionID stri
 	big.PublicKey, big.Signature = r.agreement.Offer()
 	stream.SendSplit(big, path.Outbound-bigMargin)
 
-	// It outlives the connection a little, to hear the disconnect acknowledged.
+	// The receiver runs a little past the connection's end, to hear the disconnect acknowledged.
 	c.workers.Go(r.run)
 	for {
 		select {

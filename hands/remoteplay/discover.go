@@ -96,7 +96,7 @@ func discover(ctx context.Context, request wire.Discover, wanted string) (found 
 	if len(request.Addresses) > maxConsoles {
 		return nil, fail(codeBadArgs, "Oriel asks at most %d addresses at once.", maxConsoles)
 	}
-	silent := map[netip.Addr][]string{} // with the entries that name each
+	silent := map[netip.Addr][]string{} // the addresses yet to answer, each with the entries that name it
 	for _, entry := range request.Addresses {
 		if addr, failure := resolve(ctx, entry); failure != nil {
 			trouble = failure
@@ -172,7 +172,8 @@ func askAll(socket *net.UDPConn, silent map[netip.Addr][]string, broadcast bool)
 	return errors.Join(errs...)
 }
 
-// broadcastAddresses has one for each network, since the general one leaves by a single interface.
+// broadcastAddresses lists an address for each network, since a packet to 255.255.255.255 leaves by
+// only one interface.
 func broadcastAddresses() []netip.Addr {
 	targets := []netip.Addr{everyone}
 	own, _ := net.InterfaceAddrs() // the general address is still worth asking

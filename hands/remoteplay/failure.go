@@ -70,7 +70,7 @@ func unreachable(ctx context.Context, asked string, err error) *wire.Failure {
 	return explain(runtime.GOOS, asked, err)
 }
 
-// cause leaves out what could hold a console's bytes.
+// cause strips an error of any bytes from the console, so that it can be logged.
 func cause(err error) error {
 	if errors.Is(err, head.ErrMalformed) {
 		return head.ErrMalformed

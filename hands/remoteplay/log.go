@@ -14,7 +14,7 @@ func logEnd(failure *wire.Failure, released bool) {
 	slog.Warn("remote play: the connection ended", "code", failure.Code, "reason", failure.Reason, "released", released)
 }
 
-// logLoss sums up since it last did, so a bad network cannot flood the log.
+// logLoss logs the loss since its last call in one line, so a bad network cannot flood the log.
 func (c *Conn) logLoss() {
 	c.mu.Lock()
 	t := c.accounts.tally

@@ -19,7 +19,7 @@ import (
 const (
 	// maxEarly bounds the datagrams kept while BANG or STREAMINFO is still on its way.
 	maxEarly = 512
-	maxSide  = 4096 // of a picture
+	maxSide  = 4096 // the most pixels along one side of a picture
 	// maxBacklog stops reports of loss to a console that is not answering; each covers those before it.
 	maxBacklog = 16
 )
@@ -31,13 +31,13 @@ type receiver struct {
 	ready     chan struct{} // closed when the console takes input
 
 	early       [][]byte
-	advanced    bool // the handshake has moved on, so early is worth another look
+	advanced    bool // the handshake has moved on, so the early datagrams may be readable now
 	resolutions []message.Resolution
 	assembler   av.Assembler
 	syntaxes    []av.Syntax // of each resolution
 	references  av.References
 	damaged     bool
-	firstBad    uint16 // while damaged
+	firstBad    uint16 // the first bad frame, while the picture is damaged
 	soundOrder  av.AudioOrder
 	sounds      uint64
 	keyed       bool // there has been a key frame
@@ -75,7 +75,7 @@ func (r *receiver) run() {
 	}
 }
 
-// take drops without a word whatever is not authentic.
+// take handles one datagram, and silently drops any that is not authentic.
 func (r *receiver) take(datagram []byte, now time.Time) {
 	kind, verifier := takion.KindOf(datagram), r.stream.Verifier()
 	switch {
@@ -89,7 +89,7 @@ func (r *receiver) take(datagram []byte, now time.Time) {
 			r.accounts.hear(now)
 			r.mu.Unlock()
 		}
-		if r.goodbye != nil { // only now that it has been acknowledged
+		if r.goodbye != nil { // the connection ends only after the goodbye is acknowledged
 			r.dismissed.Store(true)
 			r.end(r.goodbye)
 		}
@@ -241,7 +241,8 @@ func (r *receiver) loss(first, last uint16) {
 	r.reportDamage(first, last)
 }
 
-// reportDamage names every frame since the last good one, and asks for a key frame too: a console may heed either.
+// reportDamage names every frame since the last good one, and asks for a key frame too: a console
+// may heed either.
 func (r *receiver) reportDamage(first, last uint16) {
 	if !r.damaged {
 		r.damaged, r.firstBad = true, first

@@ -18,7 +18,8 @@ type Options struct {
 	Console wire.Console
 	Height  int // 360, 540, 720 or 1080; a PS4 that is not a Pro gives at most 720
 	FPS     int // 30 or 60
-	// Replaces is the connection before this one, if any. It must be Done. Fingers that it may have left down are lifted.
+	// Replaces is the connection before this one, if any. It must be Done. Fingers that it may have
+	// left down are lifted.
 	Replaces *Conn
 
 	// Progress hears each stage as it begins: "session", "ctrl", "passcode"
@@ -44,16 +45,16 @@ const SoundFrame = av.AudioFrame
 
 // A Sound is one Opus packet, of stereo at 48 kHz.
 type Sound struct {
-	Opus    []byte    // the receiver's to keep
+	Opus    []byte    // the callback may keep it
 	Index   uint64    // from 0 on each connection
-	Arrived time.Time // for one that was lost at first, when it should have
+	Arrived time.Time // for a frame recovered from a later packet, when it was due
 	Filled  bool      // silence, in place of a frame that was lost
 }
 
 // A Unit is one H.264 access unit in Annex B. A key frame needs no other: it is an IDR
 // frame, or one with intra slices alone. It has its parameter sets in front.
 type Unit struct {
-	Data          []byte // the receiver's to keep
+	Data          []byte // the callback may keep it
 	Key           bool
 	Damaged       bool // it is predicted, at some remove, from a frame that was lost
 	Arrived       time.Time
@@ -66,6 +67,7 @@ type Health struct {
 	LastVideo time.Time // the last Unit; zero before the first
 	Blocked   bool      // the console will not stream what is on screen
 	Damaged   bool      // video was lost, and has not been repaired yet
-	// Unheeded is how long whole frames have come over a clean link since a key frame or a repair was asked for, with neither among them.
+	// Unheeded is how long whole frames have come over a clean link since a key frame or a repair
+	// was asked for, with neither among them.
 	Unheeded time.Duration
 }

@@ -44,7 +44,7 @@ func (r *rumble) change(apply func()) {
 	}
 }
 
-// setMotors stands until the next.
+// setMotors sets a level that lasts until the next call.
 func (r *rumble) setMotors(left, right byte) {
 	r.change(func() { r.motors = float64(max(left, right)) / math.MaxUint8 })
 }
@@ -78,10 +78,10 @@ func (r *rumble) fallStill() {
 	})
 }
 
-// end reports stillness, and nothing after it.
+// end reports a level of 0, and stops all later reports.
 func (r *rumble) end() { r.change(func() { r.motors, r.buzz, r.ended = 0, 0, true }) }
 
-// loudness is that of the stronger side of 16-bit stereo samples, from 0 to 1.
+// loudness measures the louder channel of 16-bit stereo samples, from 0 to 1.
 func loudness(pcm []byte) float64 {
 	var sides [2]float64
 	for i := range len(pcm) / 2 {

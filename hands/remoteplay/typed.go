@@ -28,7 +28,8 @@ var (
 	everyone = netip.AddrFrom4([4]byte{255, 255, 255, 255})
 )
 
-// tidy turns full-width letters into plain ones, and drops spaces, invisible marks, quotes and the given classes.
+// tidy turns full-width letters into plain ones, and drops spaces, invisible marks, quotes and the
+// given classes.
 func tidy(typed string, drop ...*unicode.RangeTable) string {
 	drop = append(drop, unicode.White_Space, unicode.Cf, unicode.Quotation_Mark)
 	return strings.Map(func(r rune) rune {
@@ -57,7 +58,7 @@ func parsePIN(typed string) (uint32, *wire.Failure) {
 func parseAccount(typed string) (uint64, *wire.Failure) {
 	const forms = "Give the account id as a decimal number of about 19 digits, or as 12 characters of base64 ending in =."
 	text := tidy(typed)
-	decimal := strings.Contains(text, ",") // hex is never written so
+	decimal := strings.Contains(text, ",") // nobody writes hex with commas
 	if groupedDigits.MatchString(text) {
 		text = tidy(text, unicode.Punct, unicode.Dash)
 	}

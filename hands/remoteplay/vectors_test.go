@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -184,6 +185,9 @@ var answers = map[string]func(*testing.T, vector){
 		}
 		if !slices.Equal(kinds, []byte{av.NALSPS, av.NALPPS}) || av.IsKey(v.bytes("video_header")) {
 			t.Errorf("NAL types %v", kinds)
+		}
+		if syntax := fmt.Sprintf("%+v", av.ParseSyntax(v.bytes("video_header"))); !strings.Contains(syntax, "known:true") {
+			t.Errorf("the header reads as %s", syntax)
 		}
 	},
 	"recorded": func(t *testing.T, v vector) {

@@ -12,7 +12,7 @@ import (
 
 const (
 	maxFalls      = 3
-	maxEmberTurns = 40 // a clean run takes 5
+	maxEmberTurns = 40 // a run with no mistake takes 5 turns
 )
 
 // FinishEmber plays from whichever screen it finds, and returns nil only once it
@@ -52,7 +52,7 @@ func FinishEmber(ctx context.Context, c Console, cues bool, say func(string)) er
 
 type emberPlayer struct {
 	cues  bool
-	signs []string // as the owl gave them
+	signs []string // in the order that the owl gave them
 }
 
 func (p *emberPlayer) choose(s emberScene) (says string, sequence pad.Sequence) {

@@ -66,11 +66,12 @@ var signColors = []struct {
 	rgb
 }{{"cross", rgb{36, 104, 255}}, {"circle", rgb{240, 32, 32}}, {"square", rgb{240, 48, 192}}, {"triangle", rgb{16, 176, 64}}}
 
-// readSigns finds the row of pixels that crosses three coloured discs, and names them from left
-// to right. Other tiles hold some of those colours too, but never three in a row. It is nil if there is none.
+// readSigns finds the row of pixels that crosses three coloured discs, and names them from left to
+// right. Other tiles hold some of those colours too, but never three in a row. It is nil if there is
+// none.
 func readSigns(pages image.Image) (signs []string) {
 	const nearEnough = 45 * 45
-	widest := 10 // pixels, of the narrowest disc in the best row so far
+	widest := 10 // the width of the narrowest disc in the best row so far
 	box := pages.Bounds()
 	for y := box.Min.Y; y < box.Max.Y; y += 2 {
 		columns := map[string][]int{}

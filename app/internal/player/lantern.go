@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	maxTurns = 150 // a clean run takes under 20
-	maxTries = 12  // at one move
+	maxTurns = 150 // a run with no mistake takes under 20 turns
+	maxTries = 12  // how often one move is tried
 
 	// A sequence ends with a pause, so that the look after it shows its result.
 	firstPause   = 350 * time.Millisecond

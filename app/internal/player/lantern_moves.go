@@ -12,9 +12,9 @@ import (
 
 const (
 	fullSpeed = 160.0 // pixels a second: "a quarter of the screen", as the game's hint has it
-	stroll    = 0.75  // of the stick's travel
+	stroll    = 0.75  // how far the stick is tilted for a walk
 	ramp      = 150 * time.Millisecond
-	inRing    = 22.0 // pixels from its middle
+	inRing    = 22.0 // how many pixels from a ring's middle count as inside it
 	sameSpot  = 14.0
 	doorway   = 594.0 // the column to reach; any mark beyond it is the arrow to the next room
 	admire    = 1500 * time.Millisecond

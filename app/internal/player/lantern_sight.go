@@ -68,7 +68,7 @@ func (p picture) roomsReached() (n int) {
 
 func (p picture) room(which screen) scene {
 	const stageTop, floorTop, stageBottom = 36, 104, 316
-	const gaugeLeft, gaugeWidth, cloakHeight = 240, 160, 24 // the last from its middle to the ground
+	const gaugeLeft, gaugeWidth, cloakHeight = 240, 160, 24 // cloakHeight is from the cloak's middle to the ground
 	var reds, greens blobs
 	for y := stageTop; y < stageBottom; y += 2 {
 		for x := 0; x < lookWidth; x += 2 {

@@ -41,8 +41,8 @@ type Browser struct {
 	Close func()
 }
 
-// Browse opens a page as Dad. The script may await, and has pause(ms), until(what, ready) and tell(value).
-// Browsers call home as they start, so the test must have called netns.Enter.
+// Browse opens a page as Dad. The script may await, and has pause(ms), until(what, ready) and
+// tell(value). Browsers call home as they start, so the test must have called netns.Enter.
 func (o *Oriel) Browse(program, path, script string) *Browser {
 	o.t.Helper()
 	if !netns.Inside() {
@@ -56,7 +56,7 @@ func (o *Oriel) Browse(program, path, script string) *Browser {
 		_, _ = io.WriteString(w, probeHelpers+"\ntry {"+script+"\n} catch (e) { tell({Failed: String(e)}) }")
 	})
 	mux.HandleFunc("/probe", func(_ http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body) // Next fails on one that is cut short
+		body, _ := io.ReadAll(r.Body) // Next reports a body that was cut short
 		b.told <- body
 	})
 	server := httptest.NewServer(mux)
@@ -73,7 +73,7 @@ func (o *Oriel) Browse(program, path, script string) *Browser {
 		o.t.Fatal(err)
 	}
 	b.Close = sync.OnceFunc(func() {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // its own group
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // the browser has a process group of its own
 		_ = cmd.Wait()
 		server.CloseClientConnections()
 		server.Close()
@@ -97,7 +97,7 @@ func (o *Oriel) browserCommand(program, address string) *exec.Cmd {
 }
 
 func (o *Oriel) proxyWithProbe() http.Handler {
-	page, _ := url.Parse(o.Page) // the rig made it
+	page, _ := url.Parse(o.Page) // the rig made this address, so it parses
 	return &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(page)

@@ -1,7 +1,6 @@
 package rig
 
 import (
-	"context"
 	"io"
 	"net/http"
 	"os/exec"
@@ -28,9 +27,7 @@ func (o *Oriel) FeedAddress() string {
 // OpenFeed asks for the feed, which stays open until it is closed or the test ends.
 func OpenFeed(t testing.TB, address string) io.ReadCloser {
 	t.Helper()
-	ctx, cancel := context.WithCancel(context.Background())
-	t.Cleanup(cancel)
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,8 +44,9 @@ func OpenFeed(t testing.TB, address string) io.ReadCloser {
 
 var onset = regexp.MustCompile(`(black|silence)_(start|end): ?([-\d.]+)`)
 
-// ToneAfterMark has ffmpeg play a file with the stand-in's tone and mark, and returns how long after each flash its beep began.
-// A flash with no beep within half a second is left out. The grey of a key frame, which has no mark, is no flash.
+// ToneAfterMark has ffmpeg play a file with the stand-in's tone and mark, and returns how long after
+// each flash its beep began. A flash with no beep within half a second is left out. The grey of a
+// key frame, which has no mark, is no flash.
 func ToneAfterMark(t testing.TB, file string) (offsets []time.Duration) {
 	t.Helper()
 	said, err := exec.Command(need.Program(t, "ffmpeg"), "-nostdin", "-nostats", "-copyts", "-i", file,

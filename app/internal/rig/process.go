@@ -72,7 +72,7 @@ func Processes() []Process {
 }
 
 func readProcesses() (table []Process) {
-	entries, _ := os.ReadDir("/proc") // NeedProcesses has seen it
+	entries, _ := os.ReadDir("/proc") // NeedProcesses has checked that it is there
 	for _, entry := range entries {
 		if pid, err := strconv.Atoi(entry.Name()); err == nil {
 			if p, found := ReadProcess(pid); found {
@@ -109,7 +109,8 @@ func (p Process) Ended() bool {
 	return !found || now.State == "Z"
 }
 
-// Signal reaches only a process that descends from this test. One that it suspends is woken when the test ends.
+// Signal reaches only a process that descends from this test. One that it suspends is woken when the
+// test ends.
 func (p Process) Signal(t testing.TB, sig syscall.Signal) {
 	t.Helper()
 	handle, err := os.FindProcess(p.PID) // it stays with this process, even if the id is used again

@@ -33,7 +33,8 @@ const patience = 40 * time.Second
 
 var buildDir string
 
-// raceLog is where a binary that was built with the race detector reports, whichever of its processes it is.
+// raceLog is where a binary that was built with the race detector reports, whichever of its
+// processes it is.
 const raceLog = "race"
 
 // Main is the TestMain of a package that uses a rig. It calls after once the tests have run.
@@ -63,7 +64,8 @@ func Main(m *testing.M, after ...func()) {
 
 var (
 	plainBinary = sync.OnceValues(func() (string, error) { return build("oriel", "CGO_ENABLED=0") })
-	// SQLite is translated C with locks of its own. Only that package is spared: one with generic code would share it uninstrumented.
+	// SQLite is translated C with locks of its own. Only that package is spared: one with generic
+	// code would share it uninstrumented.
 	raceBinary = sync.OnceValues(func() (string, error) {
 		return build("raced/oriel", "CGO_ENABLED=1", "-race", "-gcflags=modernc.org/sqlite/lib=-race=false")
 	})
@@ -82,8 +84,8 @@ func build(name, env string, flags ...string) (string, error) {
 	return binary, nil
 }
 
-// Binary builds Oriel once, into a folder with a space in its name. ORIEL_TEST_BINARY names a ready one instead,
-// and ORIEL_TEST_RACE builds it with the race detector.
+// Binary builds Oriel once, into a folder with a space in its name. ORIEL_TEST_BINARY names a ready
+// one instead, and ORIEL_TEST_RACE builds it with the race detector.
 func Binary(t testing.TB) string {
 	t.Helper()
 	return Options{}.binary(t)
@@ -117,7 +119,7 @@ type Options struct {
 type Oriel struct {
 	Dir, Home  string
 	Page, Door string // URLs; they stay the same over a restart
-	SetupLink  string // with NoPIN
+	SetupLink  string // is set only with Options.NoPIN
 
 	t       testing.TB
 	options Options
@@ -208,7 +210,8 @@ func (o *Oriel) PID() int { return o.server.Process.Pid }
 // Output is all that the server has printed.
 func (o *Oriel) Output() string { return o.output.String() }
 
-// StopReading leaves the server's output unread, as a paused terminal does, until resume or the end of the test.
+// StopReading leaves the server's output unread, as a paused terminal does, until resume or the end
+// of the test.
 func (o *Oriel) StopReading() (resume func()) {
 	o.output.paused.Lock()
 	resume = sync.OnceFunc(o.output.paused.Unlock)
@@ -239,7 +242,8 @@ func (o *Oriel) Shutdown() int {
 	return o.server.ProcessState.ExitCode()
 }
 
-// Command is an unstarted oriel command that finds this Oriel and its data, and has this household's home folder.
+// Command is an unstarted oriel command that finds this Oriel and its data, and has this household's
+// home folder.
 func (o *Oriel) Command(args ...string) *exec.Cmd {
 	args = slices.Concat(o.options.Under, []string{o.options.binary(o.t)}, args)
 	cmd := exec.Command(args[0], args[1:]...)

@@ -29,7 +29,7 @@ type heardPulse struct {
 // DialTakeover opens the socket as a page from origin would. The status is that of the handshake.
 func (o *Oriel) DialTakeover(origin string) (_ *Driver, status int) {
 	ctx := o.t.Context()
-	socket, response, err := websocket.Dial(ctx, o.Page+"/takeover/socket", &websocket.DialOptions{ //nolint:bodyclose // Dial does
+	socket, response, err := websocket.Dial(ctx, o.Page+"/takeover/socket", &websocket.DialOptions{ //nolint:bodyclose // Dial closes the body
 		HTTPClient: o.dad, HTTPHeader: http.Header{"Origin": {origin}},
 	})
 	if response == nil {
@@ -62,10 +62,10 @@ func (o *Oriel) TakeOver() *Driver {
 	return d
 }
 
-// Pulse is the newest that came.
+// Pulse is the last one that Oriel sent.
 func (d *Driver) Pulse() engine.Pulse { return d.last.Load().Pulse }
 
-// Message dates a step's JSON as made now.
+// Message wraps a step's JSON as the page does, stamped with the present time.
 func (d *Driver) Message(step string) []byte {
 	last := d.last.Load()
 	return fmt.Appendf(nil, `{"at_ms":%d,"pad":%s}`, int64(last.ClockMS)+time.Since(last.at).Milliseconds(), step)

@@ -29,7 +29,7 @@ const (
 	audioRepeats = 2
 )
 
-// silence is padded to a console's size.
+// silence is one silent frame, padded to the size that a console sends.
 var silence = [][]byte{append([]byte(av.Silence), make([]byte, opusSize-len(av.Silence))...)}
 
 // encodeTone gives one second of Opus that can be played in a loop.
@@ -45,7 +45,7 @@ func encodeTone(ctx context.Context, ffmpeg string) ([][]byte, error) {
 	if len(opus) < 2*frames*opusSize {
 		return nil, fmt.Errorf("standin: ffmpeg made a tone of only %d bytes", len(opus))
 	}
-	return slices.Collect(slices.Chunk(opus, opusSize))[frames : 2*frames], nil // the second follows on from itself
+	return slices.Collect(slices.Chunk(opus, opusSize))[frames : 2*frames], nil // the later second loops without a click
 }
 
 func (o *outbound) marked(at time.Time) bool {

@@ -1,6 +1,7 @@
 package standin
 
-// The contexts of H.264's clause 9.3 that a still uses. Some are the first of several, which neighbours choose among.
+// The contexts of H.264's clause 9.3 that a still uses. Some are the first of several, which
+// neighbours choose among.
 const (
 	ctxIntraType, ctxLumaCoded, ctxChromaCoded, ctxModeHigh, ctxModeLow = 3, 6, 7, 9, 10
 	ctxSkip, ctxIntraInPredicted, ctxIntraTypeInPredicted               = 11, 14, 17

@@ -23,7 +23,7 @@ const SliceSize = 1400
 
 const (
 	usualLag = 150 * time.Millisecond // consoles are reported at 110 to 265 ms
-	// briefBusy stands for a console's 30 to 40 s, which every test that kills a client would have to wait out.
+	// A console stays in use for 30 to 40 s after a client vanishes, which is too long for a test.
 	briefBusy = 2 * time.Second
 )
 
@@ -65,10 +65,11 @@ type Config struct {
 	// LagSpike, if set, is what the lag rises to about once a second. Either the stream stalls and
 	// then catches up in order, or a practice game gets its presses late.
 	LagSpike time.Duration
-	// Clip, if set, replaces Video and is played in a loop, whatever size the client asked for. It costs no encoding.
+	// Clip, if set, replaces Video and is played in a loop, whatever size the client asked for. It
+	// costs no encoding.
 	Clip *Clip
-	// Tone replaces silence with a beep each second, and puts a mark in step with it into any picture but a Clip.
-	// It takes ffmpeg, but only once.
+	// Tone replaces silence with a beep each second, and puts a mark in step with it into any
+	// picture but a Clip. It takes ffmpeg, but only once.
 	Tone         bool
 	FFmpeg       string    // empty looks on PATH
 	SecondHeight int       // another picture height on offer, for SwitchResolution
@@ -121,7 +122,7 @@ const (
 	EventConnect    = "connect"    // the stream is up; Pad is what the last one left stuck
 	EventPad        = "pad"        // the controller changed
 	EventDisconnect = "disconnect" // the client said goodbye; Pad is what it left held
-	EventDropped    = "dropped"    // the stream ended any other way; Pad likewise
+	EventDropped    = "dropped"    // the stream ended in any other way; Pad is what was left held
 )
 
 // An Event is something that the stand-in saw a client do.
@@ -134,7 +135,6 @@ type Event struct {
 // Counts tally what has reached the stand-in.
 type Counts struct {
 	Searches         int // discovery and pairing probes
-	Pairings         int // pairing requests, refused ones too
 	SessionRequests  int // each carries the registration key
 	CtrlRequests     int
 	Passcodes        int
@@ -149,8 +149,8 @@ type Repair int
 
 // Any video but Still can be mended only with an IDR frame.
 const (
-	// RepairFromReference predicts from the last good frame, or sends an IDR frame if that is too far back.
-	// It alone ignores requests for a key frame.
+	// RepairFromReference predicts from the last good frame, or sends an IDR frame if that is too
+	// far back. It alone ignores requests for a key frame.
 	RepairFromReference Repair = iota
 	RepairWithIDR
 	RepairWithIntra // an I-frame that is no IDR
@@ -159,6 +159,5 @@ const (
 // An Impairment is a bad network. Each field is a share from 0 to 1.
 type Impairment struct {
 	Loss, Reorder, Duplicate float64 // of the stream's datagrams to the client
-	ControllerLoss           float64 // of the client's controller datagrams
 	InboundLoss              float64 // of all the stream's datagrams from the client
 }

@@ -19,7 +19,7 @@ import (
 // beforeStreamInfo is for Debian's chiaki, which can drop a STREAMINFO that comes right behind BANG.
 const beforeStreamInfo = 20 * time.Millisecond
 
-// A client has no use for these, and must acknowledge them all the same.
+// A client has no use for these two messages, but must acknowledge them.
 const (
 	connectionQuality message.Type    = 16
 	triggerEffects    takion.DataType = 11
@@ -88,9 +88,7 @@ func (s *session) stream() error {
 	link.Skip(s.config.KeyPosition)
 	link.SendBang(bang, keys.Derive(secret, launch.HandshakeKey, keys.FromConsole), keys.Derive(secret, launch.HandshakeKey, keys.FromClient))
 	if s.oldChiaki.Load() {
-		if _, err := receive(s.life, link.AllAcknowledged()); err != nil {
-			return err
-		}
+		link.Flush(s.life, takion.ResendAfter)
 		wait(s.life, beforeStreamInfo)
 	}
 
@@ -118,7 +116,7 @@ func (s *session) readLaunch(big message.Message) (message.Launch, error) {
 	if big.Version != s.model.Takion || !rightID {
 		return message.Launch{}, fmt.Errorf("BIG has version %d and session id %q", big.Version, big.SessionID)
 	}
-	masked, _ := base64.StdEncoding.DecodeString(big.LaunchSpec) // what is left will not parse
+	masked, _ := base64.StdEncoding.DecodeString(big.LaunchSpec) // bad base64 fails below, as bad JSON
 	plain := s.cipher.Mask(masked)
 	var spec struct {
 		StreamResolutions [1]struct {

@@ -16,7 +16,7 @@ import (
 type inbound struct {
 	client    peer
 	reader    feedback.Reader
-	sequences map[takion.Kind]uint16 // the next of each kind of controller packet
+	sequences map[takion.Kind]uint16 // the next sequence number of each kind of controller packet
 	keyUsed   uint64                 // how far the key stream has been used
 	history   []byte                 // the last history packet, which may come again as it was
 	luck      *rand.Rand
@@ -142,7 +142,7 @@ func (s *session) message(channel uint16, encoded []byte) {
 	}
 }
 
-// takeController checks every datagram, and only then loses some.
+// takeController checks every controller datagram, also those that a knob then loses.
 func (s *session) takeController(verifier *takion.Verifier, datagram []byte, lost bool, now time.Time) error {
 	position, err := verifier.Verify(datagram)
 	if err != nil {
@@ -167,7 +167,7 @@ func (s *session) takeController(verifier *takion.Verifier, datagram []byte, los
 		if kind == takion.History {
 			s.counts.HistoryPackets++
 		}
-		lost = lost || k.dropController > 0 || s.luck.Float64() < k.impairment.ControllerLoss
+		lost = lost || k.dropController > 0
 		if lost {
 			k.dropController = max(k.dropController-1, 0)
 			s.counts.ControllerDrops++

@@ -7,7 +7,7 @@ import (
 	"oriel/hands/remoteplay/internal/takion"
 )
 
-// knobs last from one session to the next.
+// knobs are the troubles that a test has switched on. They last from one session to the next.
 type knobs struct {
 	standby, crashed, blocked bool
 	deadInbound, deadOutbound bool
@@ -54,7 +54,8 @@ func (c *Console) SetBusy(d time.Duration) {
 	c.locked(func() { c.knobs.busyUntil = time.Now().Add(d) })
 }
 
-// SetCrashed drops a session and refuses the next with the crash code, which is how a console reports one.
+// SetCrashed drops a session and refuses the next with the crash code, which is how a console
+// reports one.
 func (c *Console) SetCrashed(on bool) {
 	c.locked(func() { c.knobs.crashed = on })
 	if on {
@@ -74,9 +75,6 @@ func (c *Console) DisconnectSaying(reason string) {
 		s.dismiss(reason)
 	}
 }
-
-// PickUpLocalPad signs the same user in at the console, which ends the session as rest mode would.
-func (c *Console) PickUpLocalPad() { c.DisconnectSaying(message.ShuttingDown) }
 
 // IgnoreCtrlRequests leaves the next n unanswered.
 func (c *Console) IgnoreCtrlRequests(n int) { c.locked(func() { c.knobs.ignoreCtrl = n }) }
@@ -125,7 +123,8 @@ func (c *Console) LoseFrames(n int) { c.locked(func() { c.knobs.loseFrames = n }
 // IgnoreKeyFrameRequests ignores reports of loss too, so a damaged picture stays damaged.
 func (c *Console) IgnoreKeyFrameRequests(on bool) { c.locked(func() { c.knobs.deaf = on }) }
 
-// SetKeyFrameEvery sends key frames unasked. With 0, as at first, there are none but where a Clip starts again.
+// SetKeyFrameEvery sends key frames unasked. With 0, as at first, there are none but where a Clip
+// starts again.
 func (c *Console) SetKeyFrameEvery(d time.Duration) { c.locked(func() { c.knobs.keyEvery = d }) }
 
 // SetRepair chooses how loss is mended.
@@ -139,7 +138,8 @@ func (c *Console) SetRumble(left, right byte) {
 	c.locked(func() { c.knobs.motors = [2]byte{left, right} })
 }
 
-// SetHaptics plays an effect with a loudness up to 1, as a PS5 game does; 0 ends it. Only a DualSense is sent any.
+// SetHaptics plays an effect with a loudness up to 1, as a PS5 game does; 0 ends it. Only a
+// DualSense is sent any.
 func (c *Console) SetHaptics(level float64) { c.locked(func() { c.knobs.haptics = level }) }
 
 // ResetMotion tells the client to call its present pose level, as a game's calibration does.

@@ -28,7 +28,8 @@ type encoder interface {
 	close()
 }
 
-// outbound belongs to the goroutine that sends video. The one for audio reads only its first part.
+// outbound belongs to the goroutine that sends video. The goroutine that sends audio reads only the
+// first group of fields.
 type outbound struct {
 	*session
 	link    *takion.Link
@@ -98,7 +99,7 @@ func (o *outbound) closeEncoder() {
 	}
 }
 
-// restart is the only way to a key frame that ffmpeg's command line offers.
+// restart begins a new stream, since ffmpeg's command line has no other way to force a key frame.
 func (o *outbound) restart(profile int) error {
 	o.closeEncoder()
 	if profile != o.profile {
@@ -127,7 +128,7 @@ func (o *outbound) restart(profile int) error {
 	return err
 }
 
-// picture is that of the frame being sent. Its mark has no lag, since the sound has none.
+// picture returns what the next frame shows. The tone's mark has no lag, since the sound has none.
 func (o *outbound) picture() *image.YCbCr {
 	o.draw(o.screen.canvas, o.sending.Pad, o.sending.Drawn)
 	// A press waits half a frame to be drawn, and the drawing half a frame more to be picked up.
@@ -171,17 +172,18 @@ func (o *outbound) sendVideo() error {
 	}
 	if key {
 		o.repaired, o.lastKey = o.frame+1, now
-		o.locked(func() { o.asked = asked{} }) // it also answers those who asked while it was being made
+		o.locked(func() { o.asked = asked{} }) // this key frame also answers requests made while it was encoded
 	}
 	o.sendFrame(o.sending)
 	return o.save(o.sending)
 }
 
-// prepare has the next frame answer what the client has asked, and says whether it will need no other frame.
+// prepare sets the encoder up to answer the client's requests, and reports whether the next frame
+// will be a key frame.
 func (o *outbound) prepare(k knobs, profile int) (key bool, err error) {
 	var a asked
 	o.locked(func() { a, o.asked = o.asked, asked{} })
-	if a.report != nil && o.repaired-a.report.Last-1 < maxCrossing { // it crossed with the repair
+	if a.report != nil && o.repaired-a.report.Last-1 < maxCrossing { // the report was sent before the last repair arrived
 		a.report = nil
 	}
 	grey, mendable := o.encoder.(*still)

@@ -97,7 +97,7 @@ func (c *Console) refusal(reason uint32) []byte {
 
 func (c *Console) answerPairing(request head.Head, rest *bufio.Reader) []byte {
 	var probed time.Time
-	c.locked(func() { c.counts.Pairings, probed = c.counts.Pairings+1, c.probed })
+	c.locked(func() { probed = c.probed })
 	if probed.IsZero() || time.Since(probed) < readyForPairing {
 		c.fault("pairing: asked for before a console is ready")
 	}

@@ -19,7 +19,6 @@ type drawing struct {
 type screen struct {
 	canvas  *image.YCbCr
 	waiting []drawing
-	spare   []*image.YCbCr
 }
 
 func newScreen(f format) *screen {
@@ -28,18 +27,13 @@ func newScreen(f format) *screen {
 	return s
 }
 
-// show takes what is on the canvas, and returns the newest drawing that has waited long enough, or else the first.
+// show queues a copy of the canvas, and returns the newest drawing that has waited for the lag.
+// Until one has, it returns the oldest.
 func (s *screen) show(state pad.State, now time.Time, lag time.Duration) drawing {
-	if len(s.spare) == 0 {
-		s.spare = append(s.spare, image.NewYCbCr(s.canvas.Rect, image.YCbCrSubsampleRatio420))
-	}
-	img := s.spare[0]
-	copy(img.Y, s.canvas.Y)
-	copy(img.Cb, s.canvas.Cb)
-	copy(img.Cr, s.canvas.Cr)
-	s.spare, s.waiting = slices.Delete(s.spare, 0, 1), append(s.waiting, drawing{img, state, now})
+	img := *s.canvas
+	img.Y, img.Cb, img.Cr = slices.Clone(img.Y), slices.Clone(img.Cb), slices.Clone(img.Cr)
+	s.waiting = append(s.waiting, drawing{&img, state, now})
 	for len(s.waiting) > 1 && now.Sub(s.waiting[1].drawn) >= lag {
-		s.spare = append(s.spare, s.waiting[0].img)
 		s.waiting = slices.Delete(s.waiting, 0, 1)
 	}
 	return s.waiting[0]

@@ -56,7 +56,7 @@ func (t *networkTest) message(channel uint16, encoded []byte) {
 			probe[0] = byte(takion.Video)
 			binary.BigEndian.PutUint16(probe[3:], uint16(m.Test.ID))
 			_ = t.client.write(probe)
-			t.link.Send(m) // a console may, and a client must ignore it
+			t.link.Send(m) // a console may echo the request, and a client must ignore that
 		}
 	case m.Type == message.Senkusha:
 		t.echoing = m.Test.On

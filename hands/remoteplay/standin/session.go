@@ -24,8 +24,9 @@ import (
 
 const (
 	sessionIDLength = 0x4a
-	goodbyeWait     = 300 * time.Millisecond // for its own DISCONNECT to be acknowledged
-	// lateGoodbye lets a client's DISCONNECT be read after the closing of ctrl, also on a starved machine.
+	goodbyeWait     = 300 * time.Millisecond // how long it waits for its DISCONNECT to be acknowledged
+	// lateGoodbye lets a client's DISCONNECT be read after the closing of ctrl, also on a starved
+	// machine.
 	lateGoodbye = time.Second
 	// A console is not ready at once after its nonce, or after its answer to the pairing probe.
 	readyForCtrl, readyForPairing = 10 * time.Millisecond, 100 * time.Millisecond
@@ -75,7 +76,7 @@ func (c *Console) serveCtrl(request head.Head, conn *net.TCPConn, rest *bufio.Re
 	}
 	s := &session{
 		Console: c, id: cmp.Or(c.config.SessionID, (rand.Text() + rand.Text() + rand.Text())[:sessionIDLength]), cipher: cipher, conn: conn,
-		ctrl: ctrl.NewChannel(cipher, rest, headers, conn, 2), // its greeting takes two counters
+		ctrl: ctrl.NewChannel(cipher, rest, headers, conn, 2), // the greeting has used two counters
 		big:  make(chan message.Message, 1), streamInfoAcked: make(chan struct{}),
 	}
 	s.life, s.end = context.WithCancel(c.life)
@@ -174,7 +175,7 @@ func (s *session) greet() {
 	}
 }
 
-// say leaves it to readCtrl to notice a broken connection.
+// say sends a ctrl message. If the connection is broken, readCtrl notices.
 func (s *session) say(kind ctrl.Type, payload string) {
 	if s.greeted.Load() {
 		_ = s.ctrl.Write(kind, []byte(payload))
@@ -275,7 +276,7 @@ func (s *session) finish(kind string) {
 	}
 }
 
-// setPad needs the console's lock.
+// setPad passes the controller on to the game. The caller holds the console's lock.
 func (c *Console) setPad(at time.Time, state pad.State) {
 	c.pad = state
 	if c.game != nil {

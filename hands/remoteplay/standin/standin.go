@@ -46,15 +46,15 @@ type Console struct {
 	self       atomic.Pointer[peer] // the stream's own port, once it is open
 	openStream sync.Once
 	caughtUp   chan struct{}
-	oldChiaki  atomic.Bool // the last network test was Debian's chiaki's
+	oldChiaki  atomic.Bool // the last network test came from Debian's chiaki
 
 	gameMu sync.Mutex
 	game   *practice.Timeline // nil unless it streams a practice game
 
 	mu      sync.Mutex
 	knobs   knobs
-	nonces  map[[16]byte]time.Time // given out then, and not yet used
-	probed  time.Time              // for pairing
+	nonces  map[[16]byte]time.Time // the unused nonces, and when each was given out
+	probed  time.Time              // when the last pairing probe came
 	session *session
 	pad     pad.State
 	stuck   feedback.Reader // the controller as the last session left it
@@ -201,7 +201,7 @@ func (c *Console) serveUDP(addr netip.AddrPort, replies *net.UDPConn, handle han
 	}
 	context.AfterFunc(c.life, func() { socket.Close() })
 	c.workers.Go(func() {
-		defer socket.Close() // waits for the port to be free
+		defer socket.Close() // a second Close returns only once the port is free
 		buffer := make([]byte, takion.MaxDatagram)
 		for {
 			n, from, err := socket.ReadFromUDPAddrPort(buffer)
@@ -253,8 +253,9 @@ func (c *Console) Events() (events []Event) {
 	return events
 }
 
-// Pad is the controller now, which is neutral between sessions. A session's last Event says what the client left held.
-// Of that, buttons, triggers and touches are down again in the next session, until its client releases them.
+// Pad is the controller now, which is neutral between sessions. A session's last Event says what the
+// client left held. Of that, buttons, triggers and touches are down again in the next session, until
+// its client releases them.
 func (c *Console) Pad() (state pad.State) {
 	c.locked(func() { state = c.pad })
 	return state

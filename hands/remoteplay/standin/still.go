@@ -7,8 +7,9 @@ import (
 	"oriel/hands/remoteplay/internal/message"
 )
 
-// A still writes H.264 of a grey picture directly. It reaches the bitrate with blocks of raw samples, in places that no two
-// frames share. A key frame predicts the other blocks from their neighbours, and the frames after it skip them.
+// A still writes H.264 of a grey picture directly. It reaches the bitrate with blocks of raw
+// samples, in places that no two frames share. A key frame predicts the other blocks from their
+// neighbours, and the frames after it skip them.
 type still struct {
 	format
 	salt   uint16 // makes this stream differ from the last one
@@ -27,7 +28,8 @@ const (
 	frameNumberBits = 7
 	rawSize         = 384 // bytes of a block's samples
 
-	// A key frame is as large as keyShare others, and at any quality has more slices than some libraries take.
+	// A key frame is as large as keyShare others, and at any quality has more slices than some
+	// libraries take.
 	keyShare, leastKeySize = 4, 100_000
 )
 

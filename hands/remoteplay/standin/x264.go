@@ -96,7 +96,7 @@ func (x *x264) readUnit() ([]byte, error) {
 
 func (x *x264) close() {
 	_ = x.cmd.Process.Kill() // it may have gone already
-	_ = x.cmd.Wait()         // and was killed if not
+	_ = x.cmd.Wait()         // its exit status says only that it was killed
 }
 
 // x264Headers holds the parameter sets by format, since finding them takes a run of ffmpeg.

@@ -28,7 +28,7 @@ func (p foxPose) draw(c *paint.Canvas) {
 		part(bark, paint.Line(leg[0], -14, leg[0]+leg[1]*swing, -1-2*math.Abs(swing), 4))
 	}
 	part(coat, paint.Blob(-12, -16, -30, -13, -42, -26, -37, -39, -27, -30, -12, -27))
-	drawFlame(c, p.x-36*p.size, y-27*p.size*squash, 0.72*p.size, -8+4*math.Sin(p.run/17))
+	style.Flame(c, p.x-36*p.size, y-27*p.size*squash, 0.72*p.size, -8+4*math.Sin(p.run/17))
 	part(coat, paint.Oval(0, -19, 19, 10))
 	part(cream, paint.Oval(11, -17, 8, 7))
 	for _, ear := range []float64{10, 19} {
@@ -46,14 +46,6 @@ func furOr(flashing bool) paint.Color {
 		return cream
 	}
 	return fur
-}
-
-// drawFlame stands a flame on x,y; at size 1 it is 30 units tall.
-func drawFlame(c *paint.Canvas, x, y, size, lean float64) {
-	for i, color := range []paint.Color{amber, cream} {
-		scale := size / (1 + 0.7*float64(i))
-		c.Fill(color, paint.Blob(lean, -30, lean, -30, 7, -17, 13, -6, 6, 2, -8, 2, -13, -8, -7, -17).At(x, y, scale, scale))
-	}
 }
 
 func drawBeetle(c *paint.Canvas, x, y, run float64) {
@@ -117,6 +109,6 @@ func drawBoat(c *paint.Canvas, x, y, heel float64, flashing bool) {
 	aboard(coat, paint.Polygon(-11, -36, -11, -53, -2, -43, 2, -43, 11, -53, 11, -36))
 	aboard(coat, paint.Oval(0, -35, 13, 9.5))
 	aboard(coat.Toward(bark, 0.2), paint.Line(2, -9, 17, -20, 9))
-	drawFlame(c, x+7*heel+18, y-19, 0.65, -10*heel)
+	style.Flame(c, x+7*heel+18, y-19, 0.65, -10*heel)
 	part(timber.Toward(amber, 0.25), paint.Blob(-33, -9, -33, -9, 33, -9, 33, -9, 26, 8, -26, 8))
 }

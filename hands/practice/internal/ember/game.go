@@ -24,7 +24,7 @@ const (
 	storyScreen
 	playScreen
 	readyCard  // teaches the chapter, and waits
-	fallenCard // the same, after a death
+	fallenCard // teaches it again after a death
 	endingScreen
 )
 
@@ -45,7 +45,7 @@ var pauseMenu = [...]string{"Resume", "Restart chapter", "Quit to title"}
 type Game struct {
 	state
 	pad     pad.State
-	ticks   int // since it was switched on
+	ticks   int // ticks since the game was switched on
 	began   int // the tick at which the title was left
 	effects game.Effects
 	art     art
@@ -57,7 +57,7 @@ type state struct {
 	chapter  chapter
 	furthest chapter
 	paused   bool
-	cursor   int // in the pause menu
+	cursor   int // the pause menu's lit row
 	health   int
 	falls    int
 	seconds  int // how long the finished game took
@@ -99,7 +99,7 @@ func (g *Game) Step(state pad.State) game.Effects {
 		g.stepPauseMenu(pressed)
 	case g.screen == playScreen:
 		g.stepChapter(pressed)
-	case pressed&pad.Triangle != 0: // not Cross, so that a late jump cannot dismiss a card
+	case pressed&pad.Triangle != 0: // Cross would let a late jump dismiss a card
 		g.effects.Sound = sound.Click
 		g.leaveCard()
 	}
@@ -177,7 +177,7 @@ func (g *Game) advance() {
 	case g.chapter == doorChapter:
 		g.screen, g.seconds, g.effects.Sound = endingScreen, (g.ticks-g.began)/second, sound.Fanfare
 	case g.chapter != owlChapter:
-		g.enter(g.chapter+1, playScreen) // with no card, since this game does not wait
+		g.enter(g.chapter+1, playScreen) // there is no card, since this game does not wait
 	case g.furthest == doorChapter:
 		g.enter(doorChapter, playScreen)
 	default:

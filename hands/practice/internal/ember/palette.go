@@ -1,6 +1,9 @@
 package ember
 
-import "oriel/hands/practice/internal/paint"
+import (
+	"oriel/hands/practice/internal/game"
+	"oriel/hands/practice/internal/paint"
+)
 
 // Only beetles are violet, only wasps are yellow and only the next arch is
 // green, so that a colour is enough to watch for any of them.
@@ -23,3 +26,5 @@ var (
 	grass   = paint.RGB(0x5a9c6c)
 	rock    = paint.RGB(0x2d2c4d)
 )
+
+var style = game.Style{Ink: ink, Slate: slate, Haze: haze, Cream: cream, Amber: amber}

@@ -12,12 +12,13 @@ import (
 // units ahead. That leaves 0.7 s, which is room for a slow link.
 const (
 	runSpeed     = 200.0 / second // units a tick
-	moveTicks    = second         // of a jump, and of the shortest slide
+	moveTicks    = second         // the length of a jump, and of the shortest slide
 	jumpHeight   = 84.0
 	beetleHeight = 14.0
 	enemyReach   = 18.0
 	firstEnemy   = 520.0 // just off the screen
-	// Enemies are never so close that a move cannot end in time, nor so far apart that 7 s idle is survived.
+	// Enemies are never so close that a move cannot end in time, nor so far apart that 7 s idle is
+	// survived.
 	minGap, maxGap = 330.0, 420.0
 )
 
@@ -45,7 +46,7 @@ func newRoad(random *rand.Rand) (r road) {
 
 func (r *road) length() float64 { return r.enemies[len(r.enemies)-1].at + 300 }
 
-// height is that of the fox's feet.
+// height is how far the fox's feet are above the ground.
 func (r *road) height() float64 {
 	t := float64(r.jump) / moveTicks
 	return 4 * jumpHeight * t * (1 - t)

@@ -31,28 +31,14 @@ func drawEnding(c *paint.Canvas, seconds, falls int) {
 	}
 	drawBeacon(c, 480, 250, 0.8, true)
 	drawBoat(c, 110, 290, 0, false)
-	c.Fill(slate.Faded(0.5), paint.Centred(220, 92, 56, "The End"))
-	c.Fill(cream, paint.Centred(220, 90, 56, "The End"))
-	c.Fill(ink.Faded(0.9), paint.Box(200, 276, 400, 74, 14))
-	c.Fill(cream, paint.Centred(400, 299, 17, "The beacon burns again."))
-	c.Fill(amber, paint.Centred(400, 321, 17, fmt.Sprintf("You finished Ember in %d:%02d. Falls: %d", seconds/60, seconds%60, falls)))
-	c.Fill(haze, paint.Centred(400, 341, 14, "R1: title screen"))
+	result := fmt.Sprintf("You finished Ember in %d:%02d. Falls: %d", seconds/60, seconds%60, falls)
+	style.Ending(c, 220, "The beacon burns again.", result, "R1: title screen")
 }
 
-func drawBars(c *paint.Canvas, say words) {
-	c.Wash(0, stageTop, ink, ink)
+func (say words) drawBars(c *paint.Canvas) {
+	style.Bars(c, int(say.chapter)+1, say.goal, say.how)
 	c.Fill(cream, paint.Text(12, 21, 15, "Health"))
 	c.Fill(cream, paint.Centred(270, 21, 16, chapterNames[say.chapter]))
-	for i := range chapters {
-		color := slate
-		if i <= say.chapter {
-			color = amber
-		}
-		c.Fill(color, paint.Disc(554+22*float64(i), 15, 7))
-	}
-	c.Wash(stageBottom, paint.Height, ink, ink)
-	c.Fill(cream, paint.Centred(320, 334, 16, say.goal))
-	c.Fill(amber, paint.Centred(320, 353, 15, say.how))
 }
 
 // drawGauges shows the health, and how much of a moving chapter is done.
@@ -134,7 +120,7 @@ func drawSparks(c *paint.Canvas, ticks int) {
 		x, size := between(0, paint.Width), between(0.25, 0.7)
 		risen := math.Mod(between(0, stageBottom)+2*size*float64(ticks), stageBottom)
 		sway := math.Sin(x + risen/24)
-		drawFlame(c, x+10*sway, stageBottom+24-risen, size, -8*sway)
+		style.Flame(c, x+10*sway, stageBottom+24-risen, size, -8*sway)
 	}
 }
 

@@ -5,15 +5,16 @@ import (
 	"math/rand/v2"
 
 	"oriel/hands/pad"
+	"oriel/hands/practice/internal/game"
 	"oriel/hands/practice/internal/sound"
 )
 
 const (
 	steerSpeed = 560.0 / second // units a tick at full tilt
 	deadZone   = 0.03
-	reefTicks  = second * 13 / 6 // from the distance to the bow
-	calmTicks  = second / 3      // before the first reef
-	archReach  = 62.0            // from its middle
+	reefTicks  = second * 13 / 6 // how long a reef takes from the horizon to the bow
+	calmTicks  = second / 3      // the wait before the first reef
+	archReach  = 62.0            // how far from an arch's middle the boat still passes
 	// An arch is never straight ahead, so a boat that is not steered hits every reef.
 	minSwerve, maxSwerve = 130.0, 230.0
 )
@@ -24,10 +25,10 @@ type sea struct {
 	ticks      int
 	swell      int     // ticks of the waves, which roll on during a pause
 	boat, heel float64 // how far right it is, and how it leans
-	arch       float64 // how far right the next one is
+	arch       float64 // how far right the next arch is
 	lastArch   float64
 	passed     int
-	swerves    [7]float64 // of each arch from where the boat then is
+	swerves    [7]float64 // how far each arch lies beside the boat when it appears
 }
 
 func newSea(random *rand.Rand) (s sea) {
@@ -42,8 +43,8 @@ func newSea(random *rand.Rand) (s sea) {
 func (s *sea) neared() float64 { return float64(s.ticks-calmTicks)/reefTicks - float64(s.passed) }
 
 func (s *sea) step(state pad.State) outcome {
-	held := func(b pad.Buttons) float64 { return float64(min(state.Buttons&b, 1)) }
-	tilt := min(max(float64(state.Left.X)/math.MaxInt16+held(pad.Right)-held(pad.Left), -1), 1)
+	tilt, _ := game.Tilt(state)
+	tilt = min(max(tilt, -1), 1)
 	if math.Abs(tilt) < deadZone {
 		tilt = 0
 	}

@@ -52,7 +52,8 @@ func (s *sea) draw(c *paint.Canvas, layer *image.YCbCr, flashing bool) {
 	}
 }
 
-// project places on the screen something to the right of the boat that has come from 0 (far) to 1 (at the bow).
+// project places on the screen something to the right of the boat that has come from 0 (far) to 1
+// (at the bow).
 func project(across, neared float64) (x, y, size float64) {
 	size = 1 / (2.6 - 1.6*neared)
 	return paint.Width/2 + across*size, horizon + (boatY-horizon)*size, size
@@ -108,7 +109,7 @@ func drawBeacon(c *paint.Canvas, x, y, size float64, lit bool) {
 	if lit {
 		door = amber
 		c.Light(x, y-232*size, 90*size, 0.5)
-		drawFlame(c, x, y-217*size, 1.7*size, 2)
+		style.Flame(c, x, y-217*size, 1.7*size, 2)
 	}
 	part(door, append(paint.Box(-48, -96, 96, 96, 44), paint.Box(-48, -48, 96, 48, 0)...))
 }

@@ -1,6 +1,6 @@
 package ember
 
-// words is what the bars say. With the cards, a newcomer has nothing else to go on.
+// words is what the bars say. They and the cards are all the help that a newcomer gets.
 type words struct {
 	chapter   chapter
 	goal, how string

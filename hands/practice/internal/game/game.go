@@ -1,4 +1,5 @@
-// Package game owns what the practice games have in common: their tick, and what a tick gives besides a picture.
+// Package game owns what the practice games have in common: their tick, and what a tick gives
+// besides a picture.
 package game
 
 import (
@@ -45,4 +46,12 @@ func Keys(state pad.State) pad.Buttons {
 	axis(state.Left.X, pad.Left, pad.Right)
 	axis(state.Left.Y, pad.Up, pad.Down)
 	return held
+}
+
+// Tilt adds the d-pad to the left stick. Each of them goes from -1 to 1 on each axis.
+func Tilt(state pad.State) (x, y float64) {
+	axis := func(stick int16, less, more pad.Buttons) float64 {
+		return float64(stick)/math.MaxInt16 + float64(min(state.Buttons&more, 1)) - float64(min(state.Buttons&less, 1))
+	}
+	return axis(state.Left.X, pad.Left, pad.Right), axis(state.Left.Y, pad.Up, pad.Down)
 }

@@ -9,9 +9,8 @@ import (
 // art keeps two finished layers, so that a frame is one copy and a few small shapes.
 type art struct {
 	canvas  paint.Canvas
-	scenery *image.YCbCr
-	still   *image.YCbCr // the scenery, with the words and all else that seldom changes
-	shown   still
+	scenery paint.Layer[place]
+	still   paint.Layer[still] // the scenery, with the words and all else that seldom changes
 }
 
 // still is everything that the two layers depend on.
@@ -39,24 +38,14 @@ var sceneries = [...]func(*paint.Canvas){
 
 // Draw paints the game over all of img, which is 4:2:0 and 16:9, from 360p to 1080p.
 func (g *Game) Draw(img *image.YCbCr) {
-	a, c := &g.art, &g.art.canvas
-	size, want := image.Rectangle{Max: img.Rect.Size()}, g.still()
-	fresh := a.still == nil || a.still.Rect != size
-	if fresh {
-		a.scenery, a.still = image.NewYCbCr(size, img.SubsampleRatio), image.NewYCbCr(size, img.SubsampleRatio)
-	}
-	if fresh || want.place != a.shown.place {
-		c.Use(a.scenery)
-		sceneries[want.place](c)
-	}
-	if fresh || want != a.shown {
-		c.Use(a.still)
-		c.Copy(a.scenery)
+	a, c, want := &g.art, &g.art.canvas, g.still()
+	a.scenery.Update(c, img, want.place, sceneries[want.place])
+	a.still.Update(c, img, want, func(c *paint.Canvas) {
+		c.Copy(a.scenery.YCbCr)
 		want.draw(c)
-		a.shown = want
-	}
+	})
 	c.Use(img)
-	c.Copy(a.still)
+	c.Copy(a.still.YCbCr)
 	switch g.screen {
 	case padScreen:
 		drawPadState(c, g.pad)
@@ -89,6 +78,6 @@ func (s still) draw(c *paint.Canvas) {
 		s.drawFittings(c)
 		drawBars(c, roomID(s.place), s.words)
 	case endingScreen:
-		drawEnding(c, s.words)
+		style.Ending(c, 290, s.words.goal, s.words.status, s.words.how)
 	}
 }

@@ -67,15 +67,6 @@ func drawFirefly(c *paint.Canvas, at spot, bob float64) {
 	c.Fill(ink, paint.Disc(x, y-8, 3.4))
 }
 
-// drawFlame stands a flame on x,y; at size 1 it is 30 units tall.
-func drawFlame(c *paint.Canvas, x, y, size, lean float64) {
-	flame := func() paint.Shape {
-		return paint.Blob(lean, -30, lean, -30, 5, -19, 14, -9, 9, 1, -9, 1, -14, -9, -4, -18)
-	}
-	c.Fill(amber, flame().At(x, y, size, size))
-	c.Fill(cream, flame().At(x, y, size/2, size/2))
-}
-
 func drawStars(c *paint.Canvas, bottom float64, count int) {
 	between := paint.Scatter(1)
 	for range count {

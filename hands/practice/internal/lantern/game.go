@@ -83,7 +83,7 @@ func (g *Game) step(state pad.State) {
 			g.screen = endingScreen
 		}
 	case endingScreen:
-		// Not Cross, so that one press too many cannot skip the ending.
+		// Cross would let one press too many skip the ending.
 		if pressed&pad.Triangle != 0 {
 			g.screen = titleScreen
 		}

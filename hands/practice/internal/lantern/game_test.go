@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"oriel/hands/pad"
+	"oriel/hands/practice/internal/paint"
 	"oriel/hands/video"
 )
 
@@ -267,7 +268,8 @@ func BenchmarkDraw(b *testing.B) {
 		})
 		b.Run(fmt.Sprint("entering/", rooms[room].name), func(b *testing.B) {
 			for b.Loop() {
-				g.art.shown = still{place: coastAtNight}
+				g.art.scenery.Update(&g.art.canvas, img, coastAtNight, func(*paint.Canvas) {})
+				g.art.still.Update(&g.art.canvas, img, still{place: coastAtNight}, func(*paint.Canvas) {})
 				g.Draw(img)
 			}
 		})

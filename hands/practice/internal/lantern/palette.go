@@ -1,6 +1,9 @@
 package lantern
 
-import "oriel/hands/practice/internal/paint"
+import (
+	"oriel/hands/practice/internal/game"
+	"oriel/hands/practice/internal/paint"
+)
 
 // Only the hero is red and only the next thing to reach is mint, so that either
 // can be found at a glance, even in a small, lossy picture.
@@ -24,3 +27,5 @@ var (
 	water  = paint.RGB(0x2a3f7c)
 	lilac  = paint.RGB(0x9d8fd6)
 )
+
+var style = game.Style{Ink: ink, Slate: slate, Haze: haze, Cream: cream, Amber: amber}

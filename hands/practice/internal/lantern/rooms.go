@@ -35,12 +35,12 @@ type room struct {
 	entrance  spot
 	floor     []area
 	obstacles []obstacle
-	door      area // leads on, once open
+	door      area // leads to the next room once it is open
 }
 
 type brazier struct {
 	spot
-	travel float64 // of R2, to light it
+	travel float64 // how far R2 must be pressed to light it
 }
 
 func (b brazier) ring() spot { return spot{b.x, b.y + 44} }

@@ -4,11 +4,11 @@ import (
 	"math"
 
 	"oriel/hands/pad"
+	"oriel/hands/practice/internal/game"
 	"oriel/hands/practice/internal/paint"
 )
 
-// The rows between the two bars, where a room is seen.
-const stageTop, stageBottom = 30, 316
+const stageTop, stageBottom = game.StageTop, game.StageBottom
 
 func drawTitle(c *paint.Canvas) {
 	c.Fill(ink.Faded(0.6), paint.Centred(320, 133, 72, "Lantern"))
@@ -57,29 +57,10 @@ func drawHelp(c *paint.Canvas) {
 	}
 }
 
-func drawEnding(c *paint.Canvas, say words) {
-	c.Fill(slate.Faded(0.5), paint.Centred(290, 84, 56, "The End"))
-	c.Fill(cream, paint.Centred(290, 82, 56, "The End"))
-	c.Fill(ink.Faded(0.85), paint.Box(190, 272, 360, 76, 14))
-	c.Fill(cream, paint.Centred(370, 296, 17, say.goal))
-	c.Fill(amber, paint.Centred(370, 318, 17, say.status))
-	c.Fill(haze, paint.Centred(370, 338, 14, say.how))
-}
-
 func drawBars(c *paint.Canvas, room roomID, say words) {
-	c.Wash(0, stageTop, ink, ink)
+	style.Bars(c, int(room)+1, say.goal, say.how)
 	c.Fill(cream, paint.Text(14, 21, 16, rooms[room].name))
 	c.Fill(amber, paint.Centred(320, 21, 16, say.status))
-	for i := range rooms {
-		color := slate
-		if roomID(i) <= room {
-			color = amber
-		}
-		c.Fill(color, paint.Disc(554+22*float64(i), 15, 6))
-	}
-	c.Wash(stageBottom, paint.Height, ink, ink)
-	c.Fill(cream, paint.Centred(320, 334, 16, say.goal))
-	c.Fill(amber, paint.Centred(320, 353, 15, say.how))
 }
 
 var padKeys = [...]struct {

@@ -95,7 +95,7 @@ func (w *world) draught(n int) float64 { return math.Sin(w.stride/24 + 2*float64
 
 func (w *world) drawFires(c *paint.Canvas) {
 	for i, b := range braziers[:w.lit] {
-		drawFlame(c, b.x, b.y-40, 1.3, 3*w.draught(i))
+		style.Flame(c, b.x, b.y-40, 1.3, 3*w.draught(i))
 		drawSparks(c, cream, spot{b.x, b.y - 68}, w.ticks)
 	}
 	c.Fill(slate, paint.Box(gaugeLeft, gaugeTop, gaugeWidth, gaugeHeight, 3))
@@ -104,7 +104,7 @@ func (w *world) drawFires(c *paint.Canvas) {
 	}
 	b := braziers[w.lit]
 	if w.kindled > 0 {
-		drawFlame(c, b.x, b.y-40, 0.3+float64(w.kindled)/kindleTicks, 0)
+		style.Flame(c, b.x, b.y-40, 0.3+float64(w.kindled)/kindleTicks, 0)
 	}
 	c.Fill(mint, paint.Box(gaugeLeft+gaugeWidth*(b.travel-flameLeeway), gaugeTop, gaugeWidth*2*flameLeeway, gaugeHeight, 0))
 	needle := gaugeLeft + gaugeWidth*w.squeeze

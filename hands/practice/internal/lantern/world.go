@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"oriel/hands/pad"
+	"oriel/hands/practice/internal/game"
 )
 
 const (
@@ -13,7 +14,7 @@ const (
 	ringReach    = 34.0 // how near a ring's middle counts as standing in it
 	kindleTicks  = ticksPerSecond * 7 / 10
 	gateTicks    = ticksPerSecond * 4
-	flameLeeway  = 0.1 // of R2's travel, either side of what a brazier asks
+	flameLeeway  = 0.1 // how far R2 may be from the travel that a brazier asks for
 	doorHalfSpan = 44.0
 )
 
@@ -61,15 +62,12 @@ func (w *world) step(state pad.State, pressed pad.Buttons) {
 
 // tilt is where the left stick or the d-pad points, no longer than 1.
 func tilt(state pad.State) spot {
-	to := spot{float64(state.Left.X) / math.MaxInt16, float64(state.Left.Y) / math.MaxInt16}
-	held := func(b pad.Buttons) float64 { return float64(min(state.Buttons&b, 1)) }
-	to.x += held(pad.Right) - held(pad.Left)
-	to.y += held(pad.Down) - held(pad.Up)
-	length := to.distance(spot{})
+	x, y := game.Tilt(state)
+	length := math.Hypot(x, y)
 	if length < deadZone {
 		return spot{}
 	}
-	return spot{to.x / max(length, 1), to.y / max(length, 1)}
+	return spot{x / max(length, 1), y / max(length, 1)}
 }
 
 func (w *world) walk(tilt spot) {

@@ -41,7 +41,7 @@ func (c Color) Toward(to Color, t float64) Color {
 type Canvas struct {
 	img    *image.YCbCr
 	scale  float64         // pixels per unit
-	clip   image.Rectangle // in pixels, on even ones
+	clip   image.Rectangle // in pixels, with even coordinates
 	raster vector.Rasterizer
 	mask   []uint8
 }
@@ -58,13 +58,8 @@ func (c *Canvas) Clip(top, bottom float64) {
 	c.clip = c.pixels(0, top, Width, bottom)
 }
 
-// Copy replaces the whole picture with one of the same size.
-func (c *Canvas) Copy(src *image.YCbCr) {
-	w, h := src.Rect.Dx(), src.Rect.Dy()
-	copyPlane(c.img.Y, c.img.YStride, src.Y, src.YStride, w, h)
-	copyPlane(c.img.Cb, c.img.CStride, src.Cb, src.CStride, (w+1)/2, (h+1)/2)
-	copyPlane(c.img.Cr, c.img.CStride, src.Cr, src.CStride, (w+1)/2, (h+1)/2)
-}
+// Copy replaces all that Clip allows with a picture of the same size.
+func (c *Canvas) Copy(src *image.YCbCr) { c.Scroll(src, 0, Height, 0) }
 
 // Scroll replaces the rows from top to bottom with those of a picture of the
 // same size, moved to the left by a distance. What leaves comes back on the right.
@@ -90,14 +85,6 @@ func (c *Canvas) Wash(top, bottom float64, from, to Color) {
 		fillRow(c.img.Cb[y/2*c.img.CStride:][:box.Max.X/2], color.cb)
 		fillRow(c.img.Cr[y/2*c.img.CStride:][:box.Max.X/2], color.cr)
 	}
-}
-
-// Tint lays a translucent colour over all that Clip allows.
-func (c *Canvas) Tint(color Color) {
-	top, bottom, img := c.clip.Min.Y, c.clip.Max.Y, c.img
-	tint(img.Y[top*img.YStride:bottom*img.YStride], color.y, color.alpha)
-	tint(img.Cb[top/2*img.CStride:bottom/2*img.CStride], color.cb, color.alpha)
-	tint(img.Cr[top/2*img.CStride:bottom/2*img.CStride], color.cr, color.alpha)
 }
 
 // Fill paints a shape.

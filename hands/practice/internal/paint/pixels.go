@@ -3,7 +3,7 @@ package paint
 import "image"
 
 // The per-pixel loops are exempt from the race detector, which would make them
-// too slow for 60 frames a second. It still sees Copy write every frame whole.
+// too slow for 60 frames a second. It still sees Copy write each frame.
 
 //go:norace
 func blend(img *image.YCbCr, box image.Rectangle, mask []uint8, color Color) {
@@ -31,14 +31,7 @@ func blend(img *image.YCbCr, box image.Rectangle, mask []uint8, color Color) {
 	}
 }
 
-//go:norace
-func tint(samples []uint8, toward, alpha uint8) {
-	for i, v := range samples {
-		samples[i] = uint8(int(v) + (int(toward)-int(v))*int(alpha)>>8)
-	}
-}
-
-// The chroma that full light pulls everything toward, and video's white.
+// Full light pulls every colour toward this chroma, and no further than video's white.
 const warmCb, warmCr, white = 92, 152, 235
 
 // shine works in fixed point, where 256 is 1.
@@ -74,17 +67,6 @@ func fillRow(row []uint8, value uint8) {
 	}
 }
 
-//go:norace
 func rotate(dst, src []uint8, shift int) {
 	copy(dst[copy(dst, src[shift:]):], src)
-}
-
-func copyPlane(dst []uint8, dstStride int, src []uint8, srcStride, w, h int) {
-	if dstStride == w && srcStride == w {
-		copy(dst[:w*h], src)
-		return
-	}
-	for y := range h {
-		copy(dst[y*dstStride:][:w], src[y*srcStride:])
-	}
 }

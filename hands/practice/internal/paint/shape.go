@@ -32,9 +32,6 @@ func Blob(xy ...float64) Shape {
 
 // Box is a rectangle whose corners have the given radius.
 func Box(x, y, w, h, radius float64) Shape {
-	if radius == 0 {
-		return Polygon(x, y, x+w, y, x+w, y+h, x, y+h)
-	}
 	var outline []point
 	for i, c := range []point{{x + w - radius, y + h - radius}, {x + radius, y + h - radius}, {x + radius, y + radius}, {x + w - radius, y + radius}} {
 		outline = arc(outline, c, radius, radius, float64(i)*math.Pi/2, math.Pi/2)

@@ -39,13 +39,10 @@ func NALs(stream []byte) iter.Seq2[byte, []byte] {
 
 // IsKey reports whether a frame's first slice is an IDR.
 func IsKey(frame []byte) bool {
-	for {
-		_, frame, _ = bytes.Cut(frame, startCode)
-		if len(frame) == 0 {
-			return false
-		}
-		if kind := frame[0] & 0x1f; kind >= NALSlice && kind <= NALIDR {
+	for kind := range NALs(frame) {
+		if kind >= NALSlice && kind <= NALIDR {
 			return kind == NALIDR
 		}
 	}
+	return false
 }

@@ -10,8 +10,8 @@ const (
 	window   = 4
 	maxUnits = 1024 // real frames stay under 512
 
-	stragglerWait = 16 * time.Millisecond  // for a frame that a later one has overtaken
-	tailWait      = 250 * time.Millisecond // for the rest of the newest frame
+	stragglerWait = 16 * time.Millisecond  // the wait for a frame that a later one has overtaken
+	tailWait      = 250 * time.Millisecond // the wait for the rest of the newest frame
 )
 
 // A Frame is one whole picture.
@@ -91,7 +91,8 @@ func (a *Assembler) Deadline() time.Time {
 	return time.Time{}
 }
 
-// overtaker is how far ahead the first later frame of which anything came is, or 0.
+// overtaker finds the first later frame that has begun to arrive. It returns how far ahead that
+// frame is, or 0 if there is none.
 func (a *Assembler) overtaker() uint16 {
 	for ahead := uint16(1); ahead < window; ahead++ {
 		if a.slot(a.next+ahead).have > 0 {
@@ -108,7 +109,7 @@ func (a *Assembler) Expire(now time.Time) {
 	}
 }
 
-// giveUp drops the next frame, and with it those before limit of which nothing came.
+// giveUp drops the next frame, and any wholly missing frames that follow it, up to limit.
 func (a *Assembler) giveUp(limit uint16) {
 	first := a.next
 	a.slot(a.next).have = 0

@@ -22,7 +22,8 @@ const (
 	AudioFrame = 10 * time.Millisecond
 	// Silence is one frame of it in Opus: CELT, full band, stereo.
 	Silence = "\xf4\xff\xfe"
-	// restartBehind is how far back an index must be to mean that the count began again, and not a late packet.
+	// restartBehind is how far back an index must be to mean that the count began again, and not a
+	// late packet.
 	restartBehind = 100
 )
 
@@ -83,7 +84,8 @@ func (p AudioPacket) unit(offset int) []byte {
 	return p.Payload[offset*size:][:size]
 }
 
-// An AudioOrder takes each frame of sound, or of haptics, once and in order, from whichever copy comes first.
+// An AudioOrder takes each frame of sound, or of haptics, once and in order, from whichever copy
+// comes first.
 type AudioOrder struct {
 	started bool
 	next    uint16
@@ -94,7 +96,8 @@ func (o *AudioOrder) Behind(p AudioPacket) bool {
 	return o.started && int(int16(o.next-p.Frame)) >= p.Fresh
 }
 
-// Frames yields what is new in a decrypted packet, each with its offset from p.Frame. A frame that was lost is nil.
+// Frames yields what is new in a decrypted packet, each with its offset from p.Frame. A frame that
+// was lost is nil.
 func (o *AudioOrder) Frames(p AudioPacket) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		first := int(int16(o.next - p.Frame))

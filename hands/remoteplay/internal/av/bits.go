@@ -50,20 +50,3 @@ func (b *bits) skipGolombs(n int) {
 		b.golomb()
 	}
 }
-
-// skipScalingLists passes over the six small and two large lists of an SPS. Each ends early at a value of 0.
-func (b *bits) skipScalingLists() {
-	for _, size := range [...]int{16, 16, 16, 16, 16, 16, 64, 64} {
-		if present := b.flag(); !present {
-			continue
-		}
-		for value := byte(8); size > 0 && value != 0; size-- {
-			code := b.golomb()
-			if code%2 == 1 {
-				value += byte((code + 1) / 2)
-			} else {
-				value -= byte(code / 2)
-			}
-		}
-	}
-}

@@ -1,6 +1,10 @@
 package av
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/bluenviron/mediacommon/v2/pkg/codecs/h264"
+)
 
 // Remembered is how many frames back a console may reach to repair a stream.
 const Remembered = 16
@@ -27,7 +31,7 @@ func ParseSyntax(header []byte) Syntax {
 		_, body, _ := bytes.Cut(nal, startCode)
 		switch kind {
 		case NALSPS:
-			sps = s.readSPS(newBits(body[1:]))
+			sps = s.readSPS(body)
 		case NALPPS:
 			pps = s.readPPS(newBits(body[1:]))
 		}
@@ -36,36 +40,18 @@ func ParseSyntax(header []byte) Syntax {
 	return s
 }
 
-func (s *Syntax) readSPS(b *bits) bool {
-	const baseline, main, extended, chroma444 = 66, 77, 88, 3
-	profile := b.fixed(24) >> 16
-	b.golomb() // its id
-	if profile != baseline && profile != main && profile != extended {
-		if b.golomb() == chroma444 {
-			return false
-		}
-		b.skipGolombs(2) // bit depths
-		b.flag()
-		if scaled := b.flag(); scaled {
-			b.skipScalingLists()
-		}
+func (s *Syntax) readSPS(nal []byte) bool {
+	var sps h264.SPS
+	if sps.Unmarshal(nal) != nil || sps.SeparateColourPlaneFlag {
+		return false
 	}
-	s.frameNumberBits = b.golomb() + 4
-	switch b.golomb() {
-	case 0:
-		s.orderBits = b.golomb() + 4
-	case 1:
-		if alwaysZero := b.flag(); !alwaysZero {
-			s.orderDeltas = 1
-		}
-		b.skipGolombs(2)
-		b.skipGolombs(b.golomb())
+	s.frameNumberBits, s.fields = int(sps.Log2MaxFrameNumMinus4)+4, !sps.FrameMbsOnlyFlag
+	if sps.PicOrderCntType == 0 {
+		s.orderBits = int(sps.Log2MaxPicOrderCntLsbMinus4) + 4
+	} else if sps.PicOrderCntType == 1 && !sps.DeltaPicOrderAlwaysZeroFlag {
+		s.orderDeltas = 1
 	}
-	b.golomb() // how many references
-	b.flag()
-	b.skipGolombs(2) // the size
-	s.fields = !b.flag()
-	return !b.short && s.frameNumberBits <= 16 && s.orderBits <= 16
+	return s.frameNumberBits <= 16 && s.orderBits <= 16
 }
 
 func (s *Syntax) readPPS(b *bits) bool {
@@ -121,7 +107,7 @@ func (s Syntax) readSlice(nal []byte) slice {
 	return slice{}
 }
 
-// readFrame goes by the first slice that is not intra.
+// readFrame describes a frame by its first slice that is not intra.
 func (s Syntax) readFrame(frame []byte) slice {
 	found := slice{back: 1}
 	for {
@@ -144,7 +130,7 @@ func (s Syntax) readFrame(frame []byte) slice {
 // repair a stream with no key frame, by predicting from one that arrived.
 type References struct {
 	good [Remembered]goodFrame // by index
-	lost bool                  // since the last IDR frame
+	lost bool                  // a frame has been lost since the last IDR frame
 }
 
 type goodFrame struct {
@@ -166,7 +152,7 @@ func (r *References) Take(f Frame, syntax Syntax) (good, intra bool) {
 	reference := f.Index - uint16(s.back)
 	switch {
 	case s.intra:
-		good, r.lost = true, r.lost && !IsKey(f.Data) // only an IDR frame bars what came before
+		good, r.lost = true, r.lost && !IsKey(f.Data) // only after an IDR frame can no older frame be referred to
 	case !r.lost:
 		good = r.good[(f.Index-1)%Remembered].set
 	case s.back > 0 && s.back <= Remembered:

@@ -21,8 +21,8 @@ const (
 // A body is the controller as a thing in a hand. It cannot jump to a tilt:
 // some games read the orientation and others add up the gyro, so the two must agree.
 type body struct {
-	tilt   pad.Tilt // the one asked for
-	origin pad.Tilt // the one that the console last called level
+	tilt   pad.Tilt // the tilt that was asked for
+	origin pad.Tilt // the tilt that the console last called level
 	shake  bool
 
 	angle, rate [2]float64 // about z, then about x

@@ -21,7 +21,8 @@ type Reader struct {
 	fingers                [2]uint8
 }
 
-// Resumed is a reader for the next session, with the buttons, triggers and fingers of this one still down.
+// Resumed is a reader for the next session, with the buttons, triggers and fingers of this one still
+// down.
 func (r *Reader) Resumed(m *model.Model) Reader {
 	return Reader{Model: m, State: pad.State{Buttons: r.State.Buttons, L2: r.State.L2, R2: r.State.R2, Touch: r.State.Touch}, fingers: r.fingers}
 }

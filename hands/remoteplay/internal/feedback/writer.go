@@ -28,7 +28,8 @@ const (
 	fullRepeats = 11
 )
 
-// The gaps between the copies of a press: one within a tap, and more if the press lasts or the link is lossy.
+// The gaps between the copies of a press: one within a tap, and more if the press lasts or the link
+// is lossy.
 var (
 	copyGaps      = []time.Duration{2 * gap, tapLimit, steady, steady, steady, steady, steady, steady, steady, steady}
 	lossyCopyGaps = []time.Duration{gap, gap, gap, gap, 2 * gap, 2 * gap, 4 * gap, 4 * gap, steady, steady, steady}
@@ -56,7 +57,7 @@ type Writer struct {
 	history     [depth]Event // newest first
 	kept        int
 
-	stateSequence, historySequence uint16 // the next of each
+	stateSequence, historySequence uint16 // the next sequence number of each kind of packet
 	stateRepeats                   int
 	copies                         []time.Duration
 	stateDue, releaseDue, copyDue  time.Time // the last two are zero when nothing is due
@@ -73,8 +74,9 @@ func NewWriter(m *model.Model, now time.Time, send func([]byte)) *Writer {
 	return w
 }
 
-// ReleaseAll comes first on a connection, since a console may still hold what an earlier one left down, whoever made it.
-// A finger can be lifted only by its id, which takes the earlier connection's writer. That may be nil.
+// ReleaseAll comes first on a connection, since a console may still hold what an earlier one left
+// down, whoever made it. A finger can be lifted only by its id, which takes the earlier connection's
+// writer. That may be nil.
 func (w *Writer) ReleaseAll(earlier *Writer, now time.Time) {
 	for i := range controls {
 		e := w.latest[i]
@@ -222,7 +224,8 @@ func (w *Writer) repeatReleases(now time.Time) {
 	}
 }
 
-// Repeating reports whether repeats of a release, or of sticks and motion come to rest, are still to be sent.
+// Repeating reports whether repeats of a release, or of sticks and motion come to rest, are still to
+// be sent.
 func (w *Writer) Repeating() bool {
 	resting := w.left == pad.Stick{} && w.right == pad.Stick{} && w.body.tilt == pad.Tilt{} && !w.body.shake
 	return !w.releaseDue.IsZero() || w.stateRepeats > 0 && resting
@@ -263,7 +266,8 @@ func (w *Writer) sendState() {
 	w.stateSequence++
 }
 
-// sendEvent sends one packet for one new event: a console takes a step of n in the sequence to mean n events.
+// sendEvent sends one packet for one new event: a console takes a step of n in the sequence to mean
+// n events.
 func (w *Writer) sendEvent(e Event) {
 	copy(w.history[1:], w.history[:])
 	w.history[0], w.kept = e, min(w.kept+1, depth)

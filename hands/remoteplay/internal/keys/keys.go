@@ -18,7 +18,7 @@ const (
 	FromConsole = 3
 )
 
-// These two really differ.
+// The two periods differ on purpose: that is what consoles use.
 const (
 	epochLength = 45000
 	epochStride = 44910
@@ -96,7 +96,7 @@ func (k *Keys) MAC(position uint64, data []byte) uint32 {
 	e := &k.epochs[number%2]
 	if e.gcm == nil || e.number != number {
 		key := k.EpochKey(number)
-		block, _ := aes.NewCipher(key[:])                           // as in Derive
+		block, _ := aes.NewCipher(key[:])                           // the key has the right length
 		e.gcm, _ = cipher.NewGCMWithNonceSize(block, aes.BlockSize) // fails only on a nonce size of 0
 		e.number = number
 	}

@@ -18,7 +18,8 @@ type Launch struct {
 	HandshakeKey     [16]byte
 }
 
-// The order, spacing and filler are what consoles are known to accept, so this is a template and not a struct.
+// The order, spacing and filler are what consoles are known to accept, so this is a template and not
+// a struct.
 const launchSpec = `{"sessionId":"sessionId4321",` +
 	`"streamResolutions":[{"resolution":{"width":%d,"height":%d},"maxFps":%d,"score":10}],` +
 	`"network":{"bwKbpsSent":%d,"bwLoss":0.001000,"mtu":%d,"rtt":%d,"ports":[53,2053]},"slotId":1,` +

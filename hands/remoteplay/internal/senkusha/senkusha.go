@@ -67,7 +67,7 @@ type test struct {
 	ctx  context.Context
 	conn *takion.Conn
 	err  error
-	last *message.Message // heard during the current wait
+	last *message.Message // the last message heard during the current wait
 }
 
 // await reads until done, which sees each datagram, or until the time is up.
@@ -75,7 +75,7 @@ func (t *test) await(wait time.Duration, done func(datagram []byte) bool) bool {
 	for deadline := time.Now().Add(wait); t.err == nil; {
 		var datagram []byte
 		datagram, t.err = t.conn.Read(t.ctx, deadline)
-		if errors.Is(t.err, syscall.ECONNREFUSED) { // as in the handshake
+		if errors.Is(t.err, syscall.ECONNREFUSED) { // the console may not have opened its port yet
 			t.err = nil
 			continue
 		}
@@ -114,14 +114,7 @@ func (t *test) ask(m message.Message, answer message.Type) {
 	t.tell(m, func([]byte) bool { return t.last != nil && t.last.Type == answer })
 }
 
-func (t *test) allAcked([]byte) bool {
-	select {
-	case <-t.conn.AllAcknowledged():
-		return true
-	default:
-		return false
-	}
-}
+func (t *test) allAcked([]byte) bool { return t.conn.Backlog() == 0 }
 
 func command(test message.Test) message.Message {
 	return message.Message{Type: message.Senkusha, Test: test}

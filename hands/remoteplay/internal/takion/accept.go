@@ -8,7 +8,7 @@ import (
 	"oriel/hands/remoteplay/internal/message"
 )
 
-// consoleTag is also the first sequence number, so every session soon passes 2^32.
+// consoleTag is also the first sequence number, so that every session tests the wrap at 2^32.
 const consoleTag = 0xfffffffe
 
 // Accept answers an INIT at the console's end. It returns current if the INIT

@@ -2,6 +2,7 @@ package takion
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -28,8 +29,8 @@ type Link struct {
 	// OnData, if set before the first Receive, hears the messages that are not protobuf.
 	OnData func(DataType, []byte)
 
-	own, peer uint32 // the tags
-	cookie    []byte // only at the console's end
+	own, peer uint32 // the tags that identify the two ends
+	cookie    []byte // is set only at the console's end
 	verifier  atomic.Pointer[Verifier]
 	inbox     inbox
 
@@ -40,8 +41,7 @@ type Link struct {
 	position uint64
 	sequence uint32
 	unacked  []unacked
-	allAcked chan struct{} // closed while unacked is empty
-	overdue  time.Time     // when a message was last seen to be
+	overdue  time.Time // when an acknowledgement was last found overdue
 }
 
 type unacked struct {
@@ -52,9 +52,8 @@ type unacked struct {
 }
 
 func newLink(own, peer uint32, write func([]byte) error) *Link {
-	l := &Link{own: own, peer: peer, write: write, sequence: own, allAcked: make(chan struct{})}
+	l := &Link{own: own, peer: peer, write: write, sequence: own}
 	l.inbox.next = peer
-	close(l.allAcked)
 	return l
 }
 
@@ -96,9 +95,6 @@ func (l *Link) sendData(kind DataType, channel uint16, payload []byte, limit int
 	if len(l.unacked) >= maxUnacked {
 		return
 	}
-	if len(l.unacked) == 0 {
-		l.allAcked = make(chan struct{})
-	}
 	for rest := append([]byte{byte(kind)}, payload...); len(rest) > 0; l.sequence++ {
 		n := min(len(rest), limit-chunkHeader-dataHeader)
 		c := chunk{tag: l.peer, kind: chunkData, body: append(words(l.sequence, uint32(channel)<<16), rest[:n]...)}
@@ -134,7 +130,7 @@ func (l *Link) sendPacket(datagram []byte, payloadAt int) error {
 
 func (l *Link) sendChunk(kind byte, body []byte) {
 	datagram := chunk{tag: l.peer, kind: kind, body: body}.marshal()
-	_ = l.SendPacket(datagram, len(datagram)) // the peer asks again
+	_ = l.SendPacket(datagram, len(datagram)) // if it is lost, the peer asks again
 }
 
 // Resend repeats each message that has waited at least age since it was last sent.
@@ -145,7 +141,7 @@ func (l *Link) Resend(age time.Duration) {
 	for i := range l.unacked {
 		if u := &l.unacked[i]; time.Since(u.sent) >= age {
 			u.sent = time.Now()
-			_ = l.write(u.datagram) // as in sendMessage
+			_ = l.write(u.datagram) // a failed write is a lost datagram, and is resent
 		}
 	}
 }
@@ -198,35 +194,14 @@ func (l *Link) noteOverdue() {
 
 // acknowledged ignores a sequence number that was never sent.
 func (l *Link) acknowledged(sequence uint32) {
-	for i, u := range l.unacked {
-		if u.sequence == sequence {
-			l.unacked = l.unacked[i+1:]
-			if len(l.unacked) == 0 {
-				close(l.allAcked)
-			}
-			return
-		}
-	}
+	at := slices.IndexFunc(l.unacked, func(u unacked) bool { return u.sequence == sequence })
+	l.unacked = l.unacked[at+1:]
 }
 
-// AllAcknowledged is closed once no message waits for its acknowledgement.
-func (l *Link) AllAcknowledged() <-chan struct{} {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.allAcked
-}
-
-// Flush resends at an interval until all is acknowledged, and reports whether that came before ctx ended.
-func (l *Link) Flush(ctx context.Context, interval time.Duration) bool {
-	tick := time.NewTicker(interval)
-	defer tick.Stop()
-	for allAcked := l.AllAcknowledged(); ; l.Resend(0) {
-		select {
-		case <-allAcked:
-			return true
-		case <-ctx.Done():
-			return false
-		case <-tick.C:
-		}
+// Flush waits until every message is acknowledged or ctx ends, and resends at an interval meanwhile.
+func (l *Link) Flush(ctx context.Context, interval time.Duration) {
+	for l.Backlog() > 0 && ctx.Err() == nil {
+		l.Resend(interval)
+		time.Sleep(time.Millisecond)
 	}
 }

@@ -7,32 +7,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"oriel/hands/pad"
 	"oriel/hands/remoteplay/standin/netns"
 	"oriel/hands/wire"
 )
 
 // Programs are what Start runs.
 var Programs = []string{"chiaki", "Xvfb", "xdotool", "stdbuf"}
-
-// Keys gives what holding each key does.
-var Keys = map[string]pad.State{
-	"Return": {Buttons: pad.Cross}, "BackSpace": {Buttons: pad.Circle}, "backslash": {Buttons: pad.Square}, "c": {Buttons: pad.Triangle},
-	"Up": {Buttons: pad.Up}, "Down": {Buttons: pad.Down}, "Left": {Buttons: pad.Left}, "Right": {Buttons: pad.Right},
-	"o": {Buttons: pad.Options}, "f": {Buttons: pad.Create}, "Escape": {Buttons: pad.PS}, "t": {Buttons: pad.Touchpad},
-	"1": {L2: 255}, "2": {Buttons: pad.L1}, "3": {Buttons: pad.R1}, "4": {R2: 255}, "5": {Buttons: pad.L3}, "6": {Buttons: pad.R3},
-	"bracketleft": {Left: pad.Stick{X: -32767}}, "bracketright": {Left: pad.Stick{X: 32767}},
-	"Insert": {Left: pad.Stick{Y: -32767}}, "Delete": {Left: pad.Stick{Y: 32767}},
-	"minus": {Right: pad.Stick{X: -32767}}, "equal": {Right: pad.Stick{X: 32767}},
-	"Prior": {Right: pad.Stick{Y: -32767}}, "Next": {Right: pad.Stick{Y: 32767}},
-}
 
 // Options say what chiaki streams.
 type Options struct {
@@ -43,11 +29,10 @@ type Options struct {
 // A Client is chiaki with an X server of its own.
 type Client struct {
 	dir      string
-	display  string // its number
+	display  string // the X display's number
 	env      []string
 	children []*exec.Cmd
 	pid      int
-	keyboard io.Writer
 }
 
 // Start returns once chiaki has had video and its window takes keys; ctx
@@ -107,7 +92,7 @@ func (c *Client) inWindow(ctx context.Context, title, commands string) error {
 	return nil
 }
 
-func (c *Client) stream(ctx context.Context, address string) (err error) {
+func (c *Client) stream(ctx context.Context, address string) error {
 	if err := c.startChiaki("stream", "Test", address); err != nil {
 		return err
 	}
@@ -117,16 +102,7 @@ func (c *Client) stream(ctx context.Context, address string) (err error) {
 		}
 		time.Sleep(20 * time.Millisecond)
 	}
-	if err := c.inWindow(ctx, "Chiaki . Stream", ""); err != nil {
-		return err
-	}
-	// One xdotool takes every key, so that starting a process is no part of a key's delay.
-	keyboard := exec.Command("xdotool", "-")
-	c.keyboard, err = keyboard.StdinPipe()
-	if err != nil {
-		return err
-	}
-	return c.launch(keyboard)
+	return c.inWindow(ctx, "Chiaki . Stream", "")
 }
 
 func registeredHost(options Options) string {
@@ -191,26 +167,12 @@ func (c *Client) launch(cmd *exec.Cmd) error {
 	return err
 }
 
-// KeyDown presses one of Keys, and returns without waiting for the effect.
-func (c *Client) KeyDown(key string) error { return c.key("keydown", key) }
-
-// KeyUp releases it.
-func (c *Client) KeyUp(key string) error { return c.key("keyup", key) }
-
-func (c *Client) key(verb, key string) error {
-	if _, ok := Keys[key]; !ok {
-		return fmt.Errorf("chiaki: the key %q does nothing", key)
-	}
-	_, err := fmt.Fprintln(c.keyboard, verb, "--delay 0", key)
-	return err
-}
-
 // PID is chiaki's own process.
 func (c *Client) PID() int { return c.pid }
 
 // Log is what chiaki has printed.
 func (c *Client) Log() string {
-	log, _ := os.ReadFile(filepath.Join(c.dir, "log")) // none before chiaki starts
+	log, _ := os.ReadFile(filepath.Join(c.dir, "log")) // there is no log before chiaki starts
 	return string(log)
 }
 
@@ -218,7 +180,7 @@ func (c *Client) Log() string {
 func (c *Client) Stop() {
 	for _, child := range c.children {
 		_ = child.Process.Kill() // it may have gone already
-		_ = child.Wait()         // and was killed if not
+		_ = child.Wait()         // its exit status says only that it was killed
 	}
 	c.children = nil
 	os.RemoveAll(c.dir)

@@ -44,6 +44,18 @@ func TestChiakiStreamsAndItsKeysArrive(t *testing.T) {
 	t.Run("PS4", func(t *testing.T) { play(t, standin.Config{Model: "PS4", KeyPosition: 1<<32 - 30000}) })
 }
 
+// keys has chiaki's default bindings, by X key code.
+var keys = map[byte]pad.State{
+	36: {Buttons: pad.Cross}, 22: {Buttons: pad.Circle}, 51: {Buttons: pad.Square}, 54: {Buttons: pad.Triangle},
+	111: {Buttons: pad.Up}, 116: {Buttons: pad.Down}, 113: {Buttons: pad.Left}, 114: {Buttons: pad.Right},
+	32: {Buttons: pad.Options}, 41: {Buttons: pad.Create}, 9: {Buttons: pad.PS}, 28: {Buttons: pad.Touchpad},
+	10: {L2: 255}, 11: {Buttons: pad.L1}, 12: {Buttons: pad.R1}, 13: {R2: 255}, 14: {Buttons: pad.L3}, 15: {Buttons: pad.R3},
+	34: {Left: pad.Stick{X: -32767}}, 35: {Left: pad.Stick{X: 32767}},
+	118: {Left: pad.Stick{Y: -32767}}, 119: {Left: pad.Stick{Y: 32767}},
+	20: {Right: pad.Stick{X: -32767}}, 21: {Right: pad.Stick{X: 32767}},
+	112: {Right: pad.Stick{Y: -32767}}, 117: {Right: pad.Stick{Y: 32767}},
+}
+
 func play(t *testing.T, config standin.Config) {
 	// The grey picture's key frames overflow chiaki's receive buffer of 100 KB on a busy machine.
 	config.Video, config.BusyFor = standin.Lantern, time.Hour
@@ -63,9 +75,15 @@ func play(t *testing.T, config standin.Config) {
 			t.Fatalf("%s: %v; the console saw %v\n%s", what, err, console.Events(), client.Log())
 		}
 	}
-	for key, want := range chiaki.Keys {
-		await("pressing "+key, client.KeyDown(key), func() bool { return console.Pad() == want })
-		await("releasing "+key, client.KeyUp(key), func() bool { return console.Pad() == pad.State{} })
+	button, err := client.CrossButton()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer button.Close()
+	for key, want := range keys {
+		button.Key = key
+		await("pressing "+want.String(), button.Set(true), func() bool { return console.Pad() == want })
+		await("releasing "+want.String(), button.Set(false), func() bool { return console.Pad() == pad.State{} })
 	}
 	for _, complaint := range []string{"MAC mismatch", "Senkusha failed", "FEC failed", "Missing unit", "error while decoding"} {
 		if strings.Contains(client.Log(), complaint) {

@@ -7,8 +7,10 @@ import (
 	"net"
 )
 
-// A Button presses Cross with one write to the X server, so that a benchmark does not charge xdotool's work to chiaki.
+// A Button presses a key with one write to the X server, so that a benchmark does not charge
+// xdotool's work to chiaki.
 type Button struct {
+	Key    byte // the X key code to press; at first that of Return, which chiaki takes for Cross
 	server net.Conn
 	xtest  byte // the extension's opcode
 }
@@ -19,7 +21,7 @@ func (c *Client) CrossButton() (*Button, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Button{server: server}
+	b := &Button{Key: 36, server: server}
 	if err := b.greet(); err != nil {
 		server.Close()
 		return nil, err
@@ -48,8 +50,8 @@ func (b *Button) greet() error {
 
 // Set sends XTEST's FakeInput, and returns without waiting for the effect.
 func (b *Button) Set(down bool) error {
-	const fakeInput, words, keyPress, keyRelease, returnKey = 2, 9, 2, 3, 36
-	request := [4 * words]byte{b.xtest, fakeInput, words, 0, keyRelease, returnKey}
+	const fakeInput, words, keyPress, keyRelease = 2, 9, 2, 3
+	request := [4 * words]byte{b.xtest, fakeInput, words, 0, keyRelease, b.Key}
 	if down {
 		request[4] = keyPress
 	}
