@@ -113,3 +113,12 @@ func loadReceipt(p *Page, r *http.Request) (any, error) {
 	}
 	return receipt, nil
 }
+
+func (p *Page) undo(w http.ResponseWriter, r *http.Request) {
+	result, err := p.engine.Undo(engine.Dad(), pathID(r))
+	if err != nil {
+		p.refuseShowingNotes(w, r, activityScreen, err)
+		return
+	}
+	p.done(w, r, activityScreen, result.Summary)
+}

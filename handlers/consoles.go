@@ -102,28 +102,28 @@ func (p *Page) askConsoles(search bool) http.HandlerFunc {
 		if search {
 			said = "The search found " + view.Count(len(data.Found), "new console") + "."
 		}
-		p.answerWith(w, r, http.StatusOK, consolesScreen, data, notice{Text: said})
+		p.answerWith(w, r, consolesScreen, data, notice{Text: said})
 	}
 }
 
-func (h forms) pair(by engine.Actor, f form) (engine.Result, error) {
-	return h.engine.Pair(f.Context(), by, f.get("host"), f.get("account"), f.get("pin"), f.get("name"))
+func (p *Page) pair(by engine.Actor, f form) (engine.Result, error) {
+	return p.engine.Pair(f.Context(), by, f.get("host"), f.get("account"), f.get("pin"), f.get("name"))
 }
 
-func (h forms) testConsole(by engine.Actor, f form) (engine.Result, error) {
-	check := h.engine.TestConsole(by, f.get("console"))
+func (p *Page) testConsole(by engine.Actor, f form) (engine.Result, error) {
+	check := p.engine.TestConsole(by, f.get("console"))
 	if !check.OK {
 		return engine.Result{}, &engine.Refusal{Code: check.Code, Reason: check.Summary}
 	}
 	return engine.Result{Summary: check.Summary}, nil
 }
 
-func (h forms) rename(by engine.Actor, f form) (engine.Result, error) {
-	return h.engine.RenameConsole(by, f.get("console"), f.get("name"))
+func (p *Page) rename(by engine.Actor, f form) (engine.Result, error) {
+	return p.engine.RenameConsole(by, f.get("console"), f.get("name"))
 }
 
-func (h forms) forget(by engine.Actor, f form) (engine.Result, error) {
-	return h.engine.Forget(by, f.get("console"))
+func (p *Page) forget(by engine.Actor, f form) (engine.Result, error) {
+	return p.engine.Forget(by, f.get("console"))
 }
 
 // ConsoleState is a console's state with what Oriel's own connection adds: "connecting", "busy" or "playing".

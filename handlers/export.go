@@ -27,12 +27,12 @@ type export[T any] struct {
 	object  func(T) any
 }
 
-func (d downloads) exportActivity(w http.ResponseWriter, r *http.Request) error {
-	filter, err := readFilter(d.engine, r)
+func (p *Page) exportActivity(w http.ResponseWriter, r *http.Request) error {
+	filter, err := readFilter(p.engine, r)
 	if err != nil {
 		return err
 	}
-	log := d.engine.Log()
+	log := p.engine.Log()
 	return export[info.Activity]{
 		name: "activity",
 		read: func(before int64, limit int) ([]info.Activity, int64, error) {
@@ -46,7 +46,7 @@ func (d downloads) exportActivity(w http.ResponseWriter, r *http.Request) error 
 	}.serve(w, r)
 }
 
-func (d downloads) exportReceipts(w http.ResponseWriter, r *http.Request) error {
+func (p *Page) exportReceipts(w http.ResponseWriter, r *http.Request) error {
 	type withArgs struct {
 		info.Receipt
 		Sent string `json:"args"`
@@ -56,7 +56,7 @@ func (d downloads) exportReceipts(w http.ResponseWriter, r *http.Request) error 
 		return err
 	}
 	return export[info.Receipt]{
-		name: "receipts", read: findReceipts(d.engine, filter),
+		name: "receipts", read: findReceipts(p.engine, filter),
 		columns: []string{"id", "at", "actor", "surface", "action", "request_id", "publish", "instruction", "args", "outcome", "code", "summary", "replayed", "repeats"},
 		cells: func(c info.Receipt) []string {
 			return []string{

@@ -1,20 +1,31 @@
 package handlers
 
 import (
-	"net/http"
-
 	"oriel/engine"
 )
 
-// closeEyes closes them all, or the one that the address names: a stop reads no body.
-func (p *Page) closeEyes(w http.ResponseWriter, r *http.Request) {
-	p.stop(func(by engine.Actor) engine.Result { return p.engine.CloseEye(by, r.URL.Query().Get("eye")) })(w, r)
+func (p *Page) dismissEyeAlert(by engine.Actor, f form) (engine.Result, error) {
+	return p.engine.DismissEyeAlert(by, f.get("eye"), f.get("alert"))
 }
 
-func (h forms) dismissEyeAlert(by engine.Actor, f form) (engine.Result, error) {
-	return h.engine.DismissEyeAlert(by, f.get("eye"), f.get("alert"))
+func (p *Page) acceptCertificate(by engine.Actor, f form) (engine.Result, error) {
+	return p.engine.AcceptCertificate(by, f.get("address"), f.get("fingerprint"))
 }
 
-func (h forms) acceptCertificate(by engine.Actor, f form) (engine.Result, error) {
-	return h.engine.AcceptCertificate(by, f.get("address"), f.get("fingerprint"))
+func onEye(open func(engine.Actor, engine.Open) (engine.Result, error)) action {
+	return func(by engine.Actor, f form) (engine.Result, error) {
+		minutes, err := f.number("minutes")
+		if err != nil {
+			return engine.Result{}, err
+		}
+		return open(by, engine.Open{Eye: f.get("eye"), Minutes: minutes})
+	}
+}
+
+func (p *Page) saveReplay(by engine.Actor, f form) (engine.Result, error) {
+	seconds, err := f.number("seconds")
+	if err != nil {
+		return engine.Result{}, err
+	}
+	return p.engine.SaveReplay(f.Context(), by, engine.Replay{Seconds: seconds, Publish: f.get("draft") == ""})
 }

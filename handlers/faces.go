@@ -38,7 +38,7 @@ func (p *Page) addFace(w http.ResponseWriter, r *http.Request) {
 		data.Site = p.ownAddress(r)
 	}
 	data.Faces, _ = p.engine.Faces() // the key cannot be shown again, so it goes out with or without the list
-	p.answerWith(w, r, http.StatusOK, accessScreen, data, notice{Text: "Made the key. Copy it now."})
+	p.answerWith(w, r, accessScreen, data, notice{Text: "Made the key. Copy it now."})
 }
 
 // faceFields are the fields of each scope's route.

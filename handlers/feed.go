@@ -27,7 +27,7 @@ func ConnContext(ctx context.Context, conn net.Conn) context.Context {
 //
 // A reader that falls behind gets nothing until it has read what it has, and then the present. It is
 // not cut off, since OBS, which stops reading while on another scene, would come back to ten black seconds.
-func (p *media) feed(w http.ResponseWriter, r *http.Request) {
+func (p *Page) feed(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "video/mp2t")
 	w.Header().Set("X-Accel-Buffering", "no")
 	if r.Method == http.MethodHead {

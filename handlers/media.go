@@ -6,6 +6,7 @@ import (
 	"errors"
 	"mime"
 	"net/http"
+	"os"
 	"strconv"
 	"time"
 
@@ -19,7 +20,7 @@ import (
 const pictureBeat = 100 * time.Millisecond
 
 // look makes viewers who ask within one beat share one look, so that twenty cost the hands no more than one.
-func (p *media) look(eye string, width int) (engine.Result, error) {
+func (p *Page) look(eye string, width int) (engine.Result, error) {
 	result, err, _ := p.looks.Do(strconv.Itoa(width)+" "+eye, func() (any, error) {
 		// It waits for the next beat and then looks: a picture kept from before could outlast a stop.
 		time.Sleep(time.Until(time.Now().Truncate(pictureBeat).Add(pictureBeat)))
@@ -31,7 +32,7 @@ func (p *media) look(eye string, width int) (engine.Result, error) {
 }
 
 // picture is the console's picture, or an open eye's.
-func (p *media) picture(w http.ResponseWriter, r *http.Request) error {
+func (p *Page) picture(w http.ResponseWriter, r *http.Request) error {
 	width, err := queryID(r, "width")
 	if err != nil {
 		return err
@@ -50,7 +51,7 @@ func (p *media) picture(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (p *media) thumbnail(w http.ResponseWriter, r *http.Request) error {
+func (p *Page) thumbnail(w http.ResponseWriter, r *http.Request) error {
 	jpeg, found, err := p.records.Thumbnail(pathID(r))
 	if !found {
 		return cmp.Or(err, notFound("picture"))
@@ -77,8 +78,8 @@ func loadRecording(p *Page, r *http.Request) (any, error) {
 }
 
 // video is a recording's file, whole or by Range.
-func (d downloads) video(w http.ResponseWriter, r *http.Request) error {
-	recording, err := d.engine.Recording(pathID(r))
+func (p *Page) video(w http.ResponseWriter, r *http.Request) error {
+	recording, err := p.engine.Recording(pathID(r))
 	if err != nil {
 		return err
 	}
@@ -86,7 +87,7 @@ func (d downloads) video(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	file, err := d.engine.OpenRecording(recording, size)
+	file, err := p.engine.OpenRecording(recording, size)
 	if err != nil {
 		return err
 	}
@@ -97,4 +98,13 @@ func (d downloads) video(w http.ResponseWriter, r *http.Request) error {
 	w.Header().Set("Content-Type", "video/mp4")
 	http.ServeContent(w, r, "", time.Time{}, file)
 	return nil
+}
+
+// playable pins a recording to its present size, since one that is still growing would change under the player.
+func (p *Page) playable(recording info.Recording) playable {
+	shown := playable{Recording: recording}
+	if file, err := os.Stat(p.engine.RecordingPath(recording)); err == nil {
+		shown.Size = file.Size()
+	}
+	return shown
 }

@@ -47,7 +47,7 @@ func (p *Page) saveNotes(w http.ResponseWriter, r *http.Request) {
 	case err != nil:
 		p.refuseShowingNotes(w, r, notesScreen, err)
 	case fromScript(r):
-		p.answerWith(w, r, http.StatusOK, notesScreen, notesData{Seen: info.NotesVersion(f.get("text"))}, notice{Text: result.Summary})
+		p.answerWith(w, r, notesScreen, notesData{Seen: info.NotesVersion(f.get("text"))}, notice{Text: result.Summary})
 	default:
 		p.done(w, r, notesScreen, result.Summary)
 	}
@@ -60,7 +60,6 @@ func (p *Page) refuseShowingNotes(w http.ResponseWriter, r *http.Request, on *sc
 		p.refuse(w, r, on, err)
 		return
 	}
-	_, code, reason := p.engine.Explain(engine.Dad(), err)
 	data := notesData{Open: saved, Seen: info.NotesVersion(saved.Text), Unseen: true, Draft: draft}
-	p.answerWith(w, r, statusOf(code), notesScreen, data, notice{Text: reason, Refused: true, Code: code})
+	p.answerWith(w, r, notesScreen, data, p.explain(err))
 }

@@ -2,14 +2,12 @@ package handlers
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"io"
 	"net/http"
 	"time"
 
 	"github.com/coder/websocket"
-	"github.com/go-chi/chi/v5"
 
 	"oriel/handlers/internal/overlay"
 )
@@ -19,12 +17,6 @@ const (
 	overlayTick  = 250 * time.Millisecond // for what changes with time alone
 	overlayWrite = 2 * time.Second        // a viewer that takes no frame for so long is dropped
 )
-
-func (p onAir) overlayRoutes(viewer chi.Router) {
-	viewer.Get("/overlay", withParts(p.showOverlay))
-	viewer.Get("/overlay/frames", withParts(p.sendOverlay))
-	viewer.Get("/overlay.txt", p.lastLine)
-}
 
 func withParts(next func(http.ResponseWriter, *http.Request, overlay.Parts)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -38,11 +30,11 @@ func withParts(next func(http.ResponseWriter, *http.Request, overlay.Parts)) htt
 }
 
 // showOverlay sends an empty page. All that it shows comes from a live socket, so it can never be stale.
-func (p onAir) showOverlay(w http.ResponseWriter, _ *http.Request, _ overlay.Parts) {
+func (p *Page) showOverlay(w http.ResponseWriter, _ *http.Request, _ overlay.Parts) {
 	p.write(w, http.StatusOK, "overlay", nil)
 }
 
-func (p onAir) lastLine(w http.ResponseWriter, _ *http.Request) {
+func (p *Page) lastLine(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	if now := p.engine.Overlay(); now != nil {
 		_, _ = io.WriteString(w, now.Line.Text) // a reader that has left needs no line
@@ -51,7 +43,7 @@ func (p onAir) lastLine(w http.ResponseWriter, _ *http.Request) {
 
 // sendOverlay sends a frame at each change, and repeats it as a beat. Each viewer reads the present by itself, so none waits for another.
 // It is a socket because all of OBS's Browser Sources share six plain connections.
-func (p onAir) sendOverlay(w http.ResponseWriter, r *http.Request, parts overlay.Parts) {
+func (p *Page) sendOverlay(w http.ResponseWriter, r *http.Request, parts overlay.Parts) {
 	// The key is the proof, and no cookie counts, so the origin tells nothing.
 	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
 	if err != nil {
@@ -68,7 +60,7 @@ func (p onAir) sendOverlay(w http.ResponseWriter, r *http.Request, parts overlay
 		changed, next := p.engine.Changed(), viewer.Next(p.engine.Overlay())
 		frame, _ := json.Marshal(next) // it holds only text and whole numbers
 		if next.Passed != nil || !bytes.Equal(frame, sent) || time.Since(sentAt) >= beatEvery {
-			if sendFrame(ctx, socket, frame) != nil {
+			if writeWithin(ctx, overlayWrite, socket, websocket.MessageText, frame) != nil {
 				return
 			}
 			sent, sentAt = frame, time.Now()
@@ -80,10 +72,4 @@ func (p onAir) sendOverlay(w http.ResponseWriter, r *http.Request, parts overlay
 		case <-ctx.Done():
 		}
 	}
-}
-
-func sendFrame(ctx context.Context, socket *websocket.Conn, frame []byte) error {
-	ctx, cancel := context.WithTimeout(ctx, overlayWrite)
-	defer cancel()
-	return socket.Write(ctx, websocket.MessageText, frame)
 }

@@ -46,9 +46,11 @@ type Page struct {
 	signIns   *signIns
 	presses   presses
 	survey    survey
-	forms     forms
 	hub       *live.Hub
 	phone     *phone.Site
+
+	looks   singleflight.Group // shared by the viewers of one picture
+	players atomic.Int32       // counts the sockets of the stream
 
 	publicName string // behind a proxy
 	setupToken string
@@ -58,26 +60,6 @@ type Page struct {
 	halt    context.CancelFunc
 	drawing sync.WaitGroup
 }
-
-// The handlers that are not the Page's own, by what they need of it.
-type (
-	// forms turn what was posted into one deed, and know nothing of the page that answers.
-	forms struct{ engine *engine.Engine }
-	// downloads send the records and recordings as files.
-	downloads struct{ engine *engine.Engine }
-	// media sends pictures and streams.
-	media struct {
-		*Page
-		looks   singleflight.Group
-		players atomic.Int32 // sockets of the stream
-	}
-	// onAir serves the overlay.
-	onAir struct{ *Page }
-	// driving serves a takeover.
-	driving struct{ *Page }
-	// pinSetting sets and changes the PIN.
-	pinSetting struct{ *Page }
-)
 
 // New starts the page. Close ends it.
 func New(e *engine.Engine, o Options) (*Page, error) {
@@ -92,7 +74,7 @@ func New(e *engine.Engine, o Options) (*Page, error) {
 	p := &Page{
 		engine: e, records: e.Log(), front: front.New(o.Hosts, o.TrustedProxies), intake: front.NewIntake(), templates: templates,
 		signIns: newSignIns(e.SignIns()), hub: live.NewHub(slices.Collect(maps.Keys(topics))), setupToken: rand.Text(),
-		publicName: o.publicName(), forms: forms{e},
+		publicName: o.publicName(),
 	}
 	p.hasPIN.Store(hasPIN)
 	p.router = p.routes()

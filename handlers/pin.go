@@ -16,7 +16,7 @@ func (p *Page) SetupPath() string {
 	return setupScreen.Path + "?token=" + p.setupToken
 }
 
-func (p pinSetting) checkSetupLink(token string) error {
+func (p *Page) checkSetupLink(token string) error {
 	switch {
 	case p.pinIsSet():
 		return &engine.Refusal{Code: code.DadOnly, Reason: "A PIN is already set. Sign in with it."}
@@ -26,7 +26,7 @@ func (p pinSetting) checkSetupLink(token string) error {
 	return nil
 }
 
-func (p pinSetting) showSetup(w http.ResponseWriter, r *http.Request) {
+func (p *Page) showSetup(w http.ResponseWriter, r *http.Request) {
 	if err := p.checkSetupLink(r.FormValue("token")); err != nil {
 		p.refuse(w, r, signInScreen, err)
 		return
@@ -34,7 +34,7 @@ func (p pinSetting) showSetup(w http.ResponseWriter, r *http.Request) {
 	p.show(setupScreen)(w, r)
 }
 
-func (p pinSetting) setFirstPIN(w http.ResponseWriter, r *http.Request) {
+func (p *Page) setFirstPIN(w http.ResponseWriter, r *http.Request) {
 	p.admit(w, r, setupScreen, func(f form) (string, string, error) {
 		if err := p.checkSetupLink(f.get("token")); err != nil {
 			return "", "", err
@@ -48,7 +48,7 @@ func (p pinSetting) setFirstPIN(w http.ResponseWriter, r *http.Request) {
 }
 
 // changePIN asks for the current one too, so that a browser left open cannot lock Dad out.
-func (p pinSetting) changePIN(w http.ResponseWriter, r *http.Request) {
+func (p *Page) changePIN(w http.ResponseWriter, r *http.Request) {
 	p.admit(w, r, accessScreen, func(f form) (string, string, error) {
 		pin, err := f.newPIN()
 		if err != nil {

@@ -76,18 +76,13 @@ func loadPlaybooks(p *Page, r *http.Request) (any, error) {
 // editPlaybook runs a write. One that would replace what he has not seen is answered with just that, beside what he sent.
 func (p *Page) editPlaybook(do action) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		var result engine.Result
-		f, err := readForm(w, r)
-		if err == nil {
-			result, err = do(engine.Dad(), f)
-		}
+		result, err := submit(w, r, do)
 		switch unseen := info.UnseenEntries(err); {
 		case len(unseen) > 0 && r.URL.Path != removePath: // for that, the list itself shows what changed
 			loaded, _ := loadPlaybooks(p, r) // the refusal shows with or without the rest
 			data := loaded.(playbooksData)
 			data.Unseen = unseen
-			_, code, reason := p.engine.Explain(engine.Dad(), err)
-			p.answerWith(w, r, statusOf(code), playbooksScreen, data, notice{Text: reason, Refused: true, Code: code})
+			p.answerWith(w, r, playbooksScreen, data, p.explain(err))
 		case err != nil:
 			p.refuse(w, r, playbooksScreen, err)
 		case fromScript(r):
@@ -106,31 +101,31 @@ func readEntry(f form) (info.Entry, error) {
 	return entry, nil
 }
 
-func (h forms) saveEntry(by engine.Actor, f form) (engine.Result, error) {
+func (p *Page) saveEntry(by engine.Actor, f form) (engine.Result, error) {
 	entry, err := readEntry(f)
 	if err != nil {
 		return engine.Result{}, err
 	}
-	return h.engine.SaveEntry(by, f.get("title"), entry, f.get("seen"))
+	return p.engine.SaveEntry(by, f.get("title"), entry, f.get("seen"))
 }
 
-func (h forms) removeEntry(by engine.Actor, f form) (engine.Result, error) {
+func (p *Page) removeEntry(by engine.Actor, f form) (engine.Result, error) {
 	entry, err := readEntry(f)
 	if err != nil {
 		return engine.Result{}, err
 	}
-	return h.engine.RemoveEntry(by, f.get("title"), entry, f.get("seen"))
+	return p.engine.RemoveEntry(by, f.get("title"), entry, f.get("seen"))
 }
 
-func (h forms) importPlaybook(by engine.Actor, f form) (engine.Result, error) {
+func (p *Page) importPlaybook(by engine.Actor, f form) (engine.Result, error) {
 	if f.get("file") == "" {
 		return engine.Result{}, badArgs("Choose the file of an exported playbook.")
 	}
-	return h.engine.ImportPlaybook(by, f.get("title"), f.get("file"), f.get("seen"))
+	return p.engine.ImportPlaybook(by, f.get("title"), f.get("file"), f.get("seen"))
 }
 
-func (d downloads) exportPlaybook(w http.ResponseWriter, r *http.Request) error {
-	file, err := d.engine.ExportPlaybook(r.URL.Query().Get("title"))
+func (p *Page) exportPlaybook(w http.ResponseWriter, r *http.Request) error {
+	file, err := p.engine.ExportPlaybook(r.URL.Query().Get("title"))
 	if err != nil {
 		return err
 	}
@@ -144,8 +139,8 @@ func (d downloads) exportPlaybook(w http.ResponseWriter, r *http.Request) error 
 	return nil
 }
 
-func (d downloads) patch(w http.ResponseWriter, r *http.Request) error {
-	book, err := d.engine.Playbook(r.URL.Query().Get("title"))
+func (p *Page) patch(w http.ResponseWriter, r *http.Request) error {
+	book, err := p.engine.Playbook(r.URL.Query().Get("title"))
 	pixels := book.Pixels(r.URL.Query().Get("id"))
 	if pixels == nil {
 		return cmp.Or(err, notFound("patch"))

@@ -61,14 +61,13 @@ func (p *Page) show(s *screen) http.HandlerFunc {
 		data, err := s.data(p, r)
 		switch list := s.Name + "-list"; {
 		case err != nil && data != nil && s.filters && !fromScript(r):
-			_, code, reason := p.engine.Explain(engine.Dad(), err)
-			p.render(w, r, statusOf(code), s, data, notice{Text: reason, Refused: true})
+			p.render(w, r, s.Name, s, data, p.explain(err))
 			return nil
 		case err != nil:
 		case fromScript(r) && p.templates.Lookup(list) != nil:
-			p.write(w, http.StatusOK, list, p.sceneFor(r, s, data))
+			p.render(w, r, list, s, data, notice{})
 		default:
-			p.render(w, r, http.StatusOK, s, data, takeNotice(w, r))
+			p.render(w, r, s.Name, s, data, takeNotice(w, r))
 		}
 		return err
 	})
@@ -83,34 +82,32 @@ func (p *Page) done(w http.ResponseWriter, r *http.Request, on *screen, summary 
 	p.redirect(w, r, p.cameFrom(r, on), summary)
 }
 
-// answerWith answers a press that brings more than a notice. The script gets the template NAME-answer, whose
-// elements replace those with their ids; without script the whole screen is drawn.
-func (p *Page) answerWith(w http.ResponseWriter, r *http.Request, status int, on *screen, data any, said notice) {
-	scene, template := p.sceneFor(r, on, data), on.Name
-	scene.Notice = said
+// answerWith answers a press that brings more than a notice. The script gets the template
+// NAME-answer, whose elements replace those with their ids. Without script the whole screen is drawn.
+func (p *Page) answerWith(w http.ResponseWriter, r *http.Request, on *screen, data any, said notice) {
+	template := on.Name
 	if fromScript(r) {
 		template += "-answer"
 	}
-	p.write(w, status, template, scene)
+	p.render(w, r, template, on, data, said)
 }
 
 // refuse gives the reason. The script leaves the form as it is; without it, the screen is drawn again with what was typed.
 func (p *Page) refuse(w http.ResponseWriter, r *http.Request, on *screen, err error) {
 	p.noteRefusal(r, err)
-	_, code, reason := p.engine.Explain(engine.Dad(), err)
-	status, said := statusOf(code), notice{Text: reason, Refused: true, Code: code}
+	said := p.explain(err)
 	if fromScript(r) {
-		p.write(w, status, "notice", said)
+		p.write(w, said.status(), "notice", said)
 		return
 	}
 	if done := takeNotice(w, r); done.Text != "" { // a stop's answer must show even when no page can
-		said.Text = done.Text + " " + reason
+		said.Text = done.Text + " " + said.Text
 	}
 	data, err := on.data(p, r)
 	if err != nil {
 		on = troubleScreen
 	}
-	p.render(w, r, status, on, data, said)
+	p.render(w, r, on.Name, on, data, said)
 }
 
 // secretForms are the routes that take a PIN, a passcode or a password, which a reason might quote.
@@ -128,17 +125,32 @@ func (p *Page) noteRefusal(r *http.Request, err error) {
 	p.engine.NoteRefusal(by, route, secretForms.MatchString(route), err)
 }
 
-func statusOf(code string) int {
-	if code == codeSignedOut {
-		return http.StatusUnauthorized
-	}
-	return door.Status(code)
+// explain words an error for Dad.
+func (p *Page) explain(err error) notice {
+	_, code, reason := p.engine.Explain(engine.Dad(), err)
+	return notice{Text: reason, Refused: true, Code: code}
 }
 
-func (p *Page) render(w http.ResponseWriter, r *http.Request, status int, s *screen, data any, said notice) {
-	scene := p.sceneFor(r, s, data)
-	scene.Notice = said
-	p.write(w, status, s.Name, scene)
+// status is the HTTP status of the answer that carries the notice.
+func (n notice) status() int {
+	switch {
+	case !n.Refused:
+		return http.StatusOK
+	case n.Code == codeSignedOut:
+		return http.StatusUnauthorized
+	}
+	return door.Status(n.Code)
+}
+
+// render draws one template of a screen. Only a browser that is signed in is shown the state.
+func (p *Page) render(w http.ResponseWriter, r *http.Request, template string, on *screen, data any, said notice) {
+	s := &scene{}
+	if signedIn(r) && on != signInScreen && on != setupScreen {
+		s = p.scene()
+		s.Stamp = stampOf(tokenOf(r))
+	}
+	s.Screen, s.Data, s.Notice, s.request = on, data, said, r
+	p.write(w, said.status(), template, s)
 }
 
 // write renders into a buffer first, so that a failure leaves no half page.

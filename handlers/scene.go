@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"oriel/engine/info"
 	"oriel/handlers/internal/view"
@@ -28,16 +29,6 @@ type scene struct {
 func (p *Page) scene() *scene {
 	values := p.engine.Values()
 	return &scene{State: p.engine.State(), Values: values, Owner: values.OwnerName, Agent: values.AgentName}
-}
-
-func (p *Page) sceneFor(r *http.Request, on *screen, data any) *scene {
-	s := &scene{}
-	if signedIn(r) && on != signInScreen && on != setupScreen {
-		s = p.scene()
-		s.Stamp = stampOf(tokenOf(r))
-	}
-	s.Screen, s.Data, s.request = on, data, r
-	return s
 }
 
 func (s *scene) Menu() []*screen { return menu }
@@ -150,4 +141,37 @@ func (s *scene) UsualMinutes() int { return min(s.Values.PlayDefaultMinutes, s.V
 // OpenEyes are the eyes that are open or recording.
 func (s *scene) OpenEyes() []info.EyeState {
 	return slices.DeleteFunc(slices.Clone(s.Eyes), func(e info.EyeState) bool { return !e.Open && e.Opened == nil && e.Recording == nil })
+}
+
+// Over lists the codes of the states that do not hold now. A notice that speaks of one of them is out of date, and leaves.
+func (s *scene) Over() string {
+	var over []string
+	for _, state := range []struct {
+		code  string
+		holds bool
+	}{
+		{"stop_switch_on", s.Signals.StopSwitch.State == info.On},
+		{"stop_switch_unread", s.Signals.Outside.State == info.Unread},
+		{"manual_mode", s.Mode == info.ModeManual},
+		{"deploying", s.Deploying},
+		{"already_open", s.Play != nil || s.Connecting != nil || len(s.OpenEyes()) > 0},
+	} {
+		if !state.holds {
+			over = append(over, state.code)
+		}
+	}
+	return strings.Join(over, " ")
+}
+
+// Posted is the address to show in place of a post's, so that a reload does not send it again.
+func (s *scene) Posted() string {
+	if s.request.Method != http.MethodPost || s.Screen == setupScreen || strings.Contains(s.Screen.Path, "{") {
+		return ""
+	}
+	return s.Screen.Path
+}
+
+// RefusedInPlace reports whether the screen itself shows the notice, beside the form that was refused.
+func (s *scene) RefusedInPlace() bool {
+	return s.Notice.Refused && (s.Stamp == "" || s.Screen == troubleScreen || s.Screen.filters && s.request.Method != http.MethodPost)
 }

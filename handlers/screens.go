@@ -68,33 +68,3 @@ func (p *Page) readRecent(log info.Log) (recent, error) {
 	data.Checklist, checklistErr = p.engine.Checklist()
 	return data, cmp.Or(err, saidErr, consolesErr, sessionsErr, checklistErr)
 }
-
-type report struct {
-	info.Session
-	Chart view.Chart
-	list[info.InputRow]
-	Recordings []playable
-}
-
-func loadReport(p *Page, r *http.Request) (any, error) {
-	log := p.engine.Log()
-	session, found, err := log.Session(pathID(r))
-	if !found {
-		return nil, cmp.Or(err, notFound("session"))
-	}
-	if play := p.engine.State().Play; play != nil && play.ID == session.ID {
-		session.Latency = play.Latency.Latency
-	}
-	latencies, err := log.Latencies(session.ID)
-	inputs, inputsErr := readList(r, func(before int64, limit int) ([]info.InputRow, int64, error) {
-		return log.TimelinePage(session.ID, before, limit)
-	})
-	shown := report{Session: session, Chart: view.NewChart(latencies), list: inputs}
-	recordings, recordingsErr := log.SessionRecordings(session.ID)
-	for _, recording := range recordings {
-		shown.Recordings = append(shown.Recordings, p.playable(recording))
-	}
-	return shown, cmp.Or(err, inputsErr, recordingsErr)
-}
-
-func loadSettings(p *Page, _ *http.Request) (any, error) { return p.engine.Settings() }

@@ -26,16 +26,17 @@ func (p *Page) saveSetting(w http.ResponseWriter, r *http.Request) {
 	}
 	switch now, unseen := info.UnseenSetting(err); {
 	case unseen && fromScript(r):
-		_, code, reason := p.engine.Explain(engine.Dad(), err)
-		p.answerWith(w, r, statusOf(code), settingsScreen, seenSetting{key, now}, notice{Text: reason, Refused: true, Code: code})
+		p.answerWith(w, r, settingsScreen, seenSetting{key, now}, p.explain(err))
 	case unseen:
 		f.PostForm.Set("seen", now)
 		fallthrough
 	case err != nil:
 		p.refuse(w, r, settingsScreen, err)
 	case fromScript(r):
-		p.answerWith(w, r, http.StatusOK, settingsScreen, seenSetting{key, cmp.Or(f.get("value"), "none")}, notice{Text: result.Summary})
+		p.answerWith(w, r, settingsScreen, seenSetting{key, cmp.Or(f.get("value"), "none")}, notice{Text: result.Summary})
 	default:
 		p.done(w, r, settingsScreen, result.Summary)
 	}
 }
+
+func loadSettings(p *Page, _ *http.Request) (any, error) { return p.engine.Settings() }

@@ -47,3 +47,8 @@ func fellShort(result engine.Result) bool {
 	return stopped.Release == info.Unconfirmed || parked.Release == info.Unconfirmed ||
 		slices.ContainsFunc(parked.Cameras, func(camera info.Parking) bool { return !camera.Answered })
 }
+
+// closeEyes closes them all, or the one that the address names: a stop reads no body.
+func (p *Page) closeEyes(w http.ResponseWriter, r *http.Request) {
+	p.stop(func(by engine.Actor) engine.Result { return p.engine.CloseEye(by, r.URL.Query().Get("eye")) })(w, r)
+}

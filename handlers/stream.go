@@ -24,7 +24,7 @@ const (
 
 // stream gives the page's player the picture, or the sound. It is a WebSocket, since that is
 // not among the six connections that a browser has for the page, so no stop can wait behind it.
-func (p *media) stream(w http.ResponseWriter, r *http.Request) error {
+func (p *Page) stream(w http.ResponseWriter, r *http.Request) error {
 	defer p.players.Add(-1)
 	if p.players.Add(1) > maxPlayers {
 		return &engine.Refusal{Code: code.TooMany, Reason: "Too many tabs are playing the stream."}
@@ -48,7 +48,7 @@ func (p *media) stream(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (p *media) endAtSignOut(ctx context.Context, token string, end func()) {
+func (p *Page) endAtSignOut(ctx context.Context, token string, end func()) {
 	for tick := time.Tick(beatEvery); ; {
 		select {
 		case <-tick:
@@ -62,11 +62,6 @@ func (p *media) endAtSignOut(ctx context.Context, token string, end func()) {
 }
 
 func playTo(ctx context.Context, conn *websocket.Conn, viewer *engine.Viewer) error {
-	send := func(kind websocket.MessageType, message []byte) error {
-		ctx, cancel := context.WithTimeout(ctx, viewerPatience)
-		defer cancel()
-		return conn.Write(ctx, kind, message)
-	}
 	var mp4 container.MP4
 	for {
 		piece, err := viewer.Next()
@@ -75,13 +70,20 @@ func playTo(ctx context.Context, conn *websocket.Conn, viewer *engine.Viewer) er
 		}
 		mediaType, message, err := mp4.Message(piece)
 		if err == nil && mediaType != "" {
-			err = send(websocket.MessageText, []byte(mediaType))
+			err = writeWithin(ctx, viewerPatience, conn, websocket.MessageText, []byte(mediaType))
 		}
 		if err == nil {
-			err = send(websocket.MessageBinary, message)
+			err = writeWithin(ctx, viewerPatience, conn, websocket.MessageBinary, message)
 		}
 		if err != nil {
 			return err
 		}
 	}
+}
+
+// writeWithin writes one message, and gives up on a reader that takes none within the limit.
+func writeWithin(ctx context.Context, limit time.Duration, conn *websocket.Conn, kind websocket.MessageType, message []byte) error {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return conn.Write(ctx, kind, message)
 }

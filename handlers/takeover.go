@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
-	"github.com/go-chi/chi/v5"
 
 	"oriel/engine"
 	"oriel/engine/info"
@@ -37,15 +35,8 @@ type takeoverData struct{ Unseen []info.Entry }
 // UnseenVersion is what Replace sends, to say that they have now been seen.
 func (d takeoverData) UnseenVersion() string { return info.EntriesVersion(d.Unseen...) }
 
-func (p driving) takeoverRoutes(dad chi.Router) {
-	dad.Post("/takeover", p.press(nowScreen, bare(p.engine.ReadyToTakeOver)))
-	dad.Get("/takeover/socket", p.drive)
-	dad.Post("/takeover/mark", p.press(takeoverScreen, bare(p.engine.MarkStart)))
-	dad.Post("/takeover/macro", p.saveDemonstration)
-}
-
 // drive holds one takeover for as long as its WebSocket lasts, which takes none of the connections that a stop needs.
-func (p driving) drive(w http.ResponseWriter, r *http.Request) {
+func (p *Page) drive(w http.ResponseWriter, r *http.Request) {
 	asPost := *r // browsers let any site open a socket, and a GET would pass for harmless
 	asPost.Method = http.MethodPost
 	if r.Header.Get("Origin") == "" || !p.front.SameOrigin(&asPost) {
@@ -62,8 +53,7 @@ func (p driving) drive(w http.ResponseWriter, r *http.Request) {
 	defer context.AfterFunc(p.alive, cancel)()
 	taken, err := p.engine.TakeOver(engine.Dad(), tokenOf(r))
 	if err != nil {
-		_, _, reason := p.engine.Explain(engine.Dad(), err)
-		farewell(ctx, socket, engine.Pulse{Farewell: reason})
+		farewell(ctx, socket, engine.Pulse{Farewell: p.explain(err).Text})
 		return
 	}
 	var reading sync.WaitGroup
@@ -74,7 +64,7 @@ func (p driving) drive(w http.ResponseWriter, r *http.Request) {
 }
 
 // pulse gives the page Oriel's clock, by which it dates its states. It returns why it stopped.
-func (p driving) pulse(ctx context.Context, socket *websocket.Conn, taken *engine.Takeover, token string) string {
+func (p *Page) pulse(ctx context.Context, socket *websocket.Conn, taken *engine.Takeover, token string) string {
 	tick := time.NewTicker(pulseEvery)
 	defer tick.Stop()
 	for p.signIns.remembersToken(token) {
@@ -91,9 +81,8 @@ func (p driving) pulse(ctx context.Context, socket *websocket.Conn, taken *engin
 }
 
 func sendPulse(ctx context.Context, socket *websocket.Conn, pulse engine.Pulse) error {
-	ctx, cancel := context.WithTimeout(ctx, pulseLimit)
-	defer cancel()
-	return wsjson.Write(ctx, socket, pulse)
+	message, _ := json.Marshal(pulse) // it holds only text and finite numbers
+	return writeWithin(ctx, pulseLimit, socket, websocket.MessageText, message)
 }
 
 // farewell ignores failures, since a page that has left needs none.
@@ -129,19 +118,16 @@ func readStates(ctx context.Context, socket *websocket.Conn, taken *engine.Takeo
 }
 
 // saveDemonstration answers a name that is taken with the macro that has it, and a way to replace that.
-func (p driving) saveDemonstration(w http.ResponseWriter, r *http.Request) {
-	var result engine.Result
-	f, err := readForm(w, r)
-	if err == nil {
-		result, err = p.engine.SaveDemonstration(engine.Dad(), f.get("name"), f.get("seen"))
-	}
+func (p *Page) saveDemonstration(w http.ResponseWriter, r *http.Request) {
+	result, err := submit(w, r, func(by engine.Actor, f form) (engine.Result, error) {
+		return p.engine.SaveDemonstration(by, f.get("name"), f.get("seen"))
+	})
 	switch unseen := info.UnseenEntries(err); {
 	case len(unseen) > 0:
-		_, code, reason := p.engine.Explain(engine.Dad(), err)
-		p.answerWith(w, r, statusOf(code), takeoverScreen, takeoverData{unseen}, notice{Text: reason, Refused: true, Code: code})
+		p.answerWith(w, r, takeoverScreen, takeoverData{unseen}, p.explain(err))
 	case err != nil:
 		p.refuse(w, r, takeoverScreen, err)
 	default:
-		p.answerWith(w, r, http.StatusOK, takeoverScreen, takeoverData{}, notice{Text: result.Summary})
+		p.answerWith(w, r, takeoverScreen, takeoverData{}, notice{Text: result.Summary})
 	}
 }

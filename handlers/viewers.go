@@ -4,8 +4,6 @@ import (
 	"context"
 	"net/http"
 	"time"
-
-	"oriel/engine"
 )
 
 // requireFeedKey admits a request whose address has a feed key, and no other: a sign-in does not do.
@@ -36,8 +34,8 @@ func (p *Page) requireFeedKey(next http.Handler) http.Handler {
 
 // refuseViewer answers in plain text, since a page would repeat the address, and with it the key.
 func (p *Page) refuseViewer(w http.ResponseWriter, err error) {
-	_, code, reason := p.engine.Explain(engine.Dad(), err)
-	http.Error(w, reason, statusOf(code))
+	why := p.explain(err)
+	http.Error(w, why.Text, why.status())
 }
 
 // ownAddress is the page's address as this browser reaches it.

@@ -3,8 +3,6 @@ package handlers
 import (
 	"net/http"
 
-	"github.com/go-chi/chi/v5"
-
 	"oriel/engine"
 	"oriel/engine/info"
 )
@@ -16,16 +14,6 @@ var (
 	}}
 	liveChecklist = &source{func(p *Page) (any, error) { return p.engine.Checklist() }}
 )
-
-func (p *Page) wiringRoutes(dad chi.Router) {
-	dad.Post("/wiring/on-air", p.press(wiringScreen, p.forms.wireSignal(engine.OnAirSignal)))
-	dad.Post("/wiring/stop-switch", p.press(wiringScreen, p.forms.wireSignal(engine.StopSwitchSignal)))
-	dad.Post("/wiring/alerts", p.press(wiringScreen, p.forms.wireAlerts))
-	dad.Post("/wiring/eye", p.press(wiringScreen, p.forms.wireEye))
-	dad.Post("/phone", p.press(phoneScreen, p.switchPhone))
-	dad.Get("/phone/oriel.crt", p.handle(p.phoneAuthority))
-	dad.Post("/checklist/hide", p.press(nowScreen, bare(p.engine.HideChecklist)))
-}
 
 type wiringData struct {
 	Signals []signalForm
@@ -66,28 +54,28 @@ func loadWiring(p *Page, r *http.Request) (any, error) {
 func (f form) tests() bool   { return f.PostForm.Has("test") }
 func (f form) removes() bool { return f.PostForm.Has("remove") }
 
-func (h forms) wireSignal(which engine.SignalName) action {
+func (p *Page) wireSignal(which engine.SignalName) action {
 	return func(by engine.Actor, f form) (engine.Result, error) {
 		typed := engine.Signal{Source: f.word("source"), URL: f.get("url"), Entity: f.get("entity"), Secret: f.get("secret")}
 		switch {
 		case f.tests():
-			return h.engine.TestSignal(f.Context(), by, which, typed)
+			return p.engine.TestSignal(f.Context(), by, which, typed)
 		case f.removes():
 			typed = engine.Signal{Source: info.PageSource}
 		}
-		return h.engine.WireSignal(by, which, typed)
+		return p.engine.WireSignal(by, which, typed)
 	}
 }
 
-func (h forms) wireAlerts(by engine.Actor, f form) (engine.Result, error) {
+func (p *Page) wireAlerts(by engine.Actor, f form) (engine.Result, error) {
 	typed := engine.Alerts{URL: f.get("url"), Format: f.word("format")}
 	switch {
 	case f.tests():
-		return h.engine.TestAlerts(f.Context(), by, typed)
+		return p.engine.TestAlerts(f.Context(), by, typed)
 	case f.removes():
-		return h.engine.WireAlerts(by, nil)
+		return p.engine.WireAlerts(by, nil)
 	}
-	return h.engine.WireAlerts(by, &typed)
+	return p.engine.WireAlerts(by, &typed)
 }
 
 func (f form) eye() engine.Eye {
@@ -97,12 +85,12 @@ func (f form) eye() engine.Eye {
 	}
 }
 
-func (h forms) wireEye(by engine.Actor, f form) (engine.Result, error) {
+func (p *Page) wireEye(by engine.Actor, f form) (engine.Result, error) {
 	switch {
 	case f.tests():
-		return h.engine.TestEye(f.Context(), by, f.get("eye"), f.eye())
+		return p.engine.TestEye(f.Context(), by, f.get("eye"), f.eye())
 	case f.removes():
-		return h.engine.WireEye(by, f.get("eye"), nil)
+		return p.engine.WireEye(by, f.get("eye"), nil)
 	}
-	return h.engine.WireEye(by, f.get("eye"), new(f.eye()))
+	return p.engine.WireEye(by, f.get("eye"), new(f.eye()))
 }

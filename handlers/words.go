@@ -26,28 +26,28 @@ func readSaying(f form) (engine.Saying, error) {
 	return saying, cmp.Or(badMinutes, badTick, badRecord)
 }
 
-func (h forms) say(by engine.Actor, f form) (engine.Result, error) {
+func (p *Page) say(by engine.Actor, f form) (engine.Result, error) {
 	saying, err := readSaying(f)
 	if err != nil {
 		return engine.Result{}, err
 	}
-	return h.engine.Say(by, saying)
+	return p.engine.Say(by, saying)
 }
 
 // sayOrAsk is say for the page, where Enter in any field presses Say. What was filled in to allow something is not dropped in silence.
-func (h forms) sayOrAsk(by engine.Actor, f form) (engine.Result, error) {
+func (p *Page) sayOrAsk(by engine.Actor, f form) (engine.Result, error) {
 	saying, err := readSaying(f)
 	switch {
 	case err != nil:
 	case saying.Allows == "" && saying.Record:
 		return engine.Result{}, badArgs("Did you mean to allow recording? Nothing was sent. Press “Say and allow eyes”, or for coaching clear the tick, and press Say.")
-	case saying.Allows == "eyes" && f.PostForm.Has("eye") && f.word("eye") == "" && len(h.engine.State().Eyes) > 1:
+	case saying.Allows == "eyes" && f.PostForm.Has("eye") && f.word("eye") == "" && len(p.engine.State().Eyes) > 1:
 		return engine.Result{}, badArgs("Which camera? Nothing was sent. Choose one, and press “Say and allow eyes” again.")
 	case saying.Allows == "" && (f.word("minutes") != "" || f.word("title") != "" || saying.WholeController):
 		return engine.Result{}, badArgs("Did you mean to allow play? Nothing was sent. " +
 			"Press “Say and allow play”, or for coaching clear the game, the minutes and the tick, and press Say.")
 	}
-	return h.say(by, f)
+	return p.say(by, f)
 }
 
 // pendingMessages are the ids of the words that can still be used, and of the coaching that can still be heard.

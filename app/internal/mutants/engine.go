@@ -99,7 +99,7 @@ var engineGroups = []group{
 		{"card: the owner's tick decides the whole controller", "*cmp.Or(wholeController, &c.WholeController)", "c.WholeController"},
 	}},
 	{"engine/open.go", engineTests, []mutant{
-		{"open: one session at a time", "case playing != nil:\n", "case playing != nil:\nplaying.Fail(wording.Overtaken())\ncase false:\n"},
+		{"open: one session at a time", "case playing != nil:\n", "case playing != nil:\nplaying.Fail(session.NoSession())\ncase false:\n"},
 		{"open: it spends the word", "e.spend(tx, grant, record.ID(id))", ""},
 		{"open: what cannot be logged does not open", "s.Fail(err)\n\t\t<-s.Gone()", ""},
 		{"extend: only the owner", "by.mustBeDad(), ", ""},
