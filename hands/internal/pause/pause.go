@@ -3,9 +3,9 @@
 package pause
 
 import (
+	"cmp"
 	"time"
 
-	"oriel/hands/cue"
 	"oriel/hands/video"
 )
 
@@ -38,7 +38,7 @@ type Outcome struct {
 	Belief
 	Presses int
 	At      time.Time     // the stamp of the last live frame of a pause, or the first of a resume
-	Frame   video.Frame   // after a pause, the last live frame, if one was seen; the caller releases it
+	Frame   video.Frame   // after a pause, the picture, if any frame was seen; the caller releases it
 	Unseen  time.Duration // after a pause, how long the game may have run beyond Frame
 }
 
@@ -47,83 +47,153 @@ const MaxPresses = 3
 
 // A Judge follows one game. It is not safe for concurrent use.
 type Judge struct {
-	belief  Belief
-	goal    State
-	longest time.Duration
+	screen
+	memory
+	least, longest time.Duration
+	since          time.Time // when the game was last seen to resume
+	touched        time.Time // when a button last went down
+	live           *view     // the scene before the present pause, if it was seen
+	press          *press    // nil unless one is being judged
+	told           bool      // the agent's word stands, until the next pause or resume is over
+	job
+}
+
+// A job is the pause or resume that is under way.
+type job struct {
+	goal    State // empty between jobs
+	began   time.Time
 	presses int
-	pressed time.Time
-	frame   video.Frame
+	ordered bool   // a press is ordered, and its first button is not down yet
+	again   bool   // there is evidence for another press
+	picture moment // the last live frame
 }
 
-// New returns a Judge that starts from an earlier one's Memory, or from nothing.
-func New(memory []byte) *Judge {
-	if State(memory) == Paused {
-		return &Judge{belief: Belief{Paused, "The last session left it paused."}}
+// Belief may change at any call.
+func (j *Judge) Belief() Belief { return j.Believed }
+
+func (j *Judge) believe(b Belief) {
+	if b.State == Running && j.Believed.State != Running {
+		j.live, j.Marks, j.since = nil, marks{}, j.seen
 	}
-	return &Judge{belief: Belief{State: Running}}
+	j.Believed = b
 }
-
-// Memory is what the next session's Judge needs, in a few KB.
-func (j *Judge) Memory() []byte { return []byte(j.belief.State) }
-
-// Belief may change at any See.
-func (j *Judge) Belief() Belief { return j.belief }
 
 // SetLag gives the least and the longest time from a press to its picture, or zeros if unknown.
-func (j *Judge) SetLag(_, longest time.Duration) { j.longest = longest }
+func (j *Judge) SetLag(least, longest time.Duration) { j.least, j.longest = least, longest }
 
-// See takes a frame that is held during the call, and that shows how things stand at now. The
-// same frame may come again while the console sends nothing. The reading is nil without a cue.
-func (j *Judge) See(frame video.Frame, _ *cue.Reading, _ time.Time) {
-	if j.presses == 0 && !frame.Damaged {
-		j.frame.Release()
-		j.frame = frame.Hold()
-	}
+// window is how soon a press shows, allowing for a spike that has not been measured yet.
+func (j *Judge) window() time.Duration {
+	longest := cmp.Or(j.longest, 2*beat)
+	return longest + min(longest, settle) + beat/2
 }
 
 // Told takes the agent's word for the state.
-func (j *Judge) Told(state State) { j.belief = Belief{state, "The agent said so."} }
-
-// Touched notes a button that went down outside a pause or a resume. toggles says that the
-// pause macro uses that button.
-func (j *Judge) Touched(at time.Time, toggles bool) {}
-
-// AtOnce reports whether a pause that began now would order a Press without waiting.
-func (j *Judge) AtOnce() bool { return j.belief.State != Paused }
-
-// Pause begins to pause the game, and gives the first order.
-func (j *Judge) Pause(now time.Time) Order { return j.begin(Paused, j.AtOnce()) }
-
-// Resume begins to resume the game, and gives the first order. Done means that none is due.
-func (j *Judge) Resume(now time.Time) Order { return j.begin(Running, j.belief.State != Running) }
-
-func (j *Judge) begin(goal State, due bool) Order {
-	j.goal, j.presses, j.pressed = goal, 0, time.Time{}
-	if !due {
-		return Done
+func (j *Judge) Told(state State) {
+	j.dropPress()
+	if j.views != nil && !j.Marks.Edges.shownIn(j.newest()) {
+		j.Marks = marks{}
 	}
-	j.presses++
-	return Press
+	if state == Running {
+		j.cueLies = j.reading.True
+		if j.views != nil && j.Menu.Edges.shownIn(j.newest()) {
+			j.Menu = marks{}
+		}
+	}
+	j.believe(Belief{state, "The agent said so."})
+	j.told = true
 }
 
-// Pressed notes that a button of the ordered macro went down.
-func (j *Judge) Pressed(at time.Time) { j.pressed = at }
+// Touched notes a button that went down outside a pause or a resume. toggles says that it is the
+// button with which the pause macro begins.
+func (j *Judge) Touched(at time.Time, toggles bool) {
+	j.touched = at
+	if toggles && j.press != nil {
+		j.press.last = at
+	} else if toggles {
+		j.press = &press{first: at, last: at, prior: j.Believed}
+	}
+}
+
+// AtOnce reports whether a pause that began now would order a Press without waiting.
+func (j *Judge) AtOnce() bool { return !j.mustWait(j.seen) && j.due(Paused) }
+
+// mustWait reports whether the screen has yet to show something that would change the belief.
+func (j *Judge) mustWait(now time.Time) bool {
+	return j.press != nil || j.Believed.State != Running && !j.told && (j.views == nil || now.Sub(j.touched) < j.window()+settle)
+}
+
+// due reports whether the goal calls for a first press.
+func (j *Judge) due(goal State) bool {
+	switch {
+	case j.Believed.State == Unsure && goal == Paused && j.views != nil:
+		return !j.Marks.Edges.shownIn(j.newest()) && (j.denied() || !j.still(j.seen, slide))
+	case j.Believed.State == Running && goal == Running && j.touched.IsZero() && !j.told && j.views != nil:
+		return j.cueTrue() && !j.denied() // a session may open on a menu that moves
+	}
+	return j.Believed.State != goal
+}
+
+// Pause begins to pause the game, and gives the first order.
+func (j *Judge) Pause(now time.Time) Order { return j.begin(Paused, now) }
+
+// Resume begins to resume the game, and gives the first order.
+func (j *Judge) Resume(now time.Time) Order { return j.begin(Running, now) }
+
+func (j *Judge) begin(goal State, now time.Time) Order {
+	j.picture.set(moment{})
+	j.job = job{goal: goal, began: now}
+	return j.Next(now)
+}
+
+// Pressed notes that a button of the macro went down.
+func (j *Judge) Pressed(at time.Time) {
+	if j.ordered || j.presses == 0 {
+		j.dropPress()
+		j.press = &press{first: at, prior: j.Believed, goal: j.goal, repeated: j.presses > 1}
+		j.presses, j.ordered, j.told = max(j.presses, 1), false, false
+		j.Believed = Belief{Unsure, "The screen has yet to answer the press."}
+	}
+	if j.press != nil {
+		j.press.last = at
+	}
+	j.touched = at
+}
 
 // Next gives the next order. Ask only once the macro's last button has gone down.
 func (j *Judge) Next(now time.Time) Order {
-	if now.Sub(j.pressed) < j.longest+50*time.Millisecond {
-		return Wait
+	if j.press != nil && j.presses > 0 && now.Sub(j.seen) > silence {
+		j.judge(now)
 	}
-	j.belief = Belief{j.goal, "The button was pressed."}
+	switch {
+	case j.presses == 0 && j.mustWait(now) && now.Sub(j.began) < deadline, j.presses > 0 && j.press != nil:
+		return Wait
+	case j.presses == 0 && j.press == nil && j.due(j.goal), j.again && j.Believed.State != j.goal && j.presses < MaxPresses:
+		j.presses, j.ordered, j.again = j.presses+1, true, false
+		return Press
+	}
 	return Done
 }
 
 // End closes the pause or resume. Before Done, that cuts it short, and the screen is still watched.
 func (j *Judge) End(now time.Time) Outcome {
-	outcome := Outcome{Belief: j.belief, Presses: j.presses, At: now}
-	if j.goal == Paused {
-		outcome.Frame, outcome.At = j.frame.Hold(), j.frame.Arrived
+	if j.press != nil {
+		j.Believed = Belief{Unsure, "The screen has yet to answer the press."}
 	}
-	j.presses = 0
-	return outcome
+	out := Outcome{Belief: j.Believed, Presses: j.presses, At: j.frame.Arrived}
+	switch {
+	case j.goal == Paused:
+		if j.picture.view == nil {
+			j.picture.set(moment{frame: j.frame})
+		}
+		out.Frame, out.At, out.Unseen = j.picture.frame, j.picture.frame.Arrived, j.picture.gap
+		if out.State != Paused && out.Frame.Image != nil {
+			out.Unseen = max(now.Sub(out.At), 0)
+		}
+	case j.press == nil && (out.State == Unsure || out.State == Paused && !j.named()):
+		// Steps are withheld only from a menu that is known for one. They now play, so a pause will be due.
+		out.State = Unsure
+		j.believe(Belief{Running, out.Evidence})
+	}
+	j.job, j.told = job{}, false
+	return out
 }

@@ -1,0 +1,167 @@
+package pause
+
+import (
+	"math"
+	"time"
+
+	"oriel/hands/video"
+)
+
+const (
+	columns = video.CellColumns
+	cells   = len(video.Cells{})
+
+	noise  = 9  // levels by which coding alone may alter an edge
+	strong = 16 // levels from which an edge is a detail of the picture
+	specks = 3  // edges that may move in a still picture
+	few    = 10 // edges that the smallest menu brings
+)
+
+// A view is a frame reduced to its edges: the step from each cell to the one on its right, and then
+// to the one below. A tint, a flash or a dimming scales all edges alike, so it is not taken for motion.
+type view struct {
+	at    time.Time
+	edges [2 * cells]int8
+	tone  [3]int // the mean Y, Cb and Cr
+}
+
+//go:norace
+func viewOf(frame video.Frame) *view {
+	v, c := &view{at: frame.Arrived}, frame.Cells()
+	const luma = video.LumaRows * columns
+	for i, level := range c[:cells-columns] {
+		v.edges[i] = int8(min(max(int(c[i+1])-int(level), -127), 127))
+		v.edges[cells+i] = int8(min(max(int(c[i+columns])-int(level), -127), 127))
+	}
+	// The cells on either side of a plane's border are not neighbours.
+	clear(v.edges[cells+luma-columns : cells+luma])
+	for i := 0; i < cells; i += columns / 2 {
+		if i >= luma || i%columns > 0 {
+			v.edges[i+columns/2-1] = 0
+		}
+	}
+	const samples = 220
+	for i := range samples {
+		at := luma + i/10*columns + i%10*4
+		v.tone[0] += int(c[i*luma/samples])
+		v.tone[1] += int(c[at])
+		v.tone[2] += int(c[at+columns/2])
+	}
+	v.tone = [3]int{v.tone[0] / samples, v.tone[1] / samples, v.tone[2] / samples}
+	return v
+}
+
+// An edge is one of a view's, and a sketch is some of them in order.
+type (
+	edge struct {
+		At   uint16
+		Step int8
+	}
+	sketch []edge
+)
+
+func abs(n int) int { return max(n, -n) }
+
+// gain is the median factor, in sixteenths, by which the edges of a have grown in b.
+//
+//go:norace
+func gain(a, b *view) int {
+	var counts [65]int
+	total := 0
+	for i, step := range a.edges {
+		if p, q := int(step), int(b.edges[i]); p*q > strong*strong/2 {
+			counts[min((32*q/p+1)/2, 64)]++
+			total++
+		}
+	}
+	for g, below := 0, 0; total >= few; g++ {
+		if below += counts[g]; 2*below >= total {
+			return max(g, 4)
+		}
+	}
+	return 16
+}
+
+// moved lists the edges of b that differ from a's by more than light and coding explain.
+// A part of the picture may have kept its light, as gauges do while the scene is dimmed.
+//
+//go:norace
+func moved(a, b *view) (s sketch) {
+	if a == b {
+		return nil
+	}
+	g := gain(a, b)
+	for i, step := range b.edges {
+		p, q := int(a.edges[i]), int(step)
+		if abs(q-p) > noise && abs(q-p*g/16) > noise*max(g, 16)/16+abs(q)/8 {
+			s = append(s, edge{uint16(i), step})
+		}
+	}
+	return s
+}
+
+// arrived lists the details of b that a has nothing like nearby, so that they did not just move there.
+//
+//go:norace
+func arrived(a, b *view) (s sketch) {
+	g := gain(a, b)
+	for i, step := range b.edges {
+		q := int(step)
+		if abs(q) < strong || abs(q-int(a.edges[i])) <= noise {
+			continue
+		}
+		nearby := 0
+		for row := i - columns; row <= i+columns; row += columns {
+			for at := max(row-2, 0); at <= min(row+2, len(a.edges)-1); at++ {
+				nearby = max(nearby, int(a.edges[at])*q/abs(q))
+			}
+		}
+		if abs(q) > nearby*g/12+noise {
+			s = append(s, edge{uint16(i), step})
+		}
+	}
+	return s
+}
+
+// details lists the strong edges.
+func (v *view) details() sketch { return arrived(&view{}, v) }
+
+// keptIn lists the edges, of a sketch of from, that v has too.
+func (s sketch) keptIn(v, from *view) (kept sketch) {
+	g := gain(v, from)
+	for _, e := range s {
+		if p, q := int(v.edges[e.At]), int(e.Step); min(abs(q-p), abs(q-p*g/16)) <= noise+abs(q)/8 {
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}
+
+// likeness is near 1 if v shows the sketch, in any light, and near 0 if it does not.
+// Steps are capped, so that one bright part, such as a cursor, does not outweigh the rest.
+func (s sketch) likeness(v *view) float64 {
+	var both, own, other int
+	for _, e := range s {
+		p, q := min(max(int(e.Step), -2*strong), 2*strong), min(max(int(v.edges[e.At]), -2*strong), 2*strong)
+		both, own, other = both+p*q, own+p*p, other+q*q+2
+	}
+	return float64(both) / max(math.Sqrt(float64(own)*float64(other)), 1)
+}
+
+func (s sketch) shownIn(v *view) bool { return len(s) >= few && s.likeness(v) >= 0.6 }
+
+// near counts the edges that lie within a cell or two of one of other's.
+func (s sketch) near(other sketch) (count int) {
+	var around [cells + 6*columns]bool
+	for _, e := range other {
+		for i := range 25 {
+			around[int(e.At)%cells+i/5*columns+i%5] = true
+		}
+	}
+	for _, e := range s {
+		if around[int(e.At)%cells+2*columns+2] {
+			count++
+		}
+	}
+	return count
+}
