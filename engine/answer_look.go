@@ -12,7 +12,6 @@ import (
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 	"oriel/hands/cue"
 	"oriel/hands/video"
@@ -34,18 +33,18 @@ type Looking struct {
 }
 
 type seen struct {
-	wording.Sight
+	session.Sight
 	screen string
 	cues   []wire.Tried
 	image  *record.Image
 }
 
-func newSight(state string, age time.Duration, values settings.Values) wording.Sight {
-	s := wording.Sight{State: state, AgeMS: session.Millis(age), Black: state == wire.SightBlack}
+func newSight(state string, age time.Duration, values settings.Values) session.Sight {
+	s := session.Sight{State: state, AgeMS: session.Millis(age), Black: state == wire.SightBlack}
 	s.Stale = state == wire.SightStalled || state == wire.SightLinkDown || state == wire.SightDecoderDown ||
 		age > staleAfter && state != wire.SightStill
 	if values.SpoilerGuard {
-		s.Reminder = wording.SpoilerReminder
+		s.Reminder = "spoiler guard: speak only of what has been on screen"
 	}
 	return s
 }
@@ -58,12 +57,12 @@ func jpegImage(p video.Picture) *record.Image {
 func (l Looking) check() error {
 	switch {
 	case l.Moments < 0 || l.Moments > video.MaxMoments:
-		return wording.BadMoments(video.MaxMoments)
+		return code.Refusef(code.BadArgs, `moments takes 2 to %d. Example: "moments": 4`, video.MaxMoments)
 	case text.Line(l.Eye) != "" && (len(l.Cues) > 0 || l.Grid || l.Marks || l.Moments > 0):
-		return wording.OnlyForTheConsole()
+		return code.Refusef(code.BadArgs, "cues, grid, marks and moments are for the console's picture. Leave them out to look through an eye.")
 	}
 	if err := l.View.Check(); err != nil {
-		return wording.Refuse(code.BadArgs, err)
+		return code.Refuse(code.BadArgs, err)
 	}
 	return nil
 }
@@ -86,8 +85,8 @@ func (e *Engine) cuesOf(ctx context.Context, s *session.Session, l Looking) ([]c
 // Look shows the agent the console's picture, or that of an open eye.
 func (e *Engine) Look(ctx context.Context, by Actor, l Looking) (Result, error) {
 	result, err := e.look(ctx, by, l, true)
-	if wording.Is(err, code.EyesClosed) {
-		err = e.logRefusal(by, kind.GateRefused, wording.LookingThrough(l.Eye), err)
+	if code.Is(err, code.EyesClosed) {
+		err = e.logRefusal(by, kind.GateRefused, "a look through "+text.Quote(l.Eye), err)
 	}
 	return result, err
 }
@@ -124,16 +123,17 @@ func (e *Engine) look(ctx context.Context, by Actor, l Looking, measured bool) (
 	for i, read := range seen.cues {
 		tried = append(tried, info.TriedCue{Cue: cues[i].String(), Reading: read.Reading, Colors: read.Colors, Parts: read.Marks})
 	}
-	remarks := wording.LookRemarks{
-		Manual: e.gate.Stands(gate.Manual), Unread: len(tried) < len(cues), TwoRulers: l.Grid && l.View.Crop != nil,
-		NoMoments: l.Moments > 1 && len(seen.MomentsMS) == 0,
-	}
 	now := s.View()
-	return Result{
-		ID: record.ID(now.ID), Image: seen.image,
-		Summary: wording.Looked(s.Title, &seen.Sight, now.Now, remarks).For(e.reader(by)),
-		Data:    info.Looked{Session: record.ID(now.ID), Pad: new(now.Held.Step()), SecondsLeft: int(now.Left.Seconds()), Cues: tried, Sight: seen.Sight},
-	}, nil
+	line := text.StatusLine(text.Clip(s.Title, 40), seen.Phrase(),
+		text.When(len(tried) < len(cues), "no cue was read, since this frame cannot be trusted"),
+		text.When(l.Moments > 1 && len(seen.MomentsMS) == 0, "no other moment since your last picture differs"),
+		text.When(l.Grid && l.View.Crop != nil, "yellow rulers are of this picture, for like; cyan of the frame, for box"),
+		standing(now), text.When(e.gate.Stands(gate.Manual), inManual), text.TimeLeft(now.Left, true), seen.Reminder)
+	data := info.Looked{
+		Session: record.ID(now.ID), Pad: new(now.Held.Step()), Pause: info.PauseOf(now.Pause),
+		SecondsLeft: int(now.Left.Seconds()), Cues: tried, Sight: seen.Sight,
+	}
+	return Result{ID: data.Session, Image: seen.image, Summary: e.summary(by, line), Data: data}, nil
 }
 
 // see asks the hands for a picture. A measured one is the agent's, and counts in the session's report.
@@ -173,13 +173,13 @@ func (e *Engine) lookThrough(ctx context.Context, typed string, view video.View)
 	}
 	device, _ := e.eyes.Device(name, e.clock())
 	if device == nil {
-		return Result{}, wording.EyeClosed(name)
+		return Result{}, eyeClosed(name)
 	}
 	shot, err := device.Look(ctx, view)
 	still, left := e.eyes.Device(name, e.clock())
 	switch {
 	case still != device:
-		return Result{}, wording.EyeClosed(name)
+		return Result{}, eyeClosed(name)
 	case err != nil:
 		return Result{}, eyes.Refusal(err)
 	}
@@ -189,7 +189,12 @@ func (e *Engine) lookThrough(ctx context.Context, typed string, view video.View)
 	}
 	sight := newSight(state, time.Since(shot.Arrived), e.gate.Settings())
 	return Result{
-		ID: name, Image: jpegImage(shot), Summary: wording.LookedThrough(name, &sight, left),
+		ID: name, Image: jpegImage(shot), Summary: text.StatusLine(name, sight.Phrase(), text.TimeLeft(left, false), sight.Reminder),
 		Data: info.Looked{Eye: name, SecondsLeft: int(left.Seconds()), Sight: sight},
 	}, nil
+}
+
+func eyeClosed(name string) error {
+	return code.Refusef(code.EyesClosed, "%s is closed.", name).
+		ToAgent("It opens on " + text.Owner + "'s word: call ask_dad with eye, or open_eyes.")
 }

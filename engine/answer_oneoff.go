@@ -10,7 +10,7 @@ import (
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/hands/wire"
 )
 
@@ -41,7 +41,12 @@ func (e *Engine) learnScene(ctx context.Context, s *session.Session) {
 func pressedOnce(result Result, button string, s *session.Session) Result {
 	played := result.Data.(*info.Played)
 	if played.Ending == wire.RanDone {
-		played.SecondsLeft, result.Summary = 0, wording.PressedOnce(button, s.Console, played.Screen, played.Sight)
+		screen := screenPhrases[played.Screen]
+		if played.Sight == nil {
+			screen = "no picture came"
+		}
+		played.SecondsLeft = 0
+		result.Summary = text.StatusLine("Pressed "+button+" once on "+s.Console, screen, "disconnected", played.Reminding())
 	}
 	if end := s.View().End; end != nil && end.Unconfirmed() {
 		played.Release, result.Summary = store.Unconfirmed, result.Summary+" "+unconfirmed
@@ -53,13 +58,13 @@ func pressedOnce(result Result, button string, s *session.Session) Result {
 func (e *Engine) checkPicture(ctx context.Context, s *session.Session, check *info.ConnectionCheck) error {
 	picture, err := e.firstFrame(ctx, s, checkFrameWait)
 	if err == nil {
-		check.Sight, check.Summary = picture.State, wording.SawPicture(&picture.Sight)
+		check.Sight, check.Summary = picture.State, text.StatusLine("Connected and saw the picture", picture.Phrase())
 		return nil
 	}
 	if !code.Is(err, code.NoFrame) {
 		return err
 	}
-	sight, _ := code.DataOf[wording.Sight](err)
+	sight, _ := code.DataOf[session.Sight](err)
 	check.Sight = sight.State
 	return checkSawNothing(sight.State, checkFrameWait)
 }

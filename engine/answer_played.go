@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -12,7 +13,6 @@ import (
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
@@ -32,8 +32,8 @@ type inputAnswer struct {
 	sent    *session.Input
 
 	earlier     *session.Progress
-	interrupted bool        // by coaching
-	said        wording.Run // in the last answer
+	interrupted bool    // coaching ended the wait
+	said        account // what the last answer was made from
 }
 
 // started answers for an input that has just been sent.
@@ -101,47 +101,73 @@ func (r *inputAnswer) tell(ctx context.Context, soFar bool) Result {
 
 // answer makes the answer to an input, with its one status line.
 func (r *inputAnswer) answer(progress session.Progress, seen *seen, noPicture error) Result {
-	view := r.session.View()
-	said := wording.Played{
-		Run: progress.Run, Screen: progress.Ran.Screen, Now: view.Now,
-		Pausing: progress.Pausing, Interrupted: r.interrupted, Waits: r.sent.Wait,
+	view, said := r.session.View(), account{progress}
+	if view.Pause.State == said.Pause.State { // the turn's own word has its unseen time
+		view.Pause = said.Pause
 	}
-	r.said = said.Run
+	if said.resuming() {
+		view.Held = pad.State{} // that press is not hers
+	}
+	r.said = said
 	data := &info.Played{
-		Session: record.ID(view.ID), Ending: said.Ending, RanMS: said.Elapsed.Milliseconds(), Step: said.Step, Round: said.Round, Rounds: said.Rounds,
+		Session: record.ID(view.ID), Ending: said.Ending, RanMS: said.Elapsed.Milliseconds(),
+		Step: said.Step, Round: said.Round, Rounds: said.Rounds, Screen: said.Ran.Screen,
 		Paused: view.Pause.State == wire.GamePaused, Pause: info.PauseOf(view.Pause),
-		Pad: view.Held.Step(), LatencyMS: progress.LatencyMS, SecondsLeft: int(view.Left.Seconds()), Report: progress.Report.Short(),
+		Pad: view.Held.Step(), LatencyMS: said.LatencyMS, SecondsLeft: int(view.Left.Seconds()), Report: said.Report.Short(),
+		Woke: text.When(r.interrupted, presence.WokeByDad), Release: text.When(view.Unconfirmed, store.Unconfirmed),
 	}
 	result := Result{ID: data.Session, Data: data}
-	switch {
-	case view.End != nil && (said.Ending != wire.RanDone || said.PauseFailure != ""):
-		said.End = new(view.End.Why())
-		data.Ending, data.Pad, data.SecondsLeft, data.LastEnd = code.SessionEnded, pad.Step{}, 0, view.End
-	case said.Ending == wording.StillRunning:
-		data.RemainingMS = max(said.Length-said.Elapsed, 0).Milliseconds()
-	}
-	if r.interrupted {
-		data.Woke = presence.WokeByDad
-	}
 	if before := r.earlier; before != nil {
-		said.HeldBackBefore = before.Report.HeldBack
 		data.Earlier = &info.Earlier{Ending: before.Ending, RanMS: before.Elapsed.Milliseconds(), Report: before.Report.Short()}
 	}
-	if view.Unconfirmed {
-		data.Release = store.Unconfirmed
-	}
 	if seen != nil {
-		said.Sight, data.Sight, result.Image = &seen.Sight, &seen.Sight, seen.image
+		data.Sight, data.Screen, result.Image = &seen.Sight, cmp.Or(seen.screen, data.Screen), seen.image
 		if r.sent.Until != nil && len(seen.cues) == 1 {
 			data.Cue = session.RangeOf(r.sent.Until.String(), seen.cues[0])
 		}
-		if seen.screen != "" {
-			said.Screen = seen.screen
-		}
 	} else if noPicture != nil {
 		data.NoPicture = new(code.Explain(noPicture, text.Reader{}))
-		said.NoPicture = data.NoPicture.Code
 	}
-	data.Screen, result.Summary = said.Screen, said.Summary().For(r.e.reader(r.by))
+	if end := view.End; end != nil && (said.Ending != wire.RanDone || said.AskedPause && !data.Paused) {
+		data.Ending, data.Pad, data.SecondsLeft, data.LastEnd = code.SessionEnded, pad.Step{}, 0, end
+		result.Summary = r.e.summary(r.by, said.heldBack(),
+			"Cut short"+text.When(said.Step > 0, " "+said.place())+": "+said.brief()+".", end.Why().Sentence(), info.GameLeft(end.Game))
+		return result
+	}
+	if said.Ending == session.StillRunning {
+		data.RemainingMS = said.remainingMS()
+	}
+	result.Summary = r.summary(data, view)
 	return result
+}
+
+// resuming reports that the resume is still being pressed or judged, so no step has begun.
+func (r account) resuming() bool {
+	return r.Ending == session.StillRunning && r.Presses.Resume > 0 && r.Step == 0
+}
+
+// summary puts the pause before the picture and the clock, since a long line is cut at its end.
+func (r *inputAnswer) summary(data *info.Played, view session.View) string {
+	said, running := r.said, r.said.Ending == session.StillRunning
+	pause := pausePhrase(data.Pause, said.AskedPause && !running && said.Ending != wire.RanTakenOver)
+	var before, noPicture string
+	switch {
+	case said.resuming():
+		pause = "resuming first"
+	case said.PausePending:
+		pause = "still pausing (call wait)"
+	}
+	if r.earlier != nil && r.earlier.Report.HeldBack != nil {
+		before = "Your last input had " + text.List(r.earlier.Report.HeldBack) + " held back."
+	}
+	if data.NoPicture != nil {
+		noPicture = "no picture (" + data.NoPicture.Code + "), look again"
+	}
+	unreported := running && view.Held == pad.State{} // the hands may not have told of the first step yet
+	return r.e.summary(r.by, before, said.heldBack(),
+		text.When(said.Presses.Resume > 0 && !said.Presses.NotResumed && !said.resuming(), "Resumed."),
+		text.When(r.interrupted && running, text.Owner+" said something."),
+		text.StatusLine(said.opening()+text.When(running && r.sent.Wait, " (call wait for its end)"), pause,
+			said.skipped(), said.reflexes(), screenPhrases[data.Screen], text.When(!unreported, holding(view.Held, view.Unconfirmed)),
+			data.Phrase(), noPicture, text.TimeLeft(view.Left, true), data.Reminding()))
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"oriel/engine/code"
@@ -12,7 +13,6 @@ import (
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/hands/cue"
 	"oriel/hands/wire"
 )
@@ -55,53 +55,81 @@ func (e *Engine) Wait(ctx context.Context, by Actor, w Wait) (Result, error) {
 	if woke == "" {
 		woke = presence.WokeByTime
 	}
-	return e.waited(ctx, by, w, wording.Waited{Woke: woke, After: time.Since(began)}, cueWait)
-}
-
-func (e *Engine) waited(ctx context.Context, by Actor, w Wait, said wording.Waited, cueWait *session.CueWait) (Result, error) {
-	data := &info.Waited{Woke: said.Woke, WaitedMS: said.After.Milliseconds(), Mode: info.ModePlay}
-	said.Manual = e.gate.Stands(gate.Manual)
-	if said.Manual {
+	data := &info.Waited{Woke: woke, WaitedMS: time.Since(began).Milliseconds(), Mode: info.ModePlay}
+	if e.gate.Stands(gate.Manual) {
 		data.Mode = info.ModeManual
 	}
-	result := Result{Data: data}
 	s, err := e.play.Open()
-	if said.Woke == presence.WokeEnded || err != nil && (said.Woke == presence.WokeOpened || said.Woke == presence.WokeByCue || said.Woke == presence.WokePlayed) {
+	switch inSession := woke == presence.WokeOpened || woke == presence.WokeByCue || woke == presence.WokePlayed; {
+	case woke == presence.WokeEnded || err != nil && inSession:
 		data.Woke, data.LastEnd = presence.WokeEnded, e.play.LastEnd()
-		said.Woke, said.End = presence.WokeEnded, new(data.LastEnd.Why())
+		return Result{Data: data, Summary: code.Explain(data.LastEnd.Refusal(), e.reader(by)).Reason}, nil
+	case err != nil:
+		line := text.StatusLine(whyWoken(data, ""), "no play session is open", text.When(data.Mode == info.ModeManual, inManual))
+		return Result{Data: data, Summary: e.summary(by, line)}, nil
 	}
-	if err != nil || said.End != nil {
-		result.Summary = said.Summary().For(e.reader(by))
-		return result, nil
-	}
+	return e.waitedInSession(ctx, by, s, w, data, cueWait)
+}
+
+func (e *Engine) waitedInSession(
+	ctx context.Context, by Actor, s *session.Session, w Wait, data *info.Waited, cueWait *session.CueWait,
+) (Result, error) {
 	var picture *seen
 	if got, err := cueWait.Result(); errors.As(err, new(*Refusal)) && !code.Is(err, code.NoFrame) {
 		return Result{}, err
 	} else if got != nil {
 		data.Cue, data.At = cueWait.Range()
-		said.Cue = data.Cue
 		if w.Look {
 			picture = e.seenOf(s, *got, true)
 		}
 	}
-	if in, _ := s.News().Untold(by.who.Conversation); in != nil {
-		r := &inputAnswer{e: e, by: by, session: s, sent: in}
-		played := r.tell(ctx, false)
-		said.Run, data.HeldBack = &r.said, r.said.Report.HeldBack
-		data.Played, said.Played, result.Image = played.Data.(*info.Played), played.Summary, played.Image
+	var result Result
+	last := inputAnswer{e: e, by: by, session: s}
+	if last.sent, _ = s.News().Untold(by.who.Conversation); last.sent != nil {
+		result = last.tell(ctx, false)
+		data.Played, data.HeldBack = result.Data.(*info.Played), last.said.Report.HeldBack
 	}
-	if picture == nil && (w.Look && (result.Image == nil || said.Woke != presence.WokePlayed) || said.Woke == presence.WokeByReturn) {
+	played := data.Woke == presence.WokePlayed
+	if picture == nil && (w.Look && (result.Image == nil || !played) || data.Woke == presence.WokeByReturn) {
 		picture, _ = e.see(ctx, s, wire.Look{}, true) // the news stands without a picture
 	}
 	if picture != nil {
-		said.Sight, data.Sight, result.Image = &picture.Sight, &picture.Sight, picture.image
+		data.Sight, result.Image = &picture.Sight, picture.image
 	}
 	view := s.View()
-	said.Title, said.Now = s.Title, view.Now
-	data.Session, data.SecondsLeft = record.ID(view.ID), int(view.Left.Seconds())
-	result.ID, result.Summary = data.Session, said.Summary().For(e.reader(by))
+	data.Session, data.SecondsLeft, data.Pause = record.ID(view.ID), int(view.Left.Seconds()), info.PauseOf(view.Pause)
+	result.ID, result.Data = data.Session, data
+	if played && data.Played != nil {
+		data.Pause = data.Played.Pause
+	} else {
+		result.Summary = e.summary(by, last.said.heldBack(), text.StatusLine(
+			whyWoken(data, s.Title), last.said.soFar(), last.said.skipped(), last.said.fired(), standing(view),
+			text.When(data.Mode == info.ModeManual, inManual), data.Phrase(), text.TimeLeft(view.Left, true), data.Reminding()))
+	}
 	if helped, sentence := e.tellTakeover(by); helped != nil {
 		data.Takeover, result.Summary = helped, text.Clip(sentence+" "+result.Summary, record.MaxSummary)
 	}
 	return result, nil
+}
+
+func whyWoken(w *info.Waited, title string) string {
+	switch w.Woke {
+	case presence.WokeByDad:
+		return text.Owner + " said something"
+	case presence.WokeByReturn:
+		return text.Owner + " handed the controls back"
+	case presence.WokeOpened:
+		return "Play is open: " + text.Quote(title)
+	case presence.WokeByCue:
+		why := fmt.Sprintf("The cue came true after %d ms", w.WaitedMS)
+		if w.Cue != nil && w.Cue.By() != "" {
+			why += ", by " + w.Cue.By()
+		}
+		return why
+	}
+	why := fmt.Sprintf("Waited %.3g s", float64(w.WaitedMS)/1000)
+	if w.Cue != nil {
+		why += fmt.Sprintf(", and the cue never came true, reading %.2g to %.2g", w.Cue.Lowest, w.Cue.Highest)
+	}
+	return why
 }

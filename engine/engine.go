@@ -3,7 +3,7 @@
 // pressing, and the engine decides what pressing does.
 //
 // This package holds only those deeds and their transactions. State and logic are in
-// the parts under internal, and every sentence is in internal/wording. A deed moves
+// the parts under internal. A deed moves
 // in one of two directions: see commit and tighten. What it tells is in package info.
 package engine
 

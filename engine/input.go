@@ -123,7 +123,7 @@ func (r *run) log(by Actor) (Result, error) {
 	stalled := time.AfterFunc(logLimit, letGo)
 	result, err := r.e.commit(by, func(tx *store.Tx) (Result, error) {
 		session := r.session.Row(tx)
-		row := tx.AddActivity(by.sessionRow(session, kind.Input, r.session.Progress(r.sent).Row()))
+		row := tx.AddActivity(by.sessionRow(session, kind.Input, account{r.session.Progress(r.sent)}.row(maxRow)))
 		tx.AddInput(row, session)
 		tx.OnCommit(func() { r.session.Logged(r.sent, row) })
 		return r.e.started(by, r.session, r.sent), nil

@@ -9,8 +9,6 @@ import (
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/engine/kind"
 	"oriel/hands/wire"
 )
@@ -48,13 +46,17 @@ func (l listener) HandsGone(s *session.Session) {
 }
 
 func (l listener) LinkChanged(session int64, redialing bool) {
-	l.e.record.QueueRow(oriel.sessionRow(session, kind.Link, wording.LinkRow(redialing)))
+	detail := "The link to the console is back."
+	if redialing {
+		detail = "The link to the console dropped. The hands let go, and are redialling."
+	}
+	l.e.record.QueueRow(oriel.sessionRow(session, kind.Link, detail))
 }
 
 // HandsLetGo also serves when the engine lets go by its own rules.
 func (l listener) HandsLetGo(session int64, cause, untold string) {
-	l.e.agents.Tell(untold, wording.ToldOfLetGo(cause))
-	l.e.record.QueueRow(access.Oriel.EndRow(session, kind.LetGo, cause, wording.LetGoBecause(cause)))
+	l.e.agents.Tell(untold, "Your input was let go, because "+causes[cause]+".")
+	l.e.record.QueueRow(access.Oriel.EndRow(session, kind.LetGo, cause, "The hands let go, because "+causes[cause]+"."))
 }
 
 func (l listener) ReleaseChanged(session int64, confirmed bool) {
@@ -65,10 +67,10 @@ func (l listener) ReleaseChanged(session int64, confirmed bool) {
 	l.e.record.QueueRow(row)
 }
 
-func (l listener) InputNoted(row int64, run wording.Run) {
-	detail, fired := run.Row(), run.Report
+func (l listener) InputNoted(row int64, progress session.Progress) {
+	detail, summary, fired := account{progress}.row(maxRow), account{progress}.row(record.MaxSummary), progress.Report
 	l.e.record.Queue(func(tx *store.Tx) {
-		tx.EndInput(row, detail, text.Clip(detail, record.MaxSummary))
+		tx.EndInput(row, detail, summary)
 		if fired.Count()+len(fired.Cues) > 0 {
 			tx.SetFired(row, store.Fired{Report: fired})
 		}

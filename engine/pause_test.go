@@ -11,8 +11,8 @@ const pausedCue = `{"cues": {"paused": {"color": "white"}}}`
 
 func TestAPauseThatWasCutShortIsNotClaimed(t *testing.T) {
 	for want, stop := range map[string]func(*house){
-		"maybe NOT paused (the pause was cut short)": func(h *house) { h.Manual(Someone("page")) },
-		"Cut short": func(h *house) { h.StopAll(Someone("page")) },
+		"maybe NOT paused": func(h *house) { h.Manual(Someone("page")) },
+		"Cut short":        func(h *house) { h.StopAll(Someone("page")) },
 	} {
 		inHouse(t, func(h *house) {
 			h.want("", h.solo(30))
@@ -35,7 +35,7 @@ func TestAPauseThatIsStillTryingIsLetGo(t *testing.T) {
 			t.Error(said)
 		}
 		h.Leave(h.pippa)
-		h.wantPresses(true, pad.Up, pad.Options)
+		h.wantPresses(false, pad.Up, pad.Options)
 		if h.console.get().held {
 			t.Error("the pause still presses")
 		}

@@ -139,7 +139,7 @@ func TestAnInputThatWaitedForAPauseDoesNotPassALettingGo(t *testing.T) {
 		next := h.playAndWait(plainHold)
 		h.LetGo(h.pippa)
 		h.want(code.InputDropped, next())
-		h.wantPresses(true, pad.Up, pad.Options)
+		h.wantPresses(false, pad.Up, pad.Options)
 	})
 }
 

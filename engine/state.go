@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"time"
 
 	"oriel/engine/info"
@@ -11,7 +10,7 @@ import (
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/wording"
+	"oriel/engine/internal/text"
 	"oriel/hands/wire"
 )
 
@@ -65,34 +64,41 @@ func tellOfPause(p *info.Playing, v session.View, mode string) {
 	if mode == info.ModeManual {
 		p.CutOff = stoprules.ByManual
 	}
-	if v.Played && !v.TakenOver && !p.OneOff && !p.Unsettled {
-		p.Game = cmp.Or(v.Pause.State, wire.GameRunning)
+	if !p.OneOff && !p.Unsettled {
+		p.Game = v.Game()
 	}
 }
 
 // Status is State, and the same as an answer: its id is the open session's, and its summary one status line.
 func (e *Engine) Status(by Actor) (info.State, Result) {
 	st := e.State()
-	said := wording.Status{Manual: st.Mode == info.ModeManual, Words: len(st.Words), Requests: len(st.Cards)}
 	var id int64
-	switch {
-	case st.Play != nil:
-		id, said.Title, said.Console = st.Play.ID, st.Play.Title, st.Play.Console
-		said.Now = wording.Now{Held: st.Play.Public, Paused: st.Play.Paused, Unconfirmed: st.Play.Release == store.Unconfirmed, Left: time.Duration(st.Play.SecondsLeft) * time.Second}
+	var parts []string
+	switch p, end := st.Play, st.LastEnd; {
+	case p != nil:
+		id, parts = p.ID, []string{
+			"Playing " + text.Quote(p.Title) + " on " + p.Console, pausePhrase(p.Pause, false),
+			holding(p.Public, p.Release == store.Unconfirmed), text.TimeLeft(time.Duration(p.SecondsLeft)*time.Second, true),
+		}
 	case st.Connecting != nil:
-		said.Connecting, said.Stage = st.Connecting.Console, st.Connecting.Name
-	case st.LastEnd != nil:
-		said.LastEnd, said.Unconfirmed = st.LastEnd.Reason, st.LastEnd.Unconfirmed()
+		parts = []string{"Connecting to " + st.Connecting.Console + " (" + st.Connecting.Name + ")"}
+	case end != nil:
+		parts = []string{
+			"No play session is open; the last one ended (" + end.Reason + ")", text.When(end.Unconfirmed(), "its release was not confirmed"),
+		}
+	default:
+		parts = []string{"No play session is open"}
 	}
 	for _, eye := range st.Eyes {
 		if eye.Recording != nil {
-			said.Recording = eye.Name
+			parts = append(parts, "recording "+eye.Name)
 		} else if eye.Open {
-			said.OpenEyes = append(said.OpenEyes, eye.Name)
+			parts = append(parts, "the eye "+eye.Name+" is open")
 		}
 	}
-	if st.Signals.StopSwitch.State != gate.Off {
-		said.StopSwitch = st.Signals.StopSwitch.State
-	}
-	return st, Result{ID: record.ID(id), Summary: said.Summary().For(e.reader(by))}
+	parts = append(parts, text.When(st.Mode == info.ModeManual, inManual),
+		text.When(st.Signals.StopSwitch.State != gate.Off, "the stop switch is "+st.Signals.StopSwitch.State),
+		text.When(len(st.Words) > 0, text.Count(len(st.Words), "usable word")),
+		text.When(len(st.Cards) > 0, text.Count(len(st.Cards), "request")+" waiting for "+text.Owner))
+	return st, Result{ID: record.ID(id), Summary: e.summary(by, text.StatusLine(parts...))}
 }

@@ -75,7 +75,9 @@ func (s *stop) pressed() stoprules.End {
 
 func (s *stop) stopPlay(why stoprules.End) {
 	s.released = s.play.Current()
-	s.did.EndedPlay = s.endPlay(why)
+	if s.did.EndedPlay = s.endPlay(why); s.did.EndedPlay {
+		s.did.Game = s.released.View().End.Game
+	}
 }
 
 func (s *stop) everything(why stoprules.End) {

@@ -7,7 +7,6 @@ import (
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/trace"
-	"oriel/engine/internal/wording"
 	"oriel/hands/cue"
 	"oriel/hands/pad"
 )
@@ -20,7 +19,7 @@ const (
 
 type (
 	// Sight says what a picture is worth.
-	Sight = wording.Sight
+	Sight = session.Sight
 	// A Parking is one camera's answer to being parked.
 	Parking = eyes.Parking
 )

@@ -198,7 +198,7 @@ var engineGroups = []group{
 	}},
 	{parts + "session/pause.go", engineTests, []mutant{
 		{"programs: no pause after a letting go", " || st.latest != in", ""},
-		{"programs: no pause when blind", "return nil, wording.PauseBlind", ""},
+		{"programs: no pause when blind", "return nil, PauseBlind", ""},
 		{"programs: a blocked pause refuses the sequence", "o.pause != nil && o.pause.Held()&blocked != 0", "false"},
 	}},
 	{parts + "settings/settings.go", engineTests, []mutant{

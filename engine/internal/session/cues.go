@@ -7,7 +7,6 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/internal/games"
-	"oriel/engine/internal/wording"
 	"oriel/hands/cue"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
@@ -28,7 +27,7 @@ func (s *Session) ResolveCues(ctx context.Context, written []cue.Cue, book pad.P
 // readyCues gives the patches of resolved cues their pixels, in place, and holds the cues to the limits of one set.
 func (s *Session) readyCues(ctx context.Context, cues []cue.Cue, book pad.Playbook) error {
 	if err := games.Recall(book, cues); err != nil {
-		return wording.Refuse(code.BadArgs, err)
+		return code.Refuse(code.BadArgs, err)
 	}
 	if err := s.cutPatches(ctx, cues); err != nil {
 		return err
@@ -46,7 +45,7 @@ func (s *Session) cutPatches(ctx context.Context, cues []cue.Cue) error {
 
 func refuseMistake(err error) error {
 	if mistake, ok := errors.AsType[*cue.Mistake](err); ok {
-		return wording.Refuse(code.BadArgs, mistake)
+		return code.Refuse(code.BadArgs, mistake)
 	}
 	return err
 }
@@ -56,8 +55,12 @@ func (sl *Slot) CutPatches(ctx context.Context, cues []cue.Cue) error {
 	if s, err := sl.Open(); err == nil {
 		return s.cutPatches(ctx, cues)
 	}
-	if cue.CutPatches(cues, func([]cue.Patch) ([]cue.Patch, error) { return nil, wording.PatchNeedsPlay() }) != nil {
-		return wording.PatchNeedsPlay()
+	if cue.CutPatches(cues, func([]cue.Patch) ([]cue.Patch, error) { return nil, patchNeedsPlay() }) != nil {
+		return patchNeedsPlay()
 	}
 	return nil
+}
+
+func patchNeedsPlay() error {
+	return code.Refusef(code.BadArgs, "A new patch is cut from a picture of the game that is being played, and none is.")
 }

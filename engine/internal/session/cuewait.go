@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"oriel/engine/internal/changes"
+	"oriel/engine/internal/presence"
 	"oriel/engine/internal/trace"
-	"oriel/engine/internal/wording"
 	"oriel/hands/cue"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
@@ -68,15 +68,15 @@ func RangeOf(label string, read wire.Tried) *trace.Range {
 func (n News) Wakes(conversation string, cueWait *CueWait) string {
 	if cueWait == nil {
 		if _, due := n.Untold(conversation); due {
-			return wording.WokePlayed
+			return presence.WokePlayed
 		}
 		return ""
 	}
 	switch seen, err := cueWait.Result(); {
 	case seen != nil && !seen.TimedOut:
-		return wording.WokeByCue
+		return presence.WokeByCue
 	case seen != nil || err != nil:
-		return wording.WokeByTime
+		return presence.WokeByTime
 	}
 	return ""
 }

@@ -9,7 +9,6 @@ import (
 	"oriel/engine/internal/changes"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/trace"
-	"oriel/engine/internal/wording"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
@@ -51,7 +50,7 @@ type Input struct {
 	seen      *wire.Seen // the picture after the steps, until it is told
 	noPicture error
 	told      told
-	pausing   wording.Pausing
+	pausing   Pausing
 	before    *Input // the last input, while this is
 	cause     string // of the engine's letting go
 	cutBy     *stoprules.End
@@ -232,9 +231,10 @@ func (st *state) finishHold(in *Input, ran wire.Ran) {
 // record puts what is known of an input in its row, in words that stay true if nothing more is ever written.
 func (st *state) record(in *Input) {
 	if in.row != 0 {
-		run := in.run()
-		run.Report.AtLeast = in.unsettled()
-		st.session.slot.Listener.InputNoted(in.row, run)
+		progress := st.progress(in)
+		progress.Run = in.run()
+		progress.Report.AtLeast = in.unsettled()
+		st.session.slot.Listener.InputNoted(in.row, progress)
 	}
 }
 
@@ -253,15 +253,15 @@ func (st *state) reportLatency(in *Input) {
 	}
 }
 
-func (in *Input) run() wording.Run {
-	run := wording.Run{
+func (in *Input) run() Run {
+	run := Run{
 		Steps: in.steps, Count: len(in.Program.Moves), Length: in.Program.Duration(), Cause: in.cause, End: in.cutBy,
 		Reported: in.soFar.Elapsed, Report: in.trace.Whole(),
 	}
 	at := in.soFar
 	switch {
 	case in.ran == nil:
-		at.Ending, at.Elapsed = wording.StillRunning, time.Since(in.Began)
+		at.Ending, at.Elapsed = StillRunning, time.Since(in.Began)
 	case in.ran.Ending == "":
 		run.Report.AtLeast = true
 	default:
@@ -271,16 +271,35 @@ func (in *Input) run() wording.Run {
 	return run
 }
 
+// StillRunning is the ending of steps that have none yet.
+const StillRunning = "running"
+
+// A Run is one sequence and how far it has got.
+type Run struct {
+	Steps         string // in one line
+	Count         int
+	Length        time.Duration
+	Ending        string // one of the hands', StillRunning, or empty when the hands never said
+	Step          int    // the step that is running or was cut short, from 1
+	Round, Rounds int    // of that step, if it has several
+	Elapsed       time.Duration
+	Reported      time.Duration // how long it had run when the hands last told of it
+	Report        trace.Report
+	Cause         string         // of the engine's letting go
+	End           *stoprules.End // of the session, if that cut it short
+}
+
 // Progress is how far an input has got.
 type Progress struct {
-	wording.Run
+	Run
 	Ran       wire.Ran // zero while the steps run
 	LatencyMS *float64
 	Complete  bool
-	Pausing   wording.Pausing
+	Pausing   Pausing
 
 	Pause        wire.Pause // as the turn left it
 	Presses      wire.Presses
+	AskedPause   bool
 	PausePending bool // the steps are over, and the pause is being pressed or judged, or waits for the link
 
 	// Only from Tell.
@@ -299,6 +318,7 @@ func (st *state) progress(in *Input) Progress {
 	p := Progress{Run: in.run(), LatencyMS: in.latencyMS, Complete: changes.Closed(in.complete)}
 	p.Pausing = st.pausingOf(in)
 	p.Pause, p.PausePending = st.pause(), p.Pausing.PausePending
+	p.AskedPause = in.pause != nil
 	if p.Pausing.Resumed {
 		p.Presses.Resume = 1
 	}

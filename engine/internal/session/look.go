@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"oriel/engine/internal/wording"
+	"oriel/engine/code"
 	"oriel/hands/video"
 	"oriel/hands/wire"
 )
@@ -60,11 +60,11 @@ func (s *Session) Preview(ctx context.Context, look wire.Look) (wire.Seen, error
 	case end != nil:
 		return seen, end.Refusal()
 	case !asked:
-		return seen, wording.TooManyLooks()
+		return seen, code.Refusef(code.SlowDown, "Too many looks are under way. Look once at a time.")
 	case seen.Failure != nil:
-		return seen, wording.Refuse(seen.Failure.Code, seen.Failure)
+		return seen, code.Refuse(seen.Failure.Code, seen.Failure)
 	case len(seen.JPEG) == 0 && (wantsPicture(look) || seen.ID == 0):
-		return seen, wording.NoFrame(seen.Sight)
+		return seen, noFrame(seen.Sight)
 	}
 	return seen, nil
 }

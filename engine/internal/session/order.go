@@ -175,3 +175,9 @@ func screenWord(c cue.Cue) string {
 	}
 	return ""
 }
+
+func macroBlocked(macro string, blocked pad.Buttons) error {
+	instead := map[string]string{pad.PauseMacro: `Leave out "end": "pause"`, pad.ResumeMacro: `Send "resume": false`}[macro]
+	return code.Refusef(code.ButtonBlocked, "blocked_buttons forbids %s, which the macro %s presses, so none of the sequence ran.",
+		text.List(blocked.Names()), macro).ToAgent("%s, or save another %s with set_playbook.", instead, macro)
+}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"oriel/engine/internal/changes"
-	"oriel/engine/internal/wording"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
@@ -18,7 +17,7 @@ type pausing struct {
 
 	// Where no cue tells.
 	pauseView  *image.YCbCr // the screen once it had settled after the pause
-	pauseDoubt wording.PauseDoubt
+	pauseDoubt PauseDoubt
 	cueOffered bool
 }
 
@@ -91,9 +90,9 @@ func (s *Session) pauseAfter(in *Input) (timedOut bool) {
 		switch ending {
 		case wire.RanDone:
 		case wire.RanTimedOut:
-			in.pausing.PauseFailure = wording.PauseTimedOut
+			in.pausing.PauseFailure = PauseTimedOut
 		default:
-			in.pausing.PauseFailure = wording.PauseCutShort
+			in.pausing.PauseFailure = PauseCutShort
 		}
 		if ending == wire.RanDone && in.pausedCue == nil && st.pauseDoubt == "" {
 			in.pausing.OfferCue, st.cueOffered = !st.cueOffered, true
@@ -108,20 +107,20 @@ func (st *state) markComplete(in *Input) {
 }
 
 // sendPause is part of the input that asked for it, so whatever let go of that, or took over from it, forbids it.
-func (st *state) sendPause(in *Input) (*Input, wording.PauseFailure) {
+func (st *state) sendPause(in *Input) (*Input, PauseFailure) {
 	switch ending := in.ran.Ending; {
 	case st.paused:
 		return nil, ""
 	case st.last != in:
-		return nil, wording.PauseReplaced
+		return nil, PauseReplaced
 	case ending == wire.RanBlind:
-		return nil, wording.PauseBlind
+		return nil, PauseBlind
 	case st.over() || st.latest != in, ending != wire.RanDone && ending != wire.RanAborted && ending != wire.RanTimedOut:
-		return nil, wording.PauseCutShort
+		return nil, PauseCutShort
 	}
 	pause, err := st.send(Order{Program: *in.pause, epoch: st.epoch})
 	if err != nil {
-		return nil, wording.PauseRefused
+		return nil, PauseRefused
 	}
 	st.paused, st.pauseIn = true, pause
 	return pause, ""
@@ -140,10 +139,10 @@ func (st *state) resumeFor(o *Order) (paused bool) {
 func (st *state) checkPauses(o Order) error {
 	blocked := st.guardsInForce().Blocked
 	if resume := (pad.Program{Resume: o.Program.Resume}).Held(); resume&blocked != 0 {
-		return wording.MacroBlocked(pad.ResumeMacro, resume&blocked)
+		return macroBlocked(pad.ResumeMacro, resume&blocked)
 	}
 	if o.pause != nil && o.pause.Held()&blocked != 0 {
-		return wording.MacroBlocked(pad.PauseMacro, o.pause.Held()&blocked)
+		return macroBlocked(pad.PauseMacro, o.pause.Held()&blocked)
 	}
 	return nil
 }
@@ -156,7 +155,7 @@ func (st *state) correctPaused(in *Input) {
 	case in == st.pauseIn && failed:
 		st.paused = false
 	case in == st.pauseIn && ran.Ending != wire.RanDone:
-		st.pauseDoubt = wording.PauseUnfinished
+		st.pauseDoubt = PauseUnfinished
 	case in.Program.Resume != nil && failed && ran.Finished+ran.Step == 0:
 		st.paused = true
 	}
@@ -171,12 +170,12 @@ func (s *Session) awaitPause() {
 	}
 }
 
-func (st *state) pausingOf(in *Input) wording.Pausing {
+func (st *state) pausingOf(in *Input) Pausing {
 	p := in.pausing
 	switch {
 	case in.pause == nil || in.ran == nil || changes.Closed(in.complete):
 	case st.over():
-		p.PauseFailure = wording.PauseCutShort
+		p.PauseFailure = PauseCutShort
 	default:
 		p.PausePending = true
 	}

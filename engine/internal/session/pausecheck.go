@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"oriel/engine/internal/changes"
-	"oriel/engine/internal/wording"
 	"oriel/hands/cue"
 	"oriel/hands/pad"
 	"oriel/hands/video"
@@ -38,7 +37,7 @@ func (s *Session) CheckPause(ctx context.Context, book pad.Playbook) {
 		share, known := changedShare(view, s.glimpse(ctx))
 		s.with(func(st *state) {
 			if known && share > leftShare && st.pauseView == view {
-				st.pauseDoubt = wording.LeftPauseView
+				st.pauseDoubt = LeftPauseView
 			}
 		})
 	}
@@ -71,9 +70,9 @@ func (s *Session) watchPause(pause *Input, before *image.YCbCr) {
 		switch {
 		case err != nil || st.pauseIn != pause || !st.paused:
 		case seen.TimedOut:
-			st.pauseDoubt = wording.MovingAfterPause
+			st.pauseDoubt = MovingAfterPause
 		case seen.Screen == wire.ScreenUnchanged, seen.Screen == wire.ScreenUnknown && known && share < sameShare:
-			st.pauseDoubt = wording.PauseChangedNothing
+			st.pauseDoubt = PauseChangedNothing
 		default:
 			st.pauseView = view
 		}
@@ -109,4 +108,34 @@ func changedShare(a, b *image.YCbCr) (share float64, known bool) {
 		}
 	}
 	return float64(changed) / float64(a.Rect.Dx()*a.Rect.Dy()), true
+}
+
+// A PauseDoubt is what speaks against the belief that the game is paused.
+type PauseDoubt string
+
+const (
+	PauseChangedNothing PauseDoubt = "the pause changed nothing"
+	MovingAfterPause    PauseDoubt = "the screen kept moving"
+	PauseUnfinished     PauseDoubt = "the pause was cut short"
+	LeftPauseView       PauseDoubt = "the screen has changed since"
+)
+
+// A PauseFailure is why a pause that was asked for did not come about.
+type PauseFailure string
+
+const (
+	PauseCutShort PauseFailure = "the controller was let go first"
+	PauseRefused  PauseFailure = "the macro pause was blocked or not sent"
+	PauseBlind    PauseFailure = "there was no trustworthy frame"
+	PauseTimedOut PauseFailure = "the macro pause ran, but its cue never came true"
+	PauseReplaced PauseFailure = "another play took over"
+)
+
+// Pausing is what became of an input's resume and pause.
+type Pausing struct {
+	Resumed      bool
+	ResumeDoubt  PauseDoubt // as it stood before the resume
+	PausePending bool
+	PauseFailure PauseFailure
+	OfferCue     bool // the session's first pause, and no cue confirms it
 }

@@ -19,7 +19,6 @@ import (
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
@@ -164,8 +163,19 @@ type View struct {
 	Latency             Latency
 	End                 *End
 	Show
-	wording.Now
-	Controls pad.State // as Held, but with the owner's presses; for the owner's eyes
+	Held        pad.State
+	Unconfirmed bool
+	Left        time.Duration
+	Controls    pad.State // as Held, but with the owner's presses; for the owner's eyes
+}
+
+// Game is the state in which the agent's play has left the game. It is empty if she has not played,
+// or the owner has the controller.
+func (v View) Game() string {
+	if !v.Played || v.TakenOver {
+		return ""
+	}
+	return cmp.Or(v.Pause.State, wire.GameRunning)
 }
 
 // View reads the session.
@@ -180,7 +190,7 @@ func (s *Session) View() View {
 		Show: st.Show, TakenOver: st.driver != nil,
 	}
 	v.Controls, v.Pause, v.Played = st.status.Pad, st.pause(), st.last != nil
-	v.Now = wording.Now{Held: public(st.status), Paused: st.paused, PauseDoubt: st.pauseDoubt, Unconfirmed: v.Release == store.Unconfirmed, Left: st.expires - st.now()}
+	v.Held, v.Unconfirmed, v.Left = public(st.status), v.Release == store.Unconfirmed, st.expires-st.now()
 	if st.end != nil {
 		v.End = new(*st.end)
 	}

@@ -11,7 +11,6 @@ import (
 	"oriel/engine/internal/feed"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
-	"oriel/engine/internal/wording"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
@@ -27,7 +26,7 @@ type Listener interface {
 	LinkChanged(session int64, redialing bool)
 	HandsLetGo(session int64, cause, untold string) // untold is the conversation that has yet to hear of it, if any
 	ReleaseChanged(session int64, confirmed bool)
-	InputNoted(row int64, run wording.Run)
+	InputNoted(row int64, progress Progress)
 	TakeoverNoted(row int64, cause, detail string) // with no cause while it goes on
 	StillOpen(session int64) (written <-chan struct{})
 	InputMeasured(row int64, latencyMS float64)
