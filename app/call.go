@@ -14,7 +14,9 @@ import (
 	"oriel/app/internal/client"
 	"oriel/app/internal/config"
 	"oriel/engine"
+	"oriel/engine/lenient"
 	"oriel/handlers/door"
+	"oriel/hands/cue"
 )
 
 func callCommand() *cobra.Command {
@@ -87,7 +89,7 @@ With an action, --help lists its arguments. The actions:` + actionList(),
 // describeAction prints an action's part of the catalogue, if there is such an action.
 func describeAction(command *cobra.Command, name string) bool {
 	entries := door.Catalogue()
-	i := slices.IndexFunc(entries, func(e door.Entry) bool { return door.Fold(e.Name) == door.Fold(name) })
+	i := slices.IndexFunc(entries, func(e door.Entry) bool { return cue.Fold(e.Name) == cue.Fold(name) })
 	if i < 0 {
 		return false
 	}
@@ -139,7 +141,7 @@ func callArguments(typed []string, stdin io.Reader) (args json.RawMessage, err e
 			return nil, err
 		}
 	}
-	args, err = door.ReadJSON(text)
+	args, err = lenient.JSON(text)
 	if err != nil {
 		return nil, fmt.Errorf(`ARGS_JSON is %w. Put it in single quotes, as in '{"steps": [{"tap": "cross"}]}'`, err)
 	}

@@ -22,6 +22,7 @@ import (
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/handlers/door"
+	"oriel/hands/cue"
 	"oriel/hands/pad"
 	"oriel/hands/practice"
 )
@@ -86,7 +87,7 @@ type demo struct {
 
 func (d *demo) chooseGame() error {
 	game := practice.Named(d.title)
-	if game == practice.Lantern && door.Fold(d.title) != door.Fold(game) {
+	if game == practice.Lantern && cue.Fold(d.title) != cue.Fold(game) {
 		return fmt.Errorf("--title: the demo plays Lantern or Ember, not %q", d.title)
 	}
 	if game == practice.Lantern && d.noCues {
@@ -142,8 +143,8 @@ func (d *demo) open(ctx context.Context) error {
 	if _, err := d.door.Must(ctx, client.Call{Action: "status"}, &state); err != nil {
 		return err
 	}
-	names := func(text, name string) bool { return strings.Contains(door.Fold(text), door.Fold(name)) }
-	if open := state.Play; open != nil && (!names(open.Title, d.title) || door.Fold(open.Console) != door.Fold(d.console)) {
+	names := func(text, name string) bool { return strings.Contains(cue.Fold(text), cue.Fold(name)) }
+	if open := state.Play; open != nil && (!names(open.Title, d.title) || cue.Fold(open.Console) != cue.Fold(d.console)) {
 		return fmt.Errorf("%s is open on %s, and one session runs at a time", open.Title, open.Console)
 	} else if open != nil {
 		d.session = door.ID(open.ID).String()

@@ -68,9 +68,9 @@ func (e *Engine) SetPlaybook(ctx context.Context, by Actor, title string, change
 			return nil, code.Refusef(code.BadArgs, `Give cues or macros, each an object by name. Example: "macros": {"jump": [{"ms": 300, "buttons": ["cross"]}]}`)
 		}
 		write, err := t.SetEntries(title, change, func(patch cue.Patch) (cue.Patch, error) {
-			one := cue.Cue{Like: []cue.Patch{patch}}
-			err := e.play.CutPatches(ctx, []cue.Cue{one})
-			return one.Like[0], err
+			patches := []cue.Patch{patch}
+			err := e.play.CutPatches(ctx, []cue.Cue{{Ask: cue.Like{Patches: patches}}})
+			return patches[0], err
 		})
 		return func(tx *store.Tx) (Result, error) {
 			if err := e.unpaused(by); err != nil {

@@ -107,7 +107,7 @@ func TestWhatLetsGoForbidsThePause(t *testing.T) {
 			inHouse(t, func(h *house) {
 				h.want("", h.solo(30))
 				in := h.written(`{"steps": [{"tap": "up"}], "end": "pause"}`)
-				in.Wait, in.Until = true, &cue.Cue{Rumble: true} // which keeps the picture, and so the pause, waiting
+				in.Wait, in.Until = true, &cue.Cue{Ask: cue.Rumble} // which keeps the picture, and so the pause, waiting
 				answered := meanwhile(func() Answer { return h.inputAs(context.Background(), h.pippa, in) })
 				stop(h)
 				if a := answered(); !strings.Contains(a.Summary, "NOT paused") {
@@ -314,7 +314,7 @@ func TestAPlaybookIsLoggedAndOutlivesARestart(t *testing.T) {
 		saved, err := h.Playbook("  ＬＡＮＴＥＲＮ ")
 		games, _ := h.Games()
 		rows := h.rows(kind.Playbook)
-		if err != nil || saved.Cues["dark"].Color != "black" || len(games) != 1 || games[0].Cues != 1 || len(rows) != 1 || !strings.Contains(rows[0].Detail, "added dark") {
+		if err != nil || saved.Cues["dark"].Describe().Color != "black" || len(games) != 1 || games[0].Cues != 1 || len(rows) != 1 || !strings.Contains(rows[0].Detail, "added dark") {
 			t.Errorf("%+v (%v), listed as %+v, logged as %+v", saved, err, games, rows)
 		}
 	})

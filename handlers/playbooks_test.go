@@ -94,7 +94,7 @@ func TestAnEditKeepsItsPatchAndABadOneIsNamed(t *testing.T) {
 	}
 	h.dad.post("/playbooks/remove", "title", "Ember", "kind", "cue", "name", "beetle", "seen", info.EntriesVersion(h.entry("beetle"))).want(http.StatusBadRequest, "still uses")
 	save(logo, strings.Replace(logo.Text, "{", `{"above": 0.9, `, 1)).want(http.StatusSeeOther)
-	if after := must(h.Playbook("Ember")).Cues["logo"]; *after.Above != 0.9 || !reflect.DeepEqual(after.Like, before.Like) || h.entry("hop") != hop {
+	if after := must(h.Playbook("Ember")).Cues["logo"]; *after.Above != 0.9 || !reflect.DeepEqual(after.Ask, before.Ask) || h.entry("hop") != hop {
 		t.Errorf("the cue became %v, and the macro %v", h.entry("logo"), h.entry("hop"))
 	}
 }

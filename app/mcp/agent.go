@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"oriel/app/internal/client"
+	"oriel/engine/lenient"
 	"oriel/handlers/door"
 )
 
@@ -81,13 +82,13 @@ func (a *agent) call(ctx context.Context, action *door.Action, args json.RawMess
 
 // newCall moves Dad's word from a tool's arguments to the envelope.
 func newCall(action *door.Action, args json.RawMessage) client.Call {
-	args, _ = door.Without(args, "session") // the model is not offered it, so the server's own stands
+	args, _ = lenient.Without(args, "session") // the model is not offered it, so the server's own stands
 	call := client.Call{Action: action.Name, Args: args}
 	if action.Audience != door.Others {
 		return call
 	}
-	args, instruction := door.Without(args, "instruction")
-	args, publish := door.Without(args, "publish")
+	args, instruction := lenient.Without(args, "instruction")
+	args, publish := lenient.Without(args, "publish")
 	call.Args = args
 	if instruction != nil {
 		call.Instruction = instruction

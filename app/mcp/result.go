@@ -10,6 +10,7 @@ import (
 
 	"oriel/engine"
 	"oriel/engine/code"
+	"oriel/engine/lenient"
 	"oriel/handlers/door"
 )
 
@@ -93,7 +94,7 @@ var (
 
 func unsaid(data json.RawMessage, said []string) json.RawMessage {
 	for _, name := range said {
-		data, _ = door.Without(data, name)
+		data, _ = lenient.Without(data, name)
 	}
 	return data
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"oriel/engine"
+	"oriel/engine/lenient"
+	"oriel/hands/cue"
 )
 
 // An Audience is who could see what an action does.
@@ -63,7 +65,7 @@ type Listing struct {
 func Catalogue() []Entry {
 	entries := make([]Entry, len(actions))
 	for i, action := range actions {
-		entries[i] = Entry{*action, new(schemaWriter).object(action.args)}
+		entries[i] = Entry{*action, lenient.Schema(action.args)}
 	}
 	return entries
 }
@@ -71,14 +73,14 @@ func Catalogue() []Entry {
 var byName = func() map[string]*Action {
 	index := map[string]*Action{}
 	for _, action := range actions {
-		index[Fold(action.Name)] = action
+		index[cue.Fold(action.Name)] = action
 	}
 	return index
 }()
 
 // Find looks an action up by its name in any letter case.
 func Find(name string) (*Action, error) {
-	if action := byName[Fold(name)]; action != nil {
+	if action := byName[cue.Fold(name)]; action != nil {
 		return action, nil
 	}
 	var names []string
@@ -86,10 +88,10 @@ func Find(name string) (*Action, error) {
 		names = append(names, action.Name)
 	}
 	hint := "GET /actions lists them, and POST /actions/{name} calls one"
-	if meant := nearest(strings.Trim(name, "/"), names); meant != "" {
+	if meant := lenient.Nearest(strings.Trim(name, "/"), names); meant != "" {
 		hint = "The nearest is POST /actions/" + meant
 	}
-	return nil, refusal(codeUnknownAction, "There is no action %s. %s.", quote(name), hint)
+	return nil, refusal(codeUnknownAction, "There is no action %s. %s.", cue.Quote(name), hint)
 }
 
 // Once reports whether the action needs a request id.
@@ -103,7 +105,7 @@ func (a *Action) BareExample() string {
 // declare binds an action to its argument type and to the function that does it.
 func declare[Args any](a Action, example string, run func(call, *Args) (engine.Result, error)) *Action {
 	a.Example, a.args = json.RawMessage(example), reflect.TypeFor[Args]()
-	a.fromBody, a.fromArgs = placesOf(a.args)
+	a.fromBody, a.fromArgs = lenient.Places(reflect.TypeFor[envelope](), a.args)
 	a.run = func(c call, args any) (engine.Result, error) {
 		return run(c, args.(*Args))
 	}

@@ -2,20 +2,20 @@ package door
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
 	"reflect"
+	"strings"
 	"time"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"oriel/engine/code"
+	"oriel/engine/lenient"
 	"oriel/handlers/internal/front"
+	"oriel/hands/cue"
 )
 
 // A bodyLimit is how much of a body is read, and how long it is waited for.
@@ -26,12 +26,13 @@ type bodyLimit struct {
 
 var (
 	callBody  = bodyLimit{1 << 20, 10 * time.Second}
-	briefBody = bodyLimit{15 << 10, 10 * time.Second}       // too small to wait for a turn
-	stopBody  = bodyLimit{15 << 10, 100 * time.Millisecond} // it only says who is stopping
+	briefBody = bodyLimit{15 << 10, 10 * time.Second}       // It is so small that it need not wait for a turn.
+	stopBody  = bodyLimit{15 << 10, 100 * time.Millisecond} // It only says who is stopping.
 )
 
 const (
-	maxRefused = 4000 // bytes of a refused call's arguments that its receipt keeps
+	maxRefused = 4000   // A receipt keeps this many bytes of a refused call's arguments.
+	maxValues  = 50_000 // The longest sequence, with every field filled in, has fewer values.
 
 	envelopeExample = `{"actor": {"name": "pippa"}, "request_id": "7f3a", "args": {}}`
 )
@@ -45,9 +46,9 @@ type envelope struct {
 	Heard       []ID            `json:"heard,omitempty"`
 	Args        json.RawMessage `json:"args,omitempty"`
 
-	size     int      // of the body
-	ignored  []string // fields that are none of Oriel's
-	bothZero bool     // a colour cue's above and below were taken for fillers
+	size     int      // This is the length of the body.
+	ignored  []string // These fields are none of Oriel's.
+	bothZero bool     // A colour cue's above and below were taken for fillers.
 }
 
 // SurfaceMCP is the surface of `oriel mcp`, whose model never sees the argument session.
@@ -59,6 +60,15 @@ type Caller struct {
 	Brain        string `json:"brain,omitempty"`
 	Conversation string `json:"conversation,omitempty"`
 	Surface      string `json:"surface,omitempty"`
+}
+
+// ReadJSON takes a name alone too.
+func (c *Caller) ReadJSON(raw json.RawMessage) error {
+	if raw = lenient.Unwrap(raw); raw[0] == '"' {
+		return lenient.Read(raw, &c.Name)
+	}
+	type fields Caller
+	return lenient.Read(raw, (*fields)(c))
 }
 
 func (e envelope) heard() []int64 {
@@ -83,19 +93,19 @@ func readEnvelope(w http.ResponseWriter, r *http.Request, action *Action, limit 
 	if err != nil {
 		return sent, err
 	}
-	text, err := ReadJSON(body)
+	text, err := lenient.JSON(body)
 	if err != nil {
 		sent.Args = bytes.ToValidUTF8(body[:min(len(body), maxRefused)], []byte("\ufffd"))
 		return sent, refusal(code.BadArgs, "The body is %s. Example: %s", err, envelopeExample)
 	}
-	if Blank(text) {
+	if lenient.Blank(text) {
 		return sent, nil
 	}
-	ignored, wrong := readTop(text, reflect.ValueOf(&sent).Elem(), action.fromBody)
-	if wrong != nil {
-		return sent, wrong.refusal("The body", envelopeExample)
+	var reader lenient.Reader
+	if err := reader.Top(text, &sent, action.fromBody); err != nil {
+		return sent, badArgs(err, "The body", envelopeExample)
 	}
-	sent.size, sent.ignored = len(body), ignored
+	sent.size, sent.ignored = len(body), reader.Ignored
 	return sent, nil
 }
 
@@ -108,19 +118,30 @@ func (e *envelope) readArgs(ctx context.Context, action *Action, memory *share) 
 	if e.Actor.Surface == SurfaceMCP {
 		example = action.BareExample()
 	}
-	var counted tally
-	if wrong := counted.count(raw, 0); wrong != nil {
-		return nil, wrong.refusal("args", example)
+	values, err := lenient.Count(raw, maxValues)
+	if err != nil {
+		return nil, badArgs(err, "args", example)
 	}
-	if err := memory.take(ctx, e.size, counted.values); err != nil {
+	if err := memory.take(ctx, e.size, values); err != nil {
 		return nil, err
 	}
-	ignored, wrong := readTop(raw, args.Elem(), action.fromArgs)
-	if wrong != nil {
-		return nil, wrong.refusal("args", example)
+	var reader lenient.Reader
+	if err := reader.Top(raw, args.Interface(), action.fromArgs); err != nil {
+		return nil, badArgs(err, "args", example)
 	}
-	e.ignored, e.bothZero = append(e.ignored, ignored...), bothZero(raw)
+	e.ignored, e.bothZero = append(e.ignored, reader.Ignored...), reader.BothZero
 	return args.Interface(), nil
+}
+
+// badArgs words a reader's mistake as the engine words its own: "step 2, ms: …. Example: …".
+func badArgs(err error, whole, example string) error {
+	m, _ := errors.AsType[*cue.Mistake](err)
+	path := m.Path
+	if len(path) > 1 && path[0] == "steps" {
+		path, example = path[1:], stepExample
+	}
+	place := clip(cmp.Or(strings.Join(path, ", "), whole), 80)
+	return refusal(code.BadArgs, "%s: %s. Example: %s", place, m.Problem, cmp.Or(m.Example, example))
 }
 
 func readBody(w http.ResponseWriter, r *http.Request, limit bodyLimit) ([]byte, error) {
@@ -144,30 +165,3 @@ func readBody(w http.ResponseWriter, r *http.Request, limit bodyLimit) ([]byte, 
 }
 
 var errTooLarge = refusal(CodeTooLarge, "A call takes at most 1 MiB. Send less at a time.")
-
-// ReadJSON takes JSON as editors and shells save it, and reads nothing at all as {}.
-// The error completes the sentence "It is …".
-func ReadJSON(saved []byte) (json.RawMessage, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
-	if err != nil || !utf8.Valid(text) {
-		return nil, errors.New("not UTF-8 text")
-	}
-	text = bytes.TrimSpace(text)
-	if len(text) == 0 {
-		return json.RawMessage("{}"), nil
-	}
-	if json.Valid(text) {
-		return text, nil
-	}
-	if wrong, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(any))); ok {
-		before := bytes.ToValidUTF8(text[max(wrong.Offset-16, 0):wrong.Offset], nil)
-		return nil, errors.New("not JSON: " + wrong.Error() + ", at " + quote(string(before)) + lookalikes[text[max(wrong.Offset-1, 0)]])
-	}
-	return nil, errors.New("not JSON")
-}
-
-// lookalikes name what passes for JSON elsewhere, by the byte at which it gives itself away.
-var lookalikes = map[byte]string{
-	'`': " (leave out the code fence)", '/': " (JSON has no comments)", '\'': " (JSON takes double quotes)",
-	']': " (look for a comma before it)", '}': " (look for a comma before it)", "“"[0]: " (JSON takes straight quotes)",
-}

@@ -2,10 +2,10 @@ package door
 
 import (
 	"encoding/json"
-	"reflect"
 	"strings"
 
 	"oriel/engine"
+	"oriel/engine/lenient"
 	"oriel/hands/cue"
 	"oriel/hands/video"
 )
@@ -22,15 +22,15 @@ type lookArgs struct {
 // moments is a count, for which true is as many as fit.
 type moments int
 
-func (m *moments) read(raw json.RawMessage) *mistake {
-	switch strings.ToLower(scalar(raw)) {
+func (m *moments) ReadJSON(raw json.RawMessage) error {
+	switch strings.ToLower(lenient.Scalar(raw)) {
 	case "true":
 		*m = video.MaxMoments
 		return nil
 	case "false":
 		return nil
 	}
-	return read(raw, reflect.ValueOf((*int)(m)).Elem())
+	return lenient.Read(raw, (*int)(m))
 }
 
 func look(c call, a *lookArgs) (engine.Result, error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"oriel/engine"
+	"oriel/engine/lenient"
 )
 
 const (
@@ -19,7 +20,7 @@ type paging struct {
 
 func (p paging) limit() (int, error) {
 	if p.Limit < 0 {
-		return 0, mistaken("%d is less than 1", p.Limit).refusal("limit", `{"limit": 20}`)
+		return 0, badArgs(lenient.Mistakef("%d is less than 1", p.Limit), "limit", `{"limit": 20}`)
 	}
 	return min(cmp.Or(p.Limit, defaultPage), maxPage), nil
 }

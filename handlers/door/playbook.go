@@ -1,11 +1,8 @@
 package door
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"sort"
 	"strings"
@@ -134,34 +131,12 @@ func sized[T any](entries map[string]T) (list []sizedEntry) {
 
 type setPlaybookArgs struct {
 	Title  string                 `json:"title,omitempty" jsonschema:"The game (the open one)."`
-	Cues   map[string]*savedCue   `json:"cues,omitempty" jsonschema:"Cues by name; null removes one, and a lone above or below adjusts it."`
+	Cues   map[string]*cue.Cue    `json:"cues,omitempty" jsonschema:"Cues by name; null removes one, and a lone above or below adjusts it."`
 	Macros map[string]*[]pad.Step `json:"macros,omitempty" jsonschema:"Lists of steps by name. pause and resume replace the tap of options."`
 }
 
-// A savedCue is a cue, or only those fields of the saved one that are to change.
-type savedCue cue.Cue
-
-func (c *savedCue) read(raw json.RawMessage) *mistake {
-	var given cue.Cue
-	raw = unwrap(raw)
-	if readObject(raw, reflect.ValueOf(&given).Elem()) != nil || given.Kind() != cue.KindName ||
-		given.Box == nil && given.ForMS == nil && cmp.Or(given.Above, given.Below, given.Tolerance) == nil {
-		return readCue(raw, (*cue.Cue)(c))
-	}
-	name := given.Name
-	given.Name = cmp.Or(name, "saved") // its zeros mean what they do beside a name
-	wrong := dropFillers(&given, raw)
-	given.Name = name
-	*c = savedCue(given)
-	return wrong
-}
-
 func setPlaybook(c call, a *setPlaybookArgs) (engine.Result, error) {
-	cues := map[string]*cue.Cue{}
-	for name, written := range a.Cues {
-		cues[name] = (*cue.Cue)(written)
-	}
-	return c.SetPlaybook(c.ctx, c.by, a.Title, engine.PlaybookChange{Cues: cues, Macros: a.Macros})
+	return c.SetPlaybook(c.ctx, c.by, a.Title, engine.PlaybookChange{Cues: a.Cues, Macros: a.Macros})
 }
 
 // withBrief adds the brief to a conversation's first answer in a session, in the room that is left.

@@ -28,7 +28,7 @@ func TestEachConversationIsBriefedOnce(t *testing.T) {
 	fresh := with(`{}`)
 	fresh.Actor = door.Caller{Name: "pippa", Conversation: "next"}
 	brief := dataOf[briefed](t, h.call("list_words", fresh)).Brief
-	if got, want := fmt.Sprint(brief), "&{Lantern Cross picks things up. <nil> [dark] [hop] 0 Find the key [line 2 line 3 line 4 line 5 line 6] false}"; got != want {
+	if got, want := fmt.Sprint(brief), "&{Lantern Cross picks things up. <nil> [dark] [hop] 0 Find the key [line 2 line 3 line 4 line 5 line 6] false <nil>}"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	if again := dataOf[briefed](t, h.call("status", fresh)).Brief; again != nil {
@@ -115,7 +115,7 @@ func TestAThresholdIsChangedBySendingTheCueAgain(t *testing.T) {
 	for i, fields := range []string{"," + first, "," + strings.Trim(string(shown), "{}"), `, "name": "Lamp"`, ""} {
 		h.do("set_playbook", fmt.Sprintf(`{"title": "Lantern", "cues": {"lamp": {"above": 0.%d %s}}}`, i+1, fields))
 		now, _ := h.Playbook("Lantern")
-		if got := now.Cues["lamp"]; *got.Above != float64(i+1)/10 || !reflect.DeepEqual(got.Like, saved.Cues["lamp"].Like) {
+		if got := now.Cues["lamp"]; *got.Above != float64(i+1)/10 || !reflect.DeepEqual(got.Ask, saved.Cues["lamp"].Ask) {
 			t.Errorf("with %q it became %v", fields, now.Entries())
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"oriel/engine"
 	"oriel/engine/kind"
-	"oriel/handlers/door"
+	"oriel/engine/lenient"
 	"oriel/hands/need"
 )
 
@@ -125,9 +125,9 @@ func TestWhatIsUnclearIsRefusedByStepAndField(t *testing.T) {
 func TestWhatOnlyLooksLikeJSONIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"```json\n{}\n```": "code fence", "// play\n{}": "no comments", `{'ms': 80}`: "double quotes",
-		`{“ms”: 80}`: "straight quotes", `{"ms": 80,}`: "a comma", `{"ms": 80`: "unexpected end",
+		`{“ms”: 80,}`: "straight quotes", `{"ms": 80,}`: "a comma", `{"ms": 80`: "unexpected end",
 	} {
-		if _, err := door.ReadJSON([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := lenient.JSON([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want a word of %s", text, err, want)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"oriel/engine"
 	"oriel/engine/code"
 	"oriel/engine/info"
+	"oriel/engine/lenient"
+	"oriel/hands/cue"
 )
 
 func status(c call, _ *noArgs) (engine.Result, error) {
@@ -57,10 +59,10 @@ func getSettings(c call, a *settingsArgs) (engine.Result, error) {
 	if err != nil {
 		return engine.Result{}, err
 	}
-	if key := Fold(a.Key); key != "" {
-		settings = slices.DeleteFunc(settings, func(s info.Setting) bool { return Fold(s.Key) != key })
+	if key := cue.Fold(a.Key); key != "" {
+		settings = slices.DeleteFunc(settings, func(s info.Setting) bool { return cue.Fold(s.Key) != key })
 		if len(settings) == 0 {
-			return engine.Result{}, refusal(code.UnknownSetting, "There is no setting %s. Leave key out to list them all.", quote(a.Key))
+			return engine.Result{}, refusal(code.UnknownSetting, "There is no setting %s. Leave key out to list them all.", cue.Quote(a.Key))
 		}
 	}
 	return pageByPlace(c, a.paging, "setting", settings)
@@ -73,7 +75,7 @@ type settingArgs struct {
 
 func setSetting(c call, a *settingArgs) (engine.Result, error) {
 	if a.Value == nil {
-		return engine.Result{}, mistaken("it is missing").refusal("value", `{"key": "blocked_buttons", "value": "ps"}`)
+		return engine.Result{}, badArgs(lenient.Mistakef("it is missing"), "value", `{"key": "blocked_buttons", "value": "ps"}`)
 	}
 	return c.SetSetting(c.by, a.Key, string(*a.Value))
 }
@@ -98,7 +100,7 @@ type notesArgs struct {
 
 func setNotes(c call, a *notesArgs) (engine.Result, error) {
 	if a.Text == nil { // taking that for empty would erase them
-		return engine.Result{}, mistaken("it is missing").refusal("text", `{"title": "Lantern", "text": "Cross picks things up."}`)
+		return engine.Result{}, badArgs(lenient.Mistakef("it is missing"), "text", `{"title": "Lantern", "text": "Cross picks things up."}`)
 	}
 	return c.SetNotes(c.by, a.Title, *a.Text)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"oriel/engine/info"
+	"oriel/engine/lenient"
 )
 
 // R6. What has no room in an answer is counted there, and can be had with another call.
@@ -72,7 +73,7 @@ func fitData(data json.RawMessage, unheard []info.Coaching, send func([]info.Coa
 
 // leaveOut is the last resort for data that is no list: its largest fields go, and left_out names them.
 func leaveOut(data json.RawMessage) json.RawMessage {
-	fields := maps.Collect(members(data))
+	fields := maps.Collect(lenient.Members(data))
 	var gone []string
 	for len(data) > maxData-coachingFrame {
 		largest := slices.MaxFunc(slices.Sorted(maps.Keys(fields)), func(a, b string) int { return len(fields[a]) - len(fields[b]) })

@@ -2,12 +2,12 @@ package door
 
 import (
 	"encoding/json"
-	"reflect"
 	"strconv"
 	"strings"
 	"time"
 
 	"oriel/engine"
+	"oriel/engine/lenient"
 )
 
 // An ID names a row. It is written as a string, and read as a string or a number.
@@ -17,11 +17,12 @@ func (id ID) String() string { return strconv.FormatInt(int64(id), 10) }
 
 func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
 
-func (id *ID) read(raw json.RawMessage) *mistake {
-	word := scalar(raw)
+// ReadJSON takes a string or a number.
+func (id *ID) ReadJSON(raw json.RawMessage) error {
+	word := lenient.Scalar(raw)
 	n, err := strconv.ParseUint(strings.TrimSuffix(word, ".0"), 10, 63)
 	if err != nil && word != "" {
-		return mistaken("%s is not an id that Oriel gave", shown(raw))
+		return lenient.Not(raw, "an id that Oriel gave")
 	}
 	*id = ID(n)
 	return nil
@@ -30,11 +31,11 @@ func (id *ID) read(raw json.RawMessage) *mistake {
 // A wait is a number of seconds. True is the longest that any call waits, and so is anything longer.
 type wait float64
 
-func (w *wait) read(raw json.RawMessage) *mistake {
+func (w *wait) ReadJSON(raw json.RawMessage) error {
 	var seconds float64
 	var truth bool
-	if read(raw, reflect.ValueOf(&seconds).Elem()) != nil && read(raw, reflect.ValueOf(&truth).Elem()) != nil || seconds < 0 {
-		return mistaken("%s is not a number of seconds", shown(raw))
+	if lenient.Read(raw, &seconds) != nil && lenient.Read(raw, &truth) != nil || seconds < 0 {
+		return lenient.Not(raw, "a number of seconds")
 	}
 	if longest := engine.MaxWait.Seconds(); truth || seconds > longest {
 		seconds = longest
@@ -48,15 +49,15 @@ func (w wait) duration() time.Duration { return time.Duration(float64(w) * float
 // A settingValue is text as Dad would type it. A number, a truth or a list, as get_settings gives them, is turned into that.
 type settingValue string
 
-func (s *settingValue) read(raw json.RawMessage) *mistake {
-	words := []string{scalar(raw)}
-	raw = unwrap(raw)
+func (s *settingValue) ReadJSON(raw json.RawMessage) error {
+	words := []string{lenient.Scalar(raw)}
+	raw = lenient.Unwrap(raw)
 	switch raw[0] {
 	case '{':
-		return mistaken("%s is not a value", shown(raw))
+		return lenient.Not(raw, "a value")
 	case '[':
-		if wrong := readList(raw, reflect.ValueOf(&words).Elem()); wrong != nil {
-			return wrong
+		if err := lenient.Read(raw, &words); err != nil {
+			return err
 		}
 	}
 	*s = settingValue(strings.Join(words, ", "))

@@ -21,7 +21,7 @@ func TestAColourIsAtOneThingAndKeepsToIt(t *testing.T) {
 		show(500, enemy(120, 60), enemy(500, 32))               // though the other has grown
 		show(470, enemy(120, 60), enemy(470, 28))               // and it has leapt
 		show(120, enemy(120, 60), enemy(300, 28))               // it has gone
-		r := arm(t, Cue{Color: "#d02020"})
+		r := arm(t, Cue{Ask: Color{Color: "#d02020"}})
 		for i, frame := range throughH264(t, frames) {
 			if got := r.see(frame)[0]; !near(got.At, want[i], 180, 2) {
 				t.Errorf("%dp, frame %d: at %v, want %v", height, i, got.At, want[i]/640)
@@ -31,7 +31,7 @@ func TestAColourIsAtOneThingAndKeepsToIt(t *testing.T) {
 }
 
 func TestAChangeIsAtOneThing(t *testing.T) {
-	r := arm(t, Cue{Changed: true})
+	r := arm(t, Cue{Ask: Changed})
 	r.see(render(360, plain(navy)))
 	if got := r.see(render(360, plain(navy), block(100, 100, 40, 40, red), block(500, 100, 48, 48, red)))[0]; !near(got.At, 524, 124, 2) {
 		t.Errorf("at %v", got.At)

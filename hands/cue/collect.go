@@ -9,8 +9,8 @@ const (
 	// SettleTime is how long a view must stand to be collected.
 	SettleTime = 100 * time.Millisecond
 
-	flicker   = 0.004                  // of a box: a prompt that blinks or bobs is no new view
-	typePause = 600 * time.Millisecond // text that is being typed out pauses no longer
+	flicker   = 0.004                  // A prompt that blinks or bobs in this share of a box is no new view.
+	typePause = 600 * time.Millisecond // Text that is being typed out pauses no longer than this.
 )
 
 // A Verdict is what to do with the view in a frame.
@@ -18,8 +18,8 @@ type Verdict int
 
 const (
 	Skip    Verdict = iota
-	Add             // it is a new view
-	Replace         // it is the last view, more complete
+	Add             // It is a new view.
+	Replace         // It is the last view again, with more in it.
 )
 
 // A Collector picks out each different, settled view of a box.
@@ -27,10 +27,10 @@ type Collector struct {
 	scene         scene
 	resting, kept baseline
 	moved, keptAt time.Time
-	judged        uint64 // the serial of the last frame to get a verdict
+	judged        uint64 // This is the serial of the last frame to get a verdict.
 }
 
-// NewCollector has seen nothing yet.
+// NewCollector makes a Collector for one box.
 func NewCollector(box Box) *Collector {
 	return &Collector{resting: baseline{box: box}, kept: baseline{box: box}}
 }
@@ -40,7 +40,7 @@ func (c *Collector) See(m Moment, pressed time.Time) Verdict {
 	s := &c.scene
 	if !m.Repeat || s.serial == 0 {
 		s.show(m.Frame)
-		if share, _ := c.resting.measure(s); share > flicker || c.moved.IsZero() {
+		if c.resting.measure(s).value > flicker || c.moved.IsZero() {
 			c.resting.take(s)
 			c.moved = m.Time
 		}
@@ -49,7 +49,7 @@ func (c *Collector) See(m Moment, pressed time.Time) Verdict {
 		return Skip
 	}
 	c.judged = s.serial
-	share, _ := c.kept.measure(s)
+	share := c.kept.measure(s).value
 	verdict := Add
 	switch {
 	case c.keptAt.IsZero():

@@ -20,7 +20,6 @@ type detail struct {
 	across int       // tiles in a row
 	energy []float32 // of the pattern in each block of 2×2 tiles, at the place of its first
 	total  float32   // and in all of it
-	misses []float32 // room for each tile's
 }
 
 // A dot is a pixel's place along the drawing's axis, less the mean.
@@ -51,7 +50,6 @@ func newDetail(d *drawing, nature nature) *detail {
 	side := max(min(bounds.Dx(), bounds.Dy())/tilesDown, max(bounds.Dx(), bounds.Dy())/tilesAlong, 2)
 	t := &detail{drawing: d, across: bounds.Dx()/side + 2, axis: d.axis, bare: nature.bare}
 	tiles := t.across * (bounds.Dy()/side + 2)
-	t.misses = make([]float32, tiles)
 	counts, sums, squares := make([]float32, tiles), make([]float32, tiles), make([]float32, tiles)
 	for _, p := range d.pixels {
 		level, soft := float32(p.shade.minus(mean).dot(d.axis)), float32(p.soft.minus(softMean).dot(d.axis))
@@ -153,7 +151,7 @@ type difference struct {
 }
 
 //go:norace
-func (t *detail) compare(l *level, at image.Point) difference {
+func (t *detail) compare(l *level, at image.Point, room *[]float32) difference {
 	var sumY, sumCb, sumCr, stepY, stepCb, stepCr, squares, products float32
 	ownY, ownCb, ownCr, origin := float32(t.axis[0]), float32(t.axis[1]), float32(t.axis[2]), l.shade(at.X, at.Y).dot(t.axis)
 	ys, cbs, crs := l.y[at.Y*l.w+at.X:], l.cb[at.Y*l.w+at.X:], l.cr[at.Y*l.w+at.X:]
@@ -174,7 +172,10 @@ func (t *detail) compare(l *level, at image.Point) difference {
 	axis = axis.times(1 / max(step.dot(axis), 0.2))
 	byY, byCb, byCr, middle := float32(axis[0]), float32(axis[1]), float32(axis[2]), float32(mean.dot(axis))
 	var all, worst float32
-	clear(t.misses)
+	tiles := len(t.energy) + t.across + 1
+	misses := slices.Grow((*room)[:0], tiles)[:tiles]
+	*room = misses
+	clear(misses)
 	for i := range t.dots {
 		p := &t.dots[i]
 		j := int(p.y)*l.w + int(p.x)
@@ -186,10 +187,10 @@ func (t *detail) compare(l *level, at image.Point) difference {
 		} else {
 			continue
 		}
-		t.misses[p.tile], all = t.misses[p.tile]+miss*miss, all+miss*miss
+		misses[p.tile], all = misses[p.tile]+miss*miss, all+miss*miss
 	}
 	for i, energy := range t.energy {
-		worst = max(worst, t.block(t.misses, i)/energy)
+		worst = max(worst, t.block(misses, i)/energy)
 	}
 	level := mean.dot(t.axis) - origin
 	total := float64(max(t.total, 1))

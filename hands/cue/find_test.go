@@ -42,7 +42,7 @@ func TestAPatchIsFoundOverAnySceneryAtAnyQuality(t *testing.T) {
 				}
 			}
 		}
-		if absent > defaultAbove[KindLike] || present-absent < 0.1 {
+		if absent > likeAbove || present-absent < 0.1 {
 			t.Errorf("%dp: at least %v when there, and as much as %v with only its lookalikes", height, present, absent)
 		}
 	}
@@ -112,7 +112,7 @@ func FuzzAPatchMatchesWhereItWasCut(f *testing.F) {
 		if err != nil {
 			return
 		}
-		r := arm(t, Cue{Like: []Patch{patch}, Box: &crop}, Cue{Like: []Patch{patch}, Box: &Box{0.999, 0.999, 0.001, 0.001}})
+		r := arm(t, Cue{Ask: Like{Patches: []Patch{patch}}, Box: &crop}, Cue{Ask: Like{Patches: []Patch{patch}}, Box: &Box{0.999, 0.999, 0.001, 0.001}})
 		r.see(frames[0])
 		if got := r.see(frames[1])[0]; !got.True {
 			t.Errorf("%v", got.Value)

@@ -54,7 +54,7 @@ func (s *search) value(w *window, at image.Point, likeness float64) float64 {
 			w.spare.take(sharp, 0.5, 0.5, image.Pt(sharp.w, sharp.h))
 			sharp = &w.spare
 		}
-		diff = s.detail.compare(sharp, at)
+		diff = s.detail.compare(sharp, at, &w.misses)
 		if strokes = s.strokes(diff); !s.bare { // the colours of a fine pattern take in anything near their mean
 			strokes *= fade(0.45-diff.present, 0.25)
 		}

@@ -159,7 +159,7 @@ func TestATightPatchIsFoundAmongLookAlikesAtAnyParity(t *testing.T) {
 	}
 	for _, crop := range crops {
 		c := like(t, frame, crop)
-		c.Like[0].Crop[0], c.Like[0].Crop[1] = 0.9, 0.9 // so that it must be searched for
+		Patches(c)[0].Crop[0], Patches(c)[0].Crop[1] = 0.9, 0.9 // so that it must be searched for
 		if got := arm(t, c).see(frame)[0]; !got.True || !near(got.At, (crop[0]+crop[2]/2)*640, (crop[1]+crop[3]/2)*360, 2) {
 			t.Errorf("%.3f: %v at %v", crop, got.Value, got.At)
 		}
@@ -220,9 +220,9 @@ func TestACreatureIsFoundUnderATintAndFacingEitherWay(t *testing.T) {
 		frame := throughH264(t, []*image.YCbCr{render(height, layers...)})[0]
 		patch := like(t, frame, boxAt(25, 180, 40, 40))
 		for i, c := range cases {
-			patch.Box, patch.Facing = new(boxAt(90*float64(i), 150, 90, 100)), ""
+			patch.Box = new(boxAt(90*float64(i), 150, 90, 100))
 			same := patch
-			same.Facing = "Same"
+			same.Ask = Like{patch.Describe().Patches, "Same"}
 			got := arm(t, patch, same).see(frame)
 			if got[0].True != c.want || c.want && (got[0].Mirrored != c.turned || !near(got[0].At, 45+90.3*float64(i), 200, 2)) || got[1].Mirrored {
 				t.Errorf("%dp, %s: %+v at %v, and facing the same way %+v", height, c.name, got[0], got[0].At, got[1])

@@ -1,13 +1,11 @@
 package cue
 
-import "cmp"
-
 // A Part is how one of the cues within any, all or not reads.
 type Part struct {
 	Cue      string  `json:"cue"`
 	Value    float64 `json:"value"`
 	True     bool    `json:"true"`
-	Fired    bool    `json:"fired,omitempty"` // it made the whole true, which within not it does by being false
+	Fired    bool    `json:"fired,omitempty"` // It made the whole true. Within not, it does so by being false.
 	Mirrored bool    `json:"mirrored,omitempty"`
 }
 
@@ -28,27 +26,4 @@ func Widen(ranges []PartRange, parts []Part) (wider []PartRange) {
 		wider = append(wider, next)
 	}
 	return wider
-}
-
-// eachLeaf visits the cues within it that combine no others, with the nearest name above each.
-// decides is whether the node's truth is what made the whole true.
-func (n *node) eachLeaf(name string, decides bool, visit func(leaf *node, label string, fired bool)) {
-	name = cmp.Or(n.Name, name)
-	if n.parts == nil {
-		visit(n, cmp.Or(name, n.label), decides)
-	}
-	for _, part := range n.parts {
-		part.eachLeaf(name, decides && (part.last.True == n.last.True) != (n.kind == KindNot), visit)
-	}
-}
-
-// partsRead are the last readings of its leaves.
-func (n *node) partsRead() (parts []Part) {
-	// The name of the whole would tell its parts apart from nothing.
-	whole := *n
-	whole.Name = ""
-	whole.eachLeaf("", n.last.True, func(leaf *node, label string, fired bool) {
-		parts = append(parts, Part{label, leaf.last.Value, leaf.last.True, fired, leaf.last.Mirrored})
-	})
-	return parts
 }

@@ -3,6 +3,7 @@ package cue
 import (
 	"image"
 	"math"
+	"time"
 
 	"oriel/hands/internal/vector"
 )
@@ -95,6 +96,9 @@ type scene struct {
 	frame    *image.YCbCr
 	size     image.Point
 	serial   uint64 // counts frames from 1
+	time     time.Time
+	rumble   float64
+	meters   map[searchKey]meter // Cues that make the same search share these.
 	pyramids map[image.Rectangle]*pyramid
 	sums     []uint16 // room for a search
 	mask     mask     // and for finding blobs

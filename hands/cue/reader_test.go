@@ -30,8 +30,8 @@ func TestColourChangeAndStillnessThroughH264(t *testing.T) {
 			}
 			frames = append(frames, to)
 		}
-		r := arm(t, Cue{Box: new(boxAt(100, 310, 100, 16)), Color: "#d02020", Below: new(0.6)}, Cue{Box: new(boxAt(26, 306, 60, 24)), Changed: true},
-			Cue{Box: new(boxAt(0, 210, 640, 150)), StillMS: 400}, Cue{StillMS: 80}, Cue{Box: new(boxAt(230, 210, 400, 150)), Changed: true, Above: new(0.0)})
+		r := arm(t, Cue{Box: new(boxAt(100, 310, 100, 16)), Ask: Color{Color: "#d02020"}, Below: new(0.6)}, Cue{Box: new(boxAt(26, 306, 60, 24)), Ask: Changed},
+			Cue{Box: new(boxAt(0, 210, 640, 150)), Ask: Still{MS: 400}}, Cue{Ask: Still{MS: 80}}, Cue{Box: new(boxAt(230, 210, 400, 150)), Ask: Changed, Above: new(0.0)})
 		for i, frame := range throughH264(t, frames) {
 			got := r.see(frame)
 			share, centre := 1.0, 150.0
@@ -125,7 +125,7 @@ func TestCombinationsAndThresholds(t *testing.T) {
 }
 
 func TestByDefaultAColourIsTrueForABlobButNotForSpecks(t *testing.T) {
-	r := arm(t, Cue{Color: "#d02020"})
+	r := arm(t, Cue{Ask: Color{Color: "#d02020"}})
 	if r.see(render(360, plain(navy), block(50, 50, 8, 8, red)))[0].True || !r.see(render(360, plain(navy), block(50, 50, 12, 12, red)))[0].True {
 		t.Error("the default does not lie between 8 and 12 pixels a side")
 	}
@@ -138,7 +138,7 @@ func TestMainColoursWorkAsCues(t *testing.T) {
 		t.Fatalf("%v", swatches)
 	}
 	for i, share := range []float64{0.74, 0.25, 0.01} {
-		if got := arm(t, Cue{Color: swatches[i].Color}).see(frame)[0].Value; got != share || swatches[i].Share != share {
+		if got := arm(t, Cue{Ask: Color{Color: swatches[i].Color}}).see(frame)[0].Value; got != share || swatches[i].Share != share {
 			t.Errorf("%v reads %v, want %v", swatches[i], got, share)
 		}
 	}

@@ -2,6 +2,7 @@ package cue
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"image"
 	"math"
@@ -135,23 +136,24 @@ func throughH264(t testing.TB, frames []*image.YCbCr) []*image.YCbCr {
 
 func parse(t testing.TB, text string) Cue {
 	t.Helper()
-	c, err := Parse([]byte(text))
-	if err != nil {
+	var c Cue
+	if err := json.Unmarshal([]byte(text), &c); err != nil {
 		t.Fatal(err)
 	}
 	return c
 }
 
-func like(t testing.TB, frame *image.YCbCr, crops ...Box) (c Cue) {
+func like(t testing.TB, frame *image.YCbCr, crops ...Box) Cue {
 	t.Helper()
+	var patches []Patch
 	for _, crop := range crops {
 		patch, err := Cut(frame, Whole, crop)
 		if err != nil {
 			t.Fatal(err)
 		}
-		c.Like = append(c.Like, patch)
+		patches = append(patches, patch)
 	}
-	return c
+	return Cue{Ask: Like{Patches: patches}}
 }
 
 // A rig reads armed cues on frames that come 40 ms apart.

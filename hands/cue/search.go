@@ -95,6 +95,19 @@ func newSearch(sprite *sprite, nature nature, crop Box, frame, area image.Point)
 	return s
 }
 
+// bytes is a little more than the memory that the search takes, which is nearly all in its pixels.
+func (s *search) bytes() int {
+	const fixed, perProbe, perStroke = 32 << 10, 600, 120
+	size := fixed + perProbe*(len(s.fine.figure)+len(s.fine.outline)+len(s.fine.background))
+	for _, d := range s.drawings[s.sharpLevel : s.coarseLevel+1] {
+		size += perStroke * len(d.pixels)
+	}
+	if s.detail != nil {
+		size += perStroke * len(s.detail.dots)
+	}
+	return size
+}
+
 func (s *search) chooseLevels(sprite *sprite, area image.Point) {
 	_, figure := sprite.mean(0, 0, float64(sprite.w), float64(sprite.h))
 	halvable := func(n int, pixels, side float64) bool {

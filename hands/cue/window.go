@@ -11,6 +11,7 @@ type window struct {
 	levels [maxLevel + 1]level // the first is at the level that it was taken from
 	scaled level               // at the patch's own size, if that is smaller
 	sums   []float32           // room for scaling a row
+	misses []float32           // room for what each tile of a detail misses by
 	spare  level               // for one of them blurred, or without a tint
 }
 

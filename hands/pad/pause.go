@@ -39,7 +39,7 @@ func (c *compiler) pause() (Program, error) {
 }
 
 func (c *compiler) resume() ([]Move, error) {
-	return c.confirmed(ResumeMacro, cue.Cue{Not: &cue.Cue{Name: PausedCue}, ForMS: new(goneForMS)})
+	return c.confirmed(ResumeMacro, cue.Cue{Ask: cue.Not{Cue: &cue.Cue{Name: PausedCue}}, ForMS: new(goneForMS)})
 }
 
 // confirmed runs a macro, whole each time, until the goal follows it, and times out after the last try.

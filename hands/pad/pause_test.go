@@ -44,7 +44,7 @@ func TestTheCuePausedBoundsTheTries(t *testing.T) {
 		{"the longest macro", `[{"ms": 10000, "buttons": ["options"]}]`, pad.Never, 1, pad.TimedOut},
 	} {
 		steps := pad.Macro(c.macro)
-		b := pad.Playbook{Cues: map[string]cue.Cue{" Paused": {Color: "red"}}, Macros: map[string]pad.Macro{"pause": steps, "resume": steps}}
+		b := pad.Playbook{Cues: map[string]cue.Cue{" Paused": {Ask: cue.Color{Color: "red"}}}, Macros: map[string]pad.Macro{"pause": steps, "resume": steps}}
 		pause, err := b.CompilePause()
 		resume, resumeErr := b.Compile(pad.Sequence{Steps: []pad.Step{{Tap: "cross"}}}, true)
 		if err != nil || resumeErr != nil || !pause.Valid() || !resume.Valid() {
@@ -61,7 +61,7 @@ func TestTheCuePausedBoundsTheTries(t *testing.T) {
 }
 
 func TestAFirstUntilWaitsOutTheMenusFade(t *testing.T) {
-	steps := []pad.Step{{MS: new(900), Buttons: []string{"cross"}, Until: &cue.Cue{Changed: true}}}
+	steps := []pad.Step{{MS: new(900), Buttons: []string{"cross"}, Until: &cue.Cue{Ask: cue.Changed}}}
 	program, err := pad.Playbook{}.Compile(pad.Sequence{Steps: steps}, true)
 	if _, cross, _ := optionsPresses(program.Delayed(100*ms), pad.Never); err != nil || cross != 350*ms+frame {
 		t.Errorf("the step began at %s (%v)", cross, err)

@@ -67,14 +67,14 @@ func (c *compiler) program(s Sequence, resume bool) (Program, error) {
 }
 
 // shorthands are the words that hold a picture back. Where a cue is wanted they are one, unless the playbook has its own.
-var shorthands = map[string]cue.Cue{"changed": {Changed: true}, "settled": {StillMS: 250}}
+var shorthands = map[string]cue.Cue{"changed": {Ask: cue.Changed}, "settled": {Ask: cue.Still{MS: 250}}}
 
 // Resolve replaces the names in a cue.
 func (b Playbook) Resolve(written cue.Cue) (cue.Cue, error) { return b.shelf().resolve(written) }
 
 func (s *shelf) resolve(written cue.Cue) (cue.Cue, error) {
 	whole, err := s.resolver.Resolve(written)
-	if _, short := shorthands[fold(written.Name)]; err != nil && short && written.Kind() == cue.KindName {
+	if _, short := shorthands[fold(written.Name)]; err != nil && short && written.IsName() {
 		return written.Resolve(shorthands)
 	}
 	return whole, err

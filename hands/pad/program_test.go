@@ -19,7 +19,7 @@ const frame = 10 * ms
 // book has three cues, for which a scene answers by name.
 func book(t testing.TB) pad.Playbook {
 	t.Helper()
-	red := cue.Cue{Color: "red"}
+	red := cue.Cue{Ask: cue.Color{Color: "red"}}
 	b := pad.Playbook{Cues: map[string]cue.Cue{"a": red, "b": red, "c": red}}
 	const macros = `{"High Jump": [{"ms":30,"buttons":["x"]},{"ms":10}], "loop": [{"macro":"back"}], "back": [{"ms":1},{"macro":"LOOP"}],
 		"long": [{"ms":61000}], "wide": [{"macro":"high jump"},{"macro":"high jump"},{"macro":"high jump"}], "bad": [{"ms":1},{"tap":"jump"}]}`

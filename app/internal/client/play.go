@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"oriel/engine"
-	"oriel/handlers/door"
+	"oriel/engine/lenient"
 )
 
 const (
@@ -60,7 +60,7 @@ func (c *Client) OpenSession(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, brief := door.Without(answer.Data, "brief"); brief != nil {
+	if _, brief := lenient.Without(answer.Data, "brief"); brief != nil {
 		c.brief.Store(&brief)
 	}
 	return answer.ID, nil
@@ -68,14 +68,14 @@ func (c *Client) OpenSession(ctx context.Context) (string, error) {
 
 // Has reports whether args gives a field, under any spelling that the door takes.
 func Has(args json.RawMessage, name string) bool {
-	_, value := door.Without(args, name)
+	_, value := lenient.Without(args, name)
 	return value != nil
 }
 
 // With adds a field that args lacks, and keeps the rest as it was written.
 // Arguments that are no object reach the door unchanged.
 func With(args json.RawMessage, name string, value any) json.RawMessage {
-	rest, given := door.Without(args, name)
+	rest, given := lenient.Without(args, name)
 	if given != nil || rest[0] != '{' {
 		return args
 	}

@@ -100,18 +100,18 @@ func (p *emberPlayer) thenPause(s pad.Sequence) pad.Sequence {
 // endure keeps up a step until the next chapter begins or the fox falls.
 func endure(start []pad.Step, step pad.Step, next chapter) []pad.Step {
 	if start != nil { // after a fall, the bar is still empty for a moment
-		start = append(start, pad.Step{MS: ms(3 * time.Second), Until: &cue.Cue{Not: noHealth}})
+		start = append(start, pad.Step{MS: ms(3 * time.Second), Until: &cue.Cue{Ask: cue.Not{Cue: noHealth}}})
 	}
-	step.MS, step.Until = ms(24*time.Second), &cue.Cue{Any: []cue.Cue{*reached(next), *noHealth}}
+	step.MS, step.Until = ms(24*time.Second), &cue.Cue{Ask: cue.Any{Cues: []cue.Cue{*reached(next), *noHealth}}}
 	return append(start, step)
 }
 
 func (p *emberPlayer) listen(start ...pad.Step) pad.Sequence {
 	talk := pad.Step{Repeat: pad.Steps{rest(1200 * time.Millisecond), {Tap: "cross"}}, Times: 4}
 	if p.cues {
-		read := pad.Step{MS: ms(3 * time.Second), Until: &cue.Cue{Box: &speech, StillMS: 700}, OrGoOn: true}
+		read := pad.Step{MS: ms(3 * time.Second), Until: &cue.Cue{Box: &speech, Ask: cue.Still{MS: 700}}, OrGoOn: true}
 		talk = pad.Step{Repeat: pad.Steps{read, {Tap: "cross"}}, Times: 6, Until: reached(road), OrGoOn: true}
-		start = append(start, pad.Step{MS: ms(3 * time.Second), Until: &cue.Cue{Not: reached(road)}})
+		start = append(start, pad.Step{MS: ms(3 * time.Second), Until: &cue.Cue{Ask: cue.Not{Cue: reached(road)}}})
 	}
 	return pad.Sequence{Steps: append(start, talk), Collect: &speech}
 }

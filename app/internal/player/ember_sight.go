@@ -22,10 +22,10 @@ const (
 
 // What the hands watch for. The colours are those of the game's own cards.
 var (
-	beetleAhead = &cue.Cue{Name: "beetle", Box: &cue.Box{0.3, 0.7, 0.18, 0.1}, Color: "#9b30f0", Above: new(0.05)}
-	waspsAhead  = &cue.Cue{Name: "wasps", Box: &cue.Box{0.3, 0.45, 0.18, 0.27}, Color: "#ffe012", Above: new(0.03)}
-	arch        = &cue.Cue{Name: "arch", Box: &cue.Box{0, 0.3, 1, 0.55}, Color: "#2df08c", Above: new(0.002)}
-	noHealth    = &cue.Cue{Name: "no_health", Box: &cue.Box{0.11, 0.03, 0.045, 0.025}, Color: "#f23d4f", Below: new(0.3)}
+	beetleAhead = &cue.Cue{Name: "beetle", Box: &cue.Box{0.3, 0.7, 0.18, 0.1}, Ask: cue.Color{Color: "#9b30f0"}, Above: new(0.05)}
+	waspsAhead  = &cue.Cue{Name: "wasps", Box: &cue.Box{0.3, 0.45, 0.18, 0.27}, Ask: cue.Color{Color: "#ffe012"}, Above: new(0.03)}
+	arch        = &cue.Cue{Name: "arch", Box: &cue.Box{0, 0.3, 1, 0.55}, Ask: cue.Color{Color: "#2df08c"}, Above: new(0.002)}
+	noHealth    = &cue.Cue{Name: "no_health", Box: &cue.Box{0.11, 0.03, 0.045, 0.025}, Ask: cue.Color{Color: "#f23d4f"}, Below: new(0.3)}
 	speech      = cue.Box{0.08, 0.13, 0.67, 0.27}
 )
 
@@ -33,7 +33,7 @@ func dotX(c chapter) int { return 532 + 22*int(c) }
 
 func reached(c chapter) *cue.Cue {
 	box := cue.Box{float64(dotX(c)-4) / lookWidth, 11.0 / lookHeight, 8.0 / lookWidth, 8.0 / lookHeight}
-	return &cue.Cue{Name: [...]string{road: "road", reefs: "reefs", door: "door"}[c], Box: &box, Color: "#ffb45c", Above: new(0.5)}
+	return &cue.Cue{Name: [...]string{road: "road", reefs: "reefs", door: "door"}[c], Box: &box, Ask: cue.Color{Color: "#ffb45c"}, Above: new(0.5)}
 }
 
 // An emberScene is what the player makes of one picture of Ember.

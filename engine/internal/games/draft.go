@@ -35,11 +35,13 @@ func (d Draft) Ready(book Book, cut func(cue.Patch) (cue.Patch, error)) (change 
 		saved, found := book.Cues[cues[cue.Fold(name)]]
 		switch {
 		case written == nil:
-		case written.Kind() == cue.KindName && cue.Fold(cmp.Or(written.Name, name)) == cue.Fold(name):
+		case written.IsName() && cue.Fold(cmp.Or(written.Name, name)) == cue.Fold(name):
 			if !found {
 				return bookChange{}, nil, fmt.Errorf(`%s: the playbook has no cue of that name to adjust; write it out. Example: {"color": "#d02020", "above": 0.05}`, place(Cue, name))
 			}
-			written = new(adjusted(saved, *written))
+			if *written, err = adjusted(saved, *written); err != nil {
+				return bookChange{}, nil, cue.Within(err, place(Cue, name))
+			}
 		default:
 			if err := source.fill(Cue, name, []cue.Cue{*written}, Book{Cues: map[string]cue.Cue{name: saved}}); err != nil {
 				return bookChange{}, nil, err
@@ -61,17 +63,14 @@ func (d Draft) Ready(book Book, cut func(cue.Patch) (cue.Patch, error)) (change 
 }
 
 // adjusted is a saved cue with the fields that are given, alone or beside its name.
-func adjusted(saved, by cue.Cue) cue.Cue {
-	saved.Box, saved.ForMS, saved.Tolerance = cmp.Or(by.Box, saved.Box), cmp.Or(by.ForMS, saved.ForMS), cmp.Or(by.Tolerance, saved.Tolerance)
+// One end of a band leaves the other as it is, unless they would cross.
+func adjusted(saved, by cue.Cue) (cue.Cue, error) {
 	if band := saved.Above != nil && saved.Below != nil; band {
 		if above, below := cmp.Or(by.Above, saved.Above), cmp.Or(by.Below, saved.Below); *above < *below {
 			by.Above, by.Below = above, below
 		}
 	}
-	if by.Above != nil || by.Below != nil {
-		saved.Above, saved.Below = by.Above, by.Below
-	}
-	return saved
+	return saved.Adjusted(by)
 }
 
 // A patchSource finds the pixels for one draft's patches, in the book or in a picture.

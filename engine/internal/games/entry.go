@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"oriel/engine/lenient"
 	"oriel/hands/cue"
 	"oriel/hands/pad"
 )
@@ -89,12 +90,13 @@ func (e Entry) Removal() bookChange {
 
 // Parse reads the entry as it was typed.
 func (e Entry) Parse() (draft Draft, err error) {
-	if e.Kind == Macro {
+	raw, err := typedJSON(e.Text, maxEntryValues)
+	if err == nil && e.Kind == Macro {
 		draft.Macros = map[string]*[]pad.Step{e.Name: {}}
-		err = decodeEntry(straighten(e.Text), draft.Macros[e.Name])
-	} else {
+		err = lenient.Read(raw, draft.Macros[e.Name])
+	} else if err == nil {
 		draft.Cues = map[string]*cue.Cue{e.Name: {}}
-		err = decodeEntry(straighten(e.Text), draft.Cues[e.Name])
+		err = lenient.ReadSaved(raw, draft.Cues[e.Name])
 	}
 	if err != nil {
 		return Draft{}, fmt.Errorf("%s: %w", place(e.Kind, e.Name), err)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"oriel/engine/lenient"
 	"oriel/hands/cue"
 	"oriel/hands/pad"
 )
@@ -29,82 +30,111 @@ type imported struct {
 	bookChange
 }
 
-// readFile decodes one entry at a time, and stops at the first that passes a limit.
+// A file holds at most this many values, and each of its entries at most maxEntryValues.
+const maxFileValues, maxEntryValues = 1 << 20, 60_000
+
+// readFile builds one entry at a time, and stops at the first that passes a limit.
 func readFile(content string) (imported, error) {
-	read := imported{bookChange: newChange()}
-	var size int
-	file := struct {
-		Format int     `json:"oriel_playbook"`
-		Title  *string `json:"title"`
-		Notes  *string `json:"notes"`
-		Cues   members `json:"cues"`
-		Macros members `json:"macros"`
-	}{
-		Title: &read.Title, Notes: &read.Notes,
-		Cues: func(name string, raw []byte) error {
-			return add(read.Cues, Cue, name, raw, func(c cue.Cue) (cue.Cue, error) { return c, hasPixels([]cue.Cue{c}) })
-		},
-		Macros: func(name string, raw []byte) error {
-			return add(read.Macros, Macro, name, raw, func(steps []pad.Step) (pad.Macro, error) {
-				macro := pack(steps)
-				if size += len(macro); size > maxBookBytes {
-					return nil, errTooLarge
-				}
-				return macro, hasPixels(cuesIn(steps))
-			})
-		},
+	var file struct {
+		Format int             `json:"oriel_playbook"`
+		Title  string          `json:"title"`
+		Notes  string          `json:"notes"`
+		Cues   json.RawMessage `json:"cues,omitempty"`
+		Macros json.RawMessage `json:"macros,omitempty"`
 	}
-	raw := straighten(content)
-	_, err := weigh(raw)
+	raw, err := typedJSON(content, maxFileValues)
 	if err == nil {
-		err = decode(raw, &file)
+		err = lenient.Read(raw, &file)
 	}
 	if file.Format > fileFormat {
 		return imported{}, errors.New("that playbook is from a newer Oriel")
-	} else if err != nil {
+	}
+	read, size := imported{file.Title, file.Notes, newChange()}, 0
+	exact := hasOddName(file.Cues) || hasOddName(file.Macros)
+	if err == nil {
+		err = readEntries(file.Cues, Cue, exact, read.Cues, func(c cue.Cue) (cue.Cue, error) { return c, hasPixels([]cue.Cue{c}) })
+	}
+	if err == nil {
+		err = readEntries(file.Macros, Macro, exact, read.Macros, func(steps []pad.Step) (pad.Macro, error) {
+			if n := countSteps(steps); n > pad.MaxExpanded {
+				return nil, fmt.Errorf("it has %d steps, and the most is %d", n, pad.MaxExpanded)
+			}
+			macro := pack(steps)
+			if size += len(macro); size > maxBookBytes {
+				return nil, errTooLarge
+			}
+			return macro, hasPixels(cuesIn(steps))
+		})
+	}
+	if err != nil {
 		return imported{}, fmt.Errorf("that is no exported playbook: %w", err)
 	}
 	return read, nil
 }
 
-// members is given those of a JSON object in turn, so that no map holds them all.
-type members func(name string, value []byte) error
-
-func (visit members) UnmarshalJSON(object []byte) error {
-	reader := json.NewDecoder(bytes.NewReader(object))
-	if first, _ := reader.Token(); first != nil && first != json.Delim('{') {
-		return errors.New("cues and macros are each an object by name")
+// typedJSON tidies what was typed or saved, and refuses it before anything is built if it is too large.
+func typedJSON(typed string, mostValues int) (json.RawMessage, error) {
+	raw, err := lenient.JSON([]byte(typed))
+	if err != nil {
+		return nil, fmt.Errorf("it is %w", err)
 	}
-	for reader.More() {
-		token, _ := reader.Token() // the JSON is valid
-		name, _ := token.(string)
-		var value json.RawMessage
-		if err := reader.Decode(&value); err != nil {
-			return err
+	_, err = lenient.Count(raw, mostValues)
+	return raw, err
+}
+
+// hasOddName reports a name such as "none", whose uses the lenient reader would drop as fillers.
+func hasOddName(entries json.RawMessage) bool {
+	for name := range lenient.Members(entries) {
+		if lenient.PassesForOther(name) {
+			return true
 		}
-		if err := visit(name, value); err != nil {
-			return err
+	}
+	return false
+}
+
+// readEntries reads an object of entries by name. With exact, one that stands as Oriel wrote it is taken as it stands.
+func readEntries[Written, Kept any](object json.RawMessage, kind string, exact bool, into map[string]*Kept,
+	keep func(Written) (Kept, error)) error {
+	if object != nil && object[0] != '{' {
+		return fmt.Errorf("%ss are an object by name", kind)
+	}
+	for name, raw := range lenient.Members(object) {
+		if into[name] != nil {
+			return fmt.Errorf("%s is given twice", place(kind, name))
+		} else if len(into) == maxEntries {
+			return fmt.Errorf("it has over %d %ss", maxEntries, kind)
+		}
+		written := new(Written)
+		_, err := lenient.Count(raw, maxEntryValues)
+		if bytes.Count(raw, []byte("<"))+bytes.Count(raw, []byte(">"))+bytes.Count(raw, []byte("&")) > maxBookBytes/6 {
+			err = errTooLarge // Each of these is stored as six bytes.
+		}
+		if err == nil && (!exact || !readExactly(raw, written)) {
+			written = new(Written)
+			err = lenient.Read(raw, written)
+		}
+		if err == nil {
+			into[name] = new(Kept)
+			*into[name], err = keep(*written)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", place(kind, name), err)
 		}
 	}
 	return nil
 }
 
-func add[Written, Kept any](entries map[string]*Kept, kind, name string, raw []byte, keep func(Written) (Kept, error)) error {
-	if entries[name] != nil {
-		return fmt.Errorf("%s is given twice", place(kind, name))
-	} else if len(entries) == maxEntries {
-		return fmt.Errorf("it has over %d %ss", maxEntries, kind)
+func readExactly(raw json.RawMessage, into any) bool {
+	err := json.Unmarshal(raw, into)
+	return err == nil && oneLine(into) == oneLine(raw)
+}
+
+func countSteps(steps []pad.Step) int {
+	n := len(steps)
+	for _, step := range steps {
+		n += countSteps(step.Repeat)
 	}
-	var written Written
-	err := decodeEntry(raw, &written)
-	if err == nil {
-		entries[name] = new(Kept)
-		*entries[name], err = keep(written)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", place(kind, name), err)
-	}
-	return nil
+	return n
 }
 
 func hasPixels(cues []cue.Cue) error {

@@ -49,7 +49,7 @@ func recall(written cue.Patch, saved map[string]cue.Patch) (cue.Patch, error) {
 	if written.Crop != cue.Whole { // which is a crop that was left out
 		patch.Crop = written.Crop
 	}
-	return patch, cue.Cue{Like: []cue.Patch{patch}}.Check()
+	return patch, patch.Check()
 }
 
 // WithoutPixels is the book as a model is shown it, with each patch's PatchID for its picture.
@@ -87,18 +87,14 @@ func patchesOf(book Book) (patches []cue.Patch) {
 
 // eachPatch visits patches in place, since the copies of a cue share them.
 func eachPatch(cues []cue.Cue, visit func(*cue.Patch)) {
-	for _, c := range cues {
-		for _, leaf := range c.Leaves() {
-			for i := range leaf.Like {
-				visit(&leaf.Like[i])
-			}
-		}
+	for _, patch := range cue.Patches(cues...) {
+		visit(patch)
 	}
 }
 
 // withPatches is the macro with each of its patches changed.
 func withPatches(macro pad.Macro, change func(*cue.Patch)) pad.Macro {
-	if !bytes.Contains(macro, []byte(`"like"`)) {
+	if !bytes.Contains(macro, []byte(`"crop"`)) {
 		return macro
 	}
 	steps := unpack(macro)

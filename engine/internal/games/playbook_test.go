@@ -11,17 +11,22 @@ import (
 	"strings"
 	"testing"
 
+	"oriel/engine/lenient"
 	"oriel/hands/cue"
 	"oriel/hands/pad"
 )
 
 // draft reads JSON as the door would.
-func draft(t testing.TB, text string) (d Draft) {
+func draft(t testing.TB, text string) Draft {
 	t.Helper()
-	if err := json.Unmarshal([]byte(text), &d); err != nil {
+	var change struct {
+		Cues   map[string]*cue.Cue    `json:"cues"`
+		Macros map[string]*[]pad.Step `json:"macros"`
+	}
+	if err := lenient.Read([]byte(text), &change); err != nil {
 		t.Fatal(err)
 	}
-	return d
+	return Draft(change)
 }
 
 // A camera cuts patches from every picture but those that have expired. No two of its cuts have the same pixels.
@@ -172,7 +177,7 @@ func TestACueThatIsSentAgainKeepsItsPixels(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		saved := book.Cues["enemy"].Like[0]
+		saved := book.Cues["enemy"].Describe().Patches[0]
 		shown, _ := json.Marshal(WithoutPixels(book).Cues["enemy"])
 		crop, _ := json.Marshal(saved.Crop)
 		for _, fields := range []string{
@@ -181,7 +186,7 @@ func TestACueThatIsSentAgainKeepsItsPixels(t *testing.T) {
 			for _, expired := range []bool{true, false} { // after a restart, the id may be another picture's
 				again := `{"above": 0.9, ` + fields + `}`
 				changed, err := (&camera{expired, 7}).apply(t, book, `{"cues": {"Enemy": `+again+`}, "macros": {"m": [{"ms": 9, "until": `+again+`}]}}`)
-				want, _ := json.Marshal(cue.Cue{Like: []cue.Patch{saved}, Above: new(0.9)})
+				want, _ := json.Marshal(cue.Cue{Ask: cue.Like{Patches: []cue.Patch{saved}}, Above: new(0.9)})
 				if got, _ := json.Marshal(changed.Cues["Enemy"]); !bytes.Equal(got, want) || !bytes.Contains(changed.Macros["m"], want) {
 					t.Errorf("%s: it became %s (%v)", again, got, err)
 				}
@@ -191,7 +196,7 @@ func TestACueThatIsSentAgainKeepsItsPixels(t *testing.T) {
 		if _, err := (&camera{expired: true}).apply(t, book, elsewhere); err == nil {
 			t.Error("another crop of an expired picture got pixels")
 		}
-		if recut, err := apply(t, book, strings.Replace(elsewhere, "0.5", "0.1", 1)); err != nil || bytes.Equal(recut.Cues["enemy"].Like[0].PNG, saved.PNG) {
+		if recut, err := apply(t, book, strings.Replace(elsewhere, "0.5", "0.1", 1)); err != nil || bytes.Equal(recut.Cues["enemy"].Describe().Patches[0].PNG, saved.PNG) {
 			t.Errorf("the same crop of a new picture was not cut (%v)", err)
 		}
 	}

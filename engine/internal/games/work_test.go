@@ -58,23 +58,22 @@ func TestAFileIsRefusedBeforeItIsBuilt(t *testing.T) {
 	many := func(item string) string { return strings.Repeat(item+",", (1<<20)/(len(item)+1)) + item }
 	macro := func(steps string) string { return `{"macros": {"m": [` + steps + `]}}` }
 	for want, files := range map[string][]string{
-		"over 2000 items": {
-			macro(many(`{}`)), macro(many(`1`)), macro(`{"repeat": [` + many(`null`) + `]}`), macro(`{"touch": [` + many(`[]`) + `]}`),
-			`{"cues": {` + each(100_000, `"#": "a"`) + `}}`, `{` + each(100_000, `"#": 0`) + `}`,
-		},
 		"values": {
-			macro(many(`{"repeat": [` + each(1000, `{}`) + `]}`)), macro(many(`{"tap": "` + strings.Repeat("<", 9000) + `"}`)),
-			macro(each(2000, `{"until": "{\"any\": [`+each(31, `\"a\"`)+`]}"}`)),
+			macro(many(`{}`)), macro(many(`1`)), macro(`{"repeat": [` + many(`null`) + `]}`), macro(`{"touch": [` + many(`[]`) + `]}`),
+			macro(many(`{"repeat": [` + each(1000, `{}`) + `]}`)), macro(each(2000, `{"until": "{\"any\": [`+each(31, `\"a\"`)+`]}"}`)),
 		},
-		"the most is 2000": {macro(each(29, `{"repeat": [`+each(2000, `null`)+`]}`))},
-		"over 100 cues":    {`{` + each(2000, `"cues": {"#": "a"}`) + `}`},
-		"given twice":      {`{` + each(2000, `"macros": {"a": []}`) + `}`},
-		"unknown field":    {`{"` + strings.Repeat("a", 90_000) + `": 0}`},
+		"over 2 MB":        {macro(many(`{"tap": "` + strings.Repeat("<", 9000) + `"}`))},
+		"at most 1000":     {macro(each(1001, `{}`))},
+		"the most is 2000": {macro(each(29, `{"repeat": [`+each(999, `{"ms": 1}`)+`]}`))},
+		"over 100 cues":    {`{"cues": {` + each(100_000, `"#": "a"`) + `}}`},
+		"over 200 fields":  {`{` + each(100_000, `"#": 0`) + `}`, `{` + each(2000, `"cues": {"#": "a"}`) + `}`},
+		"given twice":      {`{` + each(2, `"macros": {"#": []}`) + `}`, `{"macros": {` + each(2000, `"a": []`) + `}}`},
+		"no field":         {`{"` + strings.Repeat("a", 90_000) + `": 0}`},
 		"deep":             {macro(strings.Repeat(`{"repeat": [`, 4000) + strings.Repeat(`]}`, 4000))},
 		"over 100 KB":      {`{"title": "` + strings.Repeat("\ufdfa", 300_000) + `"}`, `{"cues": {"a": {"like": {"png": "` + strings.Repeat("A", 1<<20) + `"}}}}`},
 		"not UTF-8":        {`{"notes": "` + "\xff" + `"}`},
 		"has no pixels":    {`{"cues": {"a": {"like": {"crop": [0, 0, 1, 1]}}}}`},
-		"line 2 is not":    {"{\n,}"},
+		"on line 2":        {"{\n,}"},
 		"object by name":   {`{"cues": [1]}`},
 	} {
 		for _, file := range files {

@@ -15,7 +15,7 @@ import (
 // ResolveCues gives a list of cues as they are written, ready to be read.
 func (s *Session) ResolveCues(ctx context.Context, written []cue.Cue, book pad.Playbook) (cues []cue.Cue, err error) {
 	for i, c := range written {
-		resolved, err := c.Resolve(book.Cues)
+		resolved, err := book.Resolve(c)
 		if err != nil {
 			return nil, refuseMistake(cue.Within(err, fmt.Sprint("cue ", i+1)))
 		}

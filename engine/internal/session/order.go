@@ -156,7 +156,7 @@ func (o *Order) compilePicture(book pad.Playbook) error {
 		return nil
 	}
 	whole, err := book.Resolve(*o.Until)
-	if err != nil && o.Until.Kind() == cue.KindName {
+	if err != nil && o.Until.IsName() {
 		return fmt.Errorf(`until takes "changed", "settled" or a cue, and %w`, err)
 	}
 	o.picture.UntilCue = &whole
@@ -170,7 +170,7 @@ func (o *Order) looksAfter() bool {
 
 // screenWord is wire.UntilChanged or wire.UntilSettled for a cue that is only that word, and otherwise empty.
 func screenWord(c cue.Cue) string {
-	if word := cue.Fold(c.Name); c.Kind() == cue.KindName && c.Box == nil && (word == wire.UntilChanged || word == wire.UntilSettled) {
+	if word := cue.Fold(c.Name); c.IsName() && c.Box == nil && (word == wire.UntilChanged || word == wire.UntilSettled) {
 		return word
 	}
 	return ""

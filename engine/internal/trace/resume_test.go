@@ -10,7 +10,7 @@ import (
 
 func TestTheResumeIsInAnAnswerOnlyIfItTimedOut(t *testing.T) {
 	book := pad.Playbook{Macros: map[string]pad.Macro{pad.ResumeMacro: pad.Macro(`[{"ms": 500, "until": {"changed": true}}]`)}}
-	program, err := book.Compile(pad.Sequence{Steps: []pad.Step{{MS: new(500), Until: &cue.Cue{Rumble: true}}}}, true)
+	program, err := book.Compile(pad.Sequence{Steps: []pad.Step{{MS: new(500), Until: &cue.Cue{Ask: cue.Rumble}}}}, true)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -65,10 +65,11 @@ func EntryCards(book info.Playbook) (cards []EntryCard) {
 
 func (card *EntryCard) draw(c cue.Cue, title string) {
 	for _, leaf := range c.Leaves() {
-		if leaf.Kind() != cue.KindRumble {
-			card.Areas = append(card.Areas, Area{rect(leaf.Area()), bareHex.ReplaceAllString(leaf.Color, "#$0")})
+		about := leaf.Describe()
+		if !about.Boxless {
+			card.Areas = append(card.Areas, Area{rect(leaf.Area()), bareHex.ReplaceAllString(about.Color, "#$0")})
 		}
-		for _, patch := range leaf.Like {
+		for _, patch := range about.Patches {
 			address := "/playbooks/patch?" + url.Values{"title": {title}, "id": {info.PatchID(patch)}}.Encode()
 			card.Patches = append(card.Patches, Patch{rect(patch.Crop), address})
 		}

@@ -11,7 +11,7 @@ import (
 	"oriel/hands/wire"
 )
 
-var isLit = cue.Cue{Color: "#d6d6d6"}
+var isLit = cue.Cue{Ask: cue.Color{Color: "#d6d6d6"}}
 
 // follow reads a cue until it is true or blind, and says when that was. It gives up after 5 s.
 func (r *rig) follow(c cue.Cue) (at time.Duration, blind bool) {
@@ -53,18 +53,18 @@ func flickering(at time.Duration) byte { return 40 + 40*byte((at+time.Second)/fr
 
 func TestACueFiresOnItsFirstFrame(t *testing.T) {
 	test(t, litFrom(300*ms), func(r *rig) { r.follows(isLit, 310*ms, false) })
-	test(t, litFrom(5*ms), func(r *rig) { r.follows(cue.Cue{Changed: true}, 10*ms, false) })
+	test(t, litFrom(5*ms), func(r *rig) { r.follows(cue.Cue{Ask: cue.Changed}, 10*ms, false) })
 }
 
 func TestAStillScreenThatSendsNothingIsNotBlindness(t *testing.T) {
 	test(t, until(120*ms, litFrom(100*ms)), func(r *rig) {
 		time.AfterFunc(1100*ms, func() { r.trouble.Store(wire.SightStalled) })
-		r.follows(cue.Cue{StillMS: 3000}, 3110*ms, false)
+		r.follows(cue.Cue{Ask: cue.Still{MS: 3000}}, 3110*ms, false)
 	})
 }
 
 func TestVideoThatIsCutOffInMotionIsBlindnessAndNotStillness(t *testing.T) {
-	test(t, until(120*ms, flickering), func(r *rig) { r.follows(cue.Cue{StillMS: 60}, 1110*ms, true) })
+	test(t, until(120*ms, flickering), func(r *rig) { r.follows(cue.Cue{Ask: cue.Still{MS: 60}}, 1110*ms, true) })
 }
 
 func TestTroubleIsBlindnessASecondAfterTheLastFrame(t *testing.T) {
@@ -99,7 +99,7 @@ func TestARumbleShorterThanAFrameCounts(t *testing.T) {
 			r.Rumble(0.5)
 			r.Rumble(0)
 		})
-		r.follows(cue.Cue{Rumble: true}, 205*ms, false)
+		r.follows(cue.Cue{Ask: cue.Rumble}, 205*ms, false)
 	})
 }
 
@@ -144,7 +144,7 @@ func TestALookWaitsForACue(t *testing.T) {
 		if seen := r.look(wire.Look{UntilCue: &isLit}, 710*ms, ""); seen.TimedOut || !seen.Cues[0].True || seen.Cues[0].Low != 0 || seen.JPEG == nil {
 			t.Errorf("%+v", seen.Cues)
 		}
-		r.Look(r.t.Context(), wire.Look{ID: 9, UntilCue: &cue.Cue{Rumble: true}})
+		r.Look(r.t.Context(), wire.Look{ID: 9, UntilCue: &cue.Cue{Ask: cue.Rumble}})
 		r.Cancel(9)
 		if time.Sleep(time.Minute); len(r.seen) > 0 {
 			t.Error("a cancelled look was answered")
@@ -153,7 +153,7 @@ func TestALookWaitsForACue(t *testing.T) {
 	test(t, litFrom(50*ms), func(r *rig) { // the change came during the steps
 		r.press(1, 100*ms, 0)
 		time.Sleep(100 * ms)
-		r.look(wire.Look{After: 1, UntilCue: &cue.Cue{Changed: true}}, 170*ms, wire.ScreenChanged)
+		r.look(wire.Look{After: 1, UntilCue: &cue.Cue{Ask: cue.Changed}}, 170*ms, wire.ScreenChanged)
 	})
 }
 

@@ -50,7 +50,7 @@ func TestAPatchIsCutFromWhatThePictureShowed(t *testing.T) {
 			time.Sleep(wait)
 			for id, crop := range crops {
 				patch := r.ask(wire.Look{Cut: []cue.Patch{{Picture: id, Crop: crop}}}).Patches[0]
-				got := r.ask(wire.Look{Cues: []cue.Cue{{Like: []cue.Patch{patch}}}}).Cues[0]
+				got := r.ask(wire.Look{Cues: []cue.Cue{{Ask: cue.Like{Patches: []cue.Patch{patch}}}}}).Cues[0]
 				if patch.Crop != crops["plain"] || got.Value < 0.95 || math.Abs(got.At[0]-0.75) > 0.004 || got.Colors[0].Color != "#333333" {
 					t.Errorf("%s, cut at %v: %+v at %v", id, patch.Crop, got, got.At)
 				}
@@ -79,7 +79,7 @@ func TestALookTriesChangeSinceTheLastPictureAndWatchesForStillness(t *testing.T)
 	test(t, litFrom(100*ms), func(r *rig) {
 		r.ask(wire.Look{Keep: "1"})
 		time.Sleep(time.Second)
-		seen := r.look(wire.Look{Cues: []cue.Cue{{Changed: true}, {All: []cue.Cue{{StillMS: 290}, isLit}}}}, 1290*ms, "")
+		seen := r.look(wire.Look{Cues: []cue.Cue{{Ask: cue.Changed}, {Ask: cue.All{Cues: []cue.Cue{{Ask: cue.Still{MS: 290}}, isLit}}}}}, 1290*ms, "")
 		if !seen.Cues[0].True || !seen.Cues[1].True || len(seen.Cues[1].Parts) != 2 {
 			t.Errorf("%+v", seen.Cues)
 		}

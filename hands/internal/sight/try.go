@@ -28,7 +28,7 @@ func (w *Monitor) try(ctx context.Context, cues []cue.Cue) cueResult {
 	var changes bool
 	for _, c := range cues {
 		delay = max(delay, c.Delay())
-		changes = changes || slices.ContainsFunc(c.Leaves(), func(leaf cue.Cue) bool { return leaf.Changed })
+		changes = changes || slices.ContainsFunc(c.Leaves(), func(leaf cue.Cue) bool { return leaf.Describe().Compares })
 	}
 	if changes {
 		compareWith(reader, w.pictures.newest())
@@ -41,10 +41,10 @@ func (w *Monitor) try(ctx context.Context, cues []cue.Cue) cueResult {
 		return g.blind || g.trusted && g.Time.Sub(first) >= min(delay, longestTry)
 	})
 	for i := range t.results {
-		if leaves := cues[i].Leaves(); len(leaves) > 1 || cues[i].Not != nil {
+		if cues[i].Combines() {
 			t.results[i].Marks = reader.Parts(i)
-		} else if !leaves[0].Rumble {
-			t.results[i].Colors = cue.MainColors(t.frame.Image, leaves[0].Area())
+		} else if !cues[i].Describe().Boxless {
+			t.results[i].Colors = cue.MainColors(t.frame.Image, cues[i].Area())
 		}
 	}
 	return t

@@ -7,6 +7,52 @@ import (
 	"slices"
 )
 
+const exampleLike = `{"box": [0.4, 0.5, 0.4, 0.3], "like": {"picture": "57", "crop": [0.62, 0.7, 0.05, 0.08]}}`
+
+func init() { register(Like{}, exampleLike) }
+
+// Like asks how well the best of some patches matches, at its best place in the box.
+type Like struct {
+	Patches []Patch `json:"like,omitempty" jsonschema:"Patches: how well one matches in the box."`
+	// Facing may be left out. A sign must then face the same way, and anything else may face either.
+	Facing string `json:"facing,omitempty" stray:"ignored" jsonschema:"Of like: same, or either way (default, but for signs)."`
+}
+
+// MaxLike is the most patches in one Like.
+const MaxLike = 8
+
+const likeAbove = 0.7
+
+func (Like) String() string { return "like" }
+
+func (q Like) check() error {
+	if facing := Fold(q.Facing); q.Facing != "" && facing != "same" && facing != "either" {
+		return mistake("facing", "%s is not same or either", Quote(q.Facing))
+	} else if len(q.Patches) > MaxLike {
+		return mistake("like", "it takes at most %d patches", MaxLike)
+	}
+	return notEmpty("like", len(q.Patches))
+}
+
+func (q Like) describe(box Box) Description {
+	d := Description{Patches: q.Patches, above: likeAbove, locates: true, scales: true, variant: q.Facing}
+	for _, patch := range q.Patches {
+		d.search += box[2] * box[3] / (patch.Crop[2] * patch.Crop[3])
+	}
+	return d
+}
+
+// meter gives one finder to all the cues that make the same search, and has it search until it can answer each.
+func (q Like) meter(c Cue, s *scene) meter {
+	f, shared := s.meters[c.searchKey()].(*finder)
+	if !shared {
+		f = &finder{box: c.Area(), patches: q.Patches, facing: Fold(q.Facing)}
+		s.meters[c.searchKey()] = f
+	}
+	f.bar = max(f.bar, *cmp.Or(c.Below, c.Above, new(likeAbove)))
+	return f
+}
+
 const (
 	// A match this good ends the search, unless the cue asks for more.
 	goodEnough = 0.93
@@ -23,32 +69,28 @@ type finder struct {
 	box     Box
 	patches []Patch
 	facing  string
-	bar     float64 // the highest threshold of the cues that it serves
+	bar     float64 // This is the highest threshold of the cues that it serves.
 
-	size     image.Point // of the frames that the rest is made for
+	size     image.Point // The area and the searches are made for frames of this size.
 	area     image.Rectangle
 	searches []*search
 	last     match
+	serial   uint64 // This is the frame on which last was found.
 }
 
-func newFinder(c Cue) *finder {
-	return &finder{box: c.Area(), patches: c.Like, facing: Fold(c.Facing)}
-}
-
-// serve has it search until it can answer a cue.
-func (f *finder) serve(c Cue) {
-	f.bar = max(f.bar, *cmp.Or(c.Below, c.Above, new(defaultAbove[KindLike])))
-}
-
-func (f *finder) measure(s *scene) (value float64, at *[2]float64) {
+func (f *finder) measure(s *scene) measurement {
 	if f.size != s.size {
 		f.prepare(s.size)
 	}
-	f.last = f.face(s, f.find(s))
-	if f.last.by == nil {
-		return 0, nil
+	if f.serial != s.serial {
+		f.last, f.serial = f.face(s, f.find(s)), s.serial
 	}
-	return f.last.value, s.place(float64(f.area.Min.X)+f.last.x, float64(f.area.Min.Y)+f.last.y)
+	by := f.last.by
+	if by == nil {
+		return measurement{}
+	}
+	at, w, h := s.place(float64(f.area.Min.X)+f.last.x, float64(f.area.Min.Y)+f.last.y), by.crop[2], by.crop[3]
+	return measurement{f.last.value, at, &Box{round(at[0] - w/2), round(at[1] - h/2), w, h}, by.mirrored}
 }
 
 // find looks first where the thing last was, which mostly spares it the search.
@@ -149,13 +191,33 @@ func (f *finder) prepare(size image.Point) {
 	}
 	f.size, f.area, f.searches, f.last = size, box.pixels(size), nil, match{}
 	for _, patch := range f.patches {
+		f.searches = append(f.searches, searchesFor(patch, f.facing, size, f.area.Size())...)
+	}
+}
+
+// maxPrepared is the most bytes that are kept of prepared searches, beside those that a Reader is using.
+const maxPrepared = 32 << 20
+
+// prepared keeps searches from one turn to the next, since making one takes longer than many frames do.
+var prepared = cache[preparedKey, []*search]{limit: maxPrepared}
+
+type preparedKey struct {
+	patch       patchKey
+	facing      string
+	frame, area image.Point
+}
+
+// searchesFor gives the search for a patch as it was cut, and for its mirror image if that counts too.
+func searchesFor(patch Patch, facing string, frame, area image.Point) []*search {
+	return prepared.get(preparedKey{patch.key(), facing, frame, area}, func() (int, []*search) {
 		sprite := newSprite(patch)
 		nature := natureOf(sprite)
-		asCut := newSearch(sprite, nature, patch.Crop, size, f.area.Size())
-		f.searches = append(f.searches, asCut)
-		if f.facing == facingEither || f.facing == "" && nature.turns {
-			turned := newSearch(sprite.mirror(), nature, patch.Crop, size, f.area.Size())
-			f.searches, asCut.opposite, turned.opposite = append(f.searches, turned), turned, asCut
+		asCut := newSearch(sprite, nature, patch.Crop, frame, area)
+		if facing == "same" || facing == "" && !nature.turns {
+			return asCut.bytes(), []*search{asCut}
 		}
-	}
+		turned := newSearch(sprite.mirror(), nature, patch.Crop, frame, area)
+		asCut.opposite, turned.opposite = turned, asCut
+		return asCut.bytes() + turned.bytes(), []*search{asCut, turned}
+	})
 }

@@ -1,4 +1,4 @@
-package door
+package lenient
 
 import (
 	"bytes"
@@ -6,35 +6,42 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"oriel/hands/cue"
 )
 
 // These functions walk JSON that is known to be valid. They hand out parts of
 // it and copy nothing, so a body costs no more than what is taken from it.
 
 const (
-	maxValues = 50_000 // in a call's arguments; the longest sequence with every field filled has fewer
-	maxDepth  = 40
-	maxText   = 100_000 // bytes of one string, unless it holds JSON
+	maxDepth = 40
+	maxText  = 100_000 // One string has at most this many bytes, unless it holds JSON.
 )
 
-// A tally counts values before anything is built from them.
-type tally struct{ values int }
+// Count counts the values in valid JSON before anything is built from them, and stops at the first limit
+// that is passed. JSON inside a string counts too, since it is read as JSON.
+func Count(raw json.RawMessage, most int) (values int, err error) {
+	t := tally{most: most}
+	err = t.count(raw, 0)
+	return t.values, err
+}
 
-// count stops at the first limit that is passed. JSON inside a string counts too, since it is read as JSON.
-func (t *tally) count(raw json.RawMessage, depth int) *mistake {
+type tally struct{ values, most int }
+
+func (t *tally) count(raw json.RawMessage, depth int) error {
 	t.values++
-	raw = unwrap(raw)
+	raw = Unwrap(raw)
 	switch {
 	case raw[0] == '"' && len(raw) > maxText:
-		return mistaken("%s is over 100 KB of text", shown(raw))
-	case t.values > maxValues:
-		return mistaken("it holds over %d values; send less at a time", maxValues)
+		return Mistakef("%s is over 100 KB of text", cue.Shown(raw))
+	case t.values > t.most:
+		return Mistakef("it holds over %d values; send less at a time", t.most)
 	case depth > maxDepth:
-		return mistaken("it nests over %d deep", maxDepth)
+		return Mistakef("it nests over %d deep", maxDepth)
 	}
 	for part := range parts(raw) {
-		if wrong := t.count(part, depth+1); wrong != nil {
-			return wrong
+		if err := t.count(part, depth+1); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -53,9 +60,12 @@ func parts(raw json.RawMessage) iter.Seq[json.RawMessage] {
 	}
 }
 
-// members keeps the order and the repeats that decoding into a map would lose.
-func members(object json.RawMessage) iter.Seq2[string, json.RawMessage] {
+// Members yields the fields of an object. It keeps the order and the repeats that decoding into a map would lose.
+func Members(object json.RawMessage) iter.Seq2[string, json.RawMessage] {
 	return func(yield func(string, json.RawMessage) bool) {
+		if !bytes.HasPrefix(object, []byte("{")) {
+			return
+		}
 		var name json.RawMessage
 		for piece := range pieces(object) {
 			if name == nil {
@@ -106,29 +116,34 @@ func closingQuote(raw []byte, opening int) int {
 	return i
 }
 
+func quoted(text string) json.RawMessage {
+	raw, _ := json.Marshal(text) // Any string encodes.
+	return raw
+}
+
 func unquote(quoted json.RawMessage) string {
 	if bytes.IndexByte(quoted, '\\') < 0 {
 		return string(quoted[1 : len(quoted)-1])
 	}
 	var text string
-	_ = json.Unmarshal(quoted, &text) // it is valid
+	_ = json.Unmarshal(quoted, &text) // It is known to be valid.
 	return text
 }
 
-// scalar is a value without the quotes and spaces around it.
-func scalar(raw json.RawMessage) string {
+// Scalar gives a value without the quotes and spaces around it.
+func Scalar(raw json.RawMessage) string {
 	if raw[0] == '"' {
 		return strings.TrimSpace(unquote(raw))
 	}
 	return string(raw)
 }
 
-// unwrap opens an object or list that was sent inside a string, as models often send them.
-func unwrap(raw json.RawMessage) json.RawMessage {
+// Unwrap opens an object or list that was sent inside a string, as models often send them.
+func Unwrap(raw json.RawMessage) json.RawMessage {
 	if raw[0] != '"' || !bytes.ContainsAny(raw, `{[\`) {
 		return raw
 	}
-	if inner := []byte(scalar(raw)); json.Valid(inner) && (inner[0] == '{' || inner[0] == '[') {
+	if inner := []byte(Scalar(raw)); json.Valid(inner) && (inner[0] == '{' || inner[0] == '[') {
 		return inner
 	}
 	return raw
@@ -140,14 +155,14 @@ func Without(args json.RawMessage, name string) (rest, value json.RawMessage) {
 	if len(args) == 0 || Blank(args) {
 		return json.RawMessage("{}"), nil
 	}
-	object := unwrap(args)
+	object := Unwrap(args)
 	if object[0] != '{' {
 		return args, nil
 	}
 	var kept [][]byte
-	for given, raw := range members(object) {
-		if Fold(given) != Fold(name) {
-			kept = append(kept, slices.Concat(encode(given), []byte(":"), raw))
+	for given, raw := range Members(object) {
+		if fold(given) != fold(name) {
+			kept = append(kept, slices.Concat(quoted(given), []byte(":"), raw))
 		} else if !Blank(raw) {
 			value = raw
 		}

@@ -1,9 +1,8 @@
-package door
+package lenient
 
 import (
 	"encoding/json"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,15 +16,15 @@ func Blank(raw json.RawMessage) bool {
 	if raw[0] != '"' {
 		return raw[0] == 'n'
 	}
-	switch strings.ToLower(scalar(raw)) {
+	switch strings.ToLower(Scalar(raw)) {
 	case "", "null", "none", "nil", "undefined":
 		return true
 	}
 	return false
 }
 
-// fixedWords are the text fields that take one of a few words, of which "none" is not one.
-var fixedWords = []string{"tap", "end", "game_is", "stick", "axes", "color", "picture", "facing"}
+// fixedWords are the text fields that take one of a few words, as those of every kind of cue do.
+var fixedWords = []string{"tap", "end", "game_is", "stick", "axes", "picture"}
 
 // isFiller reports whether the value can only mean that the field is left out.
 // False and a fraction of 0 are values in their own right, and so is the point [0, 0].
@@ -37,8 +36,8 @@ func (f field) isFiller(raw json.RawMessage) bool {
 		return false
 	}
 	switch f.typ.Kind() {
-	case reflect.String: // "None" may be a title
-		return raw[0] == 'n' || slices.Contains(fixedWords, f.name) && Blank(raw) || strings.EqualFold(scalar(raw), "null") || raw[0] != '"' && raw[0] != '0' && zero(raw)
+	case reflect.String: // In free text, "None" may be a title.
+		return f.word && Blank(raw) || strings.EqualFold(Scalar(raw), "null") || raw[0] != '"' && raw[0] != '0' && zero(raw)
 	case reflect.Int, reflect.Int64:
 		return Blank(raw) || f.zero != "counts" && zero(raw)
 	case reflect.Struct:
@@ -47,7 +46,7 @@ func (f field) isFiller(raw json.RawMessage) bool {
 		if f.typ == reflect.TypeFor[json.RawMessage]() {
 			return Blank(raw) || raw[0] == '[' && zero(raw)
 		}
-		return zero(raw) && !hasPoint(unwrap(raw))
+		return zero(raw) && !hasPoint(Unwrap(raw))
 	}
 	return Blank(raw)
 }
@@ -65,13 +64,13 @@ func (f field) isUnclear(value, object json.RawMessage, fields []field) bool {
 		return false
 	}
 	_, end := Without(object, "end")
-	return f.name != "keep_ms" || end != nil && Fold(scalar(end)) == "keep"
+	return f.name != "keep_ms" || end != nil && fold(Scalar(end)) == "keep"
 }
 
 // fillsIn reports whether an object has a value in every field, or a filler other than null in one besides that named.
 func fillsIn(object json.RawMessage, fields []field, besides string) bool {
 	var given int
-	for name, value := range members(object) {
+	for name, value := range Members(object) {
 		i := findField(fields, name)
 		if i < 0 || value[0] == 'n' {
 			continue
@@ -84,19 +83,9 @@ func fillsIn(object json.RawMessage, fields []field, besides string) bool {
 	return given == len(fields)
 }
 
-// hasZeros reports whether an object has 0, false or an empty list or object, in a field other than those named.
-func hasZeros(object json.RawMessage, besides ...string) bool {
-	for name, value := range members(object) {
-		if !Blank(value) && zero(value) && !slices.ContainsFunc(besides, func(b string) bool { return Fold(b) == Fold(name) }) {
-			return true
-		}
-	}
-	return false
-}
-
 // isLone reports whether a value holds just one 0 or false, as {"rumble": false} does. Nobody fills in so little.
 func isLone(raw json.RawMessage) bool {
-	raw = unwrap(raw)
+	raw = Unwrap(raw)
 	return (raw[0] == '{' || raw[0] == '[') && countZeros(raw) == 1
 }
 
@@ -104,8 +93,8 @@ func countZeros(raw json.RawMessage) (n int) {
 	if raw[0] == 'f' || isZeroNumber(raw) {
 		return 1
 	}
-	for part := range parts(unwrap(raw)) {
-		if zero(part) { // a box that starts at 0 has no fillers
+	for part := range parts(Unwrap(raw)) {
+		if zero(part) { // The 0 in a box that starts at 0 is no filler.
 			n += countZeros(part)
 		}
 	}
@@ -114,7 +103,7 @@ func countZeros(raw json.RawMessage) (n int) {
 
 // zero reports whether a value holds nothing but blanks, 0 and false.
 func zero(raw json.RawMessage) bool {
-	raw = unwrap(raw)
+	raw = Unwrap(raw)
 	if raw[0] != '{' && raw[0] != '[' {
 		return Blank(raw) || raw[0] == 'f' || isZeroNumber(raw)
 	}
@@ -126,9 +115,10 @@ func zero(raw json.RawMessage) bool {
 	return true
 }
 
+// isZeroNumber is false for "000000", which is the colour black.
 func isZeroNumber(raw json.RawMessage) bool {
-	n, err := strconv.ParseFloat(scalar(raw), 64)
-	return err == nil && n == 0
+	n, err := strconv.ParseFloat(Scalar(raw), 64)
+	return err == nil && n == 0 && !strings.HasPrefix(Scalar(raw), "00")
 }
 
 // hasPoint reports whether a value of zeros is a pair of them, or a list with such a pair.

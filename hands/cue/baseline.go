@@ -2,19 +2,19 @@ package cue
 
 import "image"
 
-// What coding alone can do to the mean of a cell. It does more beside an edge.
+// Video coding alone can change the mean of a cell by this many levels, and by more beside an edge.
 const (
 	lumaNoise   = 11
 	chromaNoise = 9
-	edgeNoise   = 7 // a cell may differ by one more level for each of these by which it differs from a neighbour
+	edgeNoise   = 7 // A cell may differ by one more level for every 7 by which it differs from a neighbour.
 
-	mostCells = 16_000 // a larger box gets larger cells
+	mostCells = 16_000 // A larger box gets larger cells.
 )
 
 // A baseline is how a box looked, in cells of a few pixels.
 type baseline struct {
 	box   Box
-	size  image.Point // of the frame; zero while there is none
+	size  image.Point // This is the frame's size, or zero until a frame has been taken.
 	cells level
 	focus focus
 }
@@ -35,15 +35,19 @@ func (b *baseline) take(s *scene) {
 	b.cells.y, b.cells.cb, b.cells.cr = append(old.y[:0], now.y...), append(old.cb[:0], now.cb...), append(old.cr[:0], now.cr...)
 }
 
-func (b *baseline) forget() { b.size = image.Point{} }
+func (b *baseline) restart(afresh bool) {
+	if afresh {
+		b.size = image.Point{}
+	}
+}
 
 // measure gives the share of the box that differs, and the centre of one such part. The first scene becomes the baseline.
 //
 //go:norace
-func (b *baseline) measure(s *scene) (float64, *[2]float64) {
+func (b *baseline) measure(s *scene) measurement {
 	if b.size != s.size {
 		b.take(s)
-		return 0, nil
+		return measurement{}
 	}
 	now, n := b.cellsOf(s)
 	old := &b.cells
@@ -52,7 +56,7 @@ func (b *baseline) measure(s *scene) (float64, *[2]float64) {
 		from, to := y*now.w, (y+1)*now.w
 		luma, cb, cr := now.y[from:to], now.cb[from:to], now.cr[from:to]
 		oldLuma, oldCb, oldCr := old.y[from:to], old.cb[from:to], old.cr[from:to]
-		since := 0 // the cells from here on have all changed
+		since := 0 // The cells from here on have all changed.
 		for x := range luma {
 			excess := max(apart(luma[x], oldLuma[x])-lumaNoise, max(apart(cb[x], oldCb[x]), apart(cr[x], oldCr[x]))-chromaNoise)
 			if excess > 0 && (excess > 255/edgeNoise || excess*edgeNoise > old.contrast(x, y)) {
@@ -69,9 +73,9 @@ func (b *baseline) measure(s *scene) (float64, *[2]float64) {
 	}
 	// In a large box, a stray cell or two is the coder's doing.
 	if s.mask.cells <= len(now.y)/2000 {
-		return 0, nil
+		return measurement{}
 	}
-	return float64(s.mask.cells) / float64(len(now.y)), b.focus.place(s, s.mask.blobs())
+	return measurement{value: float64(s.mask.cells) / float64(len(now.y)), at: b.focus.place(s, s.mask.blobs())}
 }
 
 // contrast is the most by which a cell differs from one of its four neighbours.

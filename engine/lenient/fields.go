@@ -1,4 +1,4 @@
-package door
+package lenient
 
 import (
 	"cmp"
@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/agnivade/levenshtein"
+
+	"oriel/hands/cue"
 )
 
 // A field is one member of an argument type, as its tags declare it:
@@ -21,24 +22,30 @@ import (
 type field struct {
 	name, folded string
 	index        []int
-	typ          reflect.Type // behind any pointer
+	typ          reflect.Type // This is the type behind any pointer.
 	tag          reflect.StructTag
 	optional     bool
+	word         bool // Its text is one of a few words, so "none" is a filler and spaces do not count.
 	zero         string
 }
 
-var knownFields sync.Map // reflect.Type to []field
+var knownFields sync.Map // This maps a reflect.Type to its []field.
 
 func fieldsOf(t reflect.Type) []field {
 	if known, ok := knownFields.Load(t); ok {
 		return known.([]field)
 	}
+	written := t
+	if t == reflect.TypeFor[cue.Cue]() {
+		written = cue.NewForm().Type()
+	}
 	var fields []field
-	for _, f := range reflect.VisibleFields(t) {
+	for _, f := range reflect.VisibleFields(written) {
 		if name, options, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
 			fields = append(fields, field{
-				name: name, folded: Fold(name), index: f.Index, typ: pointee(f.Type), tag: f.Tag,
+				name: name, folded: fold(name), index: f.Index, typ: pointee(f.Type), tag: f.Tag,
 				optional: strings.Contains(options, "omit"), zero: f.Tag.Get("zero"),
+				word: slices.Contains(fixedWords, name) || written == cue.NewForm().Type() && name != "name",
 			})
 		}
 	}
@@ -55,7 +62,7 @@ func pointee(t reflect.Type) reflect.Type {
 
 // findField gives the index of the field with that name, or -1.
 func findField(fields []field, name string) int {
-	folded := Fold(name)
+	folded := fold(name)
 	if folded == "colour" {
 		folded = "color"
 	}
@@ -71,27 +78,25 @@ func fieldNames(fields []field) (names []string) {
 	return names
 }
 
-func unknownField(name string, fields []field) *mistake {
+func unknownField(name string, fields []field) error {
 	names := fieldNames(fields)
 	hint := "it takes " + cmp.Or(strings.Join(names, " "), "none")
-	if meant := nearest(name, names); meant != "" {
+	if meant := Nearest(name, names); meant != "" {
 		hint = "the nearest is " + meant
 	}
-	return mistaken("there is no field %s; %s", quote(name), hint)
+	return Mistakef("there is no field %s; %s", cue.Quote(name), hint)
 }
 
-// Fold gives the form in which names are compared, so that left_stick, leftStick and "Left Stick" are one.
-func Fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || unicode.IsSpace(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
+// fold is cue.Fold for the name of a field. One that is too long to be any is not worth the work.
+func fold(name string) string {
+	if len(name) > 200 {
+		return name
+	}
+	return cue.Fold(name)
 }
 
-// nearest finds the name that was probably meant. It is only ever suggested, never acted on.
-func nearest(typed string, names []string) (meant string) {
+// Nearest finds the name that was probably meant. It is only ever suggested, never acted on.
+func Nearest(typed string, names []string) (meant string) {
 	const longest = 40
 	if len(typed) > longest {
 		return ""
@@ -105,10 +110,10 @@ func nearest(typed string, names []string) (meant string) {
 	return meant
 }
 
-// distance counts the slips from a name. Letters in the wrong order are one, and so is a second word left off.
+// distance counts the slips from a name. Letters in the err order are one, and so is a second word left off.
 func distance(typed, name string) int {
 	firstWord, _, _ := strings.Cut(name, "_")
-	a, b := Fold(typed), Fold(name)
+	a, b := fold(typed), fold(name)
 	d := levenshtein.ComputeDistance(a, b)
 	if d > 1 && a == firstWord || d == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
 		return 1
