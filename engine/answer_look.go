@@ -112,7 +112,7 @@ func (e *Engine) look(ctx context.Context, by Actor, l Looking, measured bool) (
 	if err != nil {
 		return Result{}, err
 	}
-	seen, err := e.see(ctx, s, wire.Look{View: l.View, Cues: cues, Grid: l.Grid, Marks: l.Marks, Recent: l.Moments}, measured)
+	seen, err := e.see(ctx, s, wire.Look{View: l.View, Cues: cues, Grid: l.Grid, Marks: l.Marks, Moments: l.Moments}, measured)
 	if err != nil {
 		return Result{}, err
 	}

@@ -11,8 +11,9 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-// An Overlay is what is drawn over a picture to help its reader aim.
+// An Overlay is what is done to a picture to help its reader see and aim. The frame stays as it is.
 type Overlay struct {
+	Brighten bool
 	// Grid draws rulers in fractions of the picture, in yellow along the top and left.
 	// A crop also gets them in fractions of the frame, in cyan along the bottom and right.
 	Grid     bool
@@ -42,13 +43,16 @@ var (
 const glyphWidth, glyphHeight = 8, 16
 
 // Empty reports whether it draws nothing.
-func (o Overlay) Empty() bool { return !o.Grid && len(o.Outlines) == 0 }
+func (o Overlay) Empty() bool { return !o.Brighten && !o.Grid && len(o.Outlines) == 0 }
 
 // draw paints on planes that show that box of the frame.
 func (o Overlay) draw(p planes, shows [4]float64) {
 	size := sizeOf(p)
 	toPixel := func(x, y float64) image.Point {
 		return image.Pt(int(math.Round((x-shows[0])/shows[2]*float64(size.X))), int(math.Round((y-shows[1])/shows[3]*float64(size.Y))))
+	}
+	if o.Brighten {
+		brighten(p)
 	}
 	if o.Grid {
 		drawGrid(p, shows)

@@ -46,7 +46,7 @@ func TestRulersMarkRoundFractions(t *testing.T) {
 func TestTheMostTilesFitOnePictureWithoutOverlap(t *testing.T) {
 	strip, shows := Frame{Image: noise(1280, 720)}.Detail([4]float64{0, 0.7, 1, 0.3}, 1<<20)
 	tiles := slices.Repeat([]Tile{{Image: strip.Image, Shows: &shows}, {Image: blank(128, 72, 50)}, {Image: strip.Image, Shows: &shows}, {Image: blank(2, 90, 50)}}, MaxTiles/4)
-	picture, err := Tiles(tiles, View{}, Overlay{Grid: true})
+	picture, err := Tiles(tiles, View{})
 	if err != nil || max(picture.Width, picture.Height) > maxSide || len(picture.JPEG) > maxBytes {
 		t.Fatalf("%d×%d in %d bytes: %v", picture.Width, picture.Height, len(picture.JPEG), err)
 	}

@@ -195,14 +195,14 @@ func TestBadViewsNameTheirField(t *testing.T) {
 func tile(frames []*image.YCbCr, labels []string, v View) (Picture, error) {
 	var tiles []Tile
 	for i, frame := range frames {
-		tiles = append(tiles, Tile{Image: frame, Label: labels[i]})
+		tiles = append(tiles, Tile{Image: frame, Label: labels[i], Overlay: Overlay{Grid: v.Crop != nil}})
 	}
-	return Tiles(tiles, v, Overlay{Grid: v.Crop != nil})
+	return Tiles(tiles, v)
 }
 
 func TestTilesAreInOrderUnderTheirLabels(t *testing.T) {
 	var frames []*image.YCbCr
-	for n, want := range []image.Point{{640, 378}, {854, 258}, {1282, 258}, {854, 516}, {1282, 516}, {1282, 516}} {
+	for n, want := range []image.Point{{640, 378}, {640, 756}, {1282, 756}, {1282, 756}, {1282, 516}, {1282, 516}} {
 		frames = append(frames, blank(64, 36, byte(40+30*n)))
 		p, err := tile(frames, strings.Split("0 ms,120 ms,240 ms,360 ms,480 ms,600 ms", ",")[:n+1], View{})
 		if err != nil || image.Pt(p.Width, p.Height) != want {
@@ -223,11 +223,11 @@ func TestTilesAreInOrderUnderTheirLabels(t *testing.T) {
 			}
 		}
 	}
-	if _, err := Tiles(slices.Repeat([]Tile{{Image: frames[0]}}, MaxTiles+1), View{}, Overlay{}); err == nil {
+	if _, err := Tiles(slices.Repeat([]Tile{{Image: frames[0]}}, MaxTiles+1), View{}); err == nil {
 		t.Error("too many tiles were accepted")
 	}
 	for _, v := range []View{{Width: 16}, {Width: 333}, {Width: 2000, Crop: &[4]float64{0, 0, 0.01, 1}}} {
-		if p, err := tile(frames, make([]string, 6), v); err != nil || p.Width > v.Width || p.Height > 2000 {
+		if p, err := tile(frames, make([]string, 6), v); err != nil || p.Width > max(v.Width, minSheetWidth) || p.Height > 2000 {
 			t.Errorf("%+v: %d×%d (%v)", v, p.Width, p.Height, err)
 		}
 	}

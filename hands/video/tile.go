@@ -3,33 +3,46 @@ package video
 import (
 	"fmt"
 	"image"
+	"math"
+	"slices"
+	"strings"
 )
 
 const (
-	// MaxMoments is how many moments a look may ask for.
+	// MaxMoments is how many moments of its steps an input may ask for.
 	MaxMoments = 6
 	// MaxTiles is how many images one picture can show.
 	MaxTiles = 40
 
-	tileWidth   = 426 // three across come to a 720p frame's width
-	tileGap     = 2
-	labelHeight = 18
+	usualSheetWidth = 1282 // This holds two tiles of 640 pixels, or three of 426.
+	minSheetWidth   = 320
+	maxSheetAspect  = 2.5 // A picture that is wider than this, for its height, is a strip.
+
+	// A tile is at its best with the pixels of a default look, and is legible down to a share of that width.
+	// A caller who names a width has asked for a small picture, and gets smaller tiles before a taller one.
+	tilePixels             = 640 * 360
+	legible, barelyLegible = 0.66, 0.49
+
+	tileGap       = 2
+	labelWidth    = 26 * glyphWidth
+	maxLabelLines = 3
 
 	black, white, noColour = 16, 235, 128
 )
 
 // A Tile is one image of several.
 type Tile struct {
-	Image *image.YCbCr
-	Label string
-	// Shows is set if the image is only that box of a frame. Such a detail is never cropped again, and gets room to be read.
+	Image   *image.YCbCr
+	Label   string
+	Overlay Overlay
+	// Shows is set if the image is only that box of a frame. Such a detail is not cropped again.
 	Shows *[4]float64
 }
 
-// Tiles shows images in one picture, left to right and then down, each under its label so that nothing is covered.
-// The view's width is that of the whole picture (0 gives each frame 426 pixels, or 640 if it is alone or beside a detail),
-// and its crop applies to each frame. The overlay goes on the last.
-func Tiles(tiles []Tile, v View, overlay Overlay) (Picture, error) {
+// Tiles shows images in one picture, left to right and then down, each under its label.
+// The view's crop applies to each frame, and its width is that of the whole picture,
+// unless that would leave the tiles too small to read.
+func Tiles(tiles []Tile, v View) (Picture, error) {
 	if len(tiles) == 0 || len(tiles) > MaxTiles {
 		return Picture{}, fmt.Errorf("a picture takes 1 to %d tiles, not %d", MaxTiles, len(tiles))
 	}
@@ -40,62 +53,110 @@ func Tiles(tiles []Tile, v View, overlay Overlay) (Picture, error) {
 			view.Crop = nil
 		}
 		var err error
-		sources[i], parts[i].Shows, err = view.source(tile.Image)
-		if err != nil {
+		if sources[i], parts[i].Shows, err = view.source(tile.Image); err != nil {
 			return Picture{}, err
 		}
 		if tile.Shows != nil {
 			parts[i].Shows = *tile.Shows
 		}
 	}
-	sheet := scratch.take(layOut(tiles, sources, v.Width, parts))
+	best := bestLayout(tiles, sources, v.Width)
+	if best.scale < barelyLegible {
+		best = bestLayout(tiles, sources, max(v.Width, usualSheetWidth))
+	}
+	sheet := scratch.take(best.size)
 	defer sheet.release()
 	fill(sheet.image.Y, black)
 	fill(sheet.image.Cb, noColour)
 	fill(sheet.image.Cr, noColour)
-	for i, src := range sources {
-		in := parts[i].In
-		write(part(sheet.planes(), image.Rect(in.Min.X, in.Min.Y-labelHeight, in.Max.X, in.Min.Y)), image.Pt(4, 1), tiles[i].Label, plain)
-		resize(part(sheet.planes(), in), src)
+	for i, in := range best.places {
+		parts[i].In = in
+		for n, line := range best.labels[i] {
+			write(sheet.planes(), in.Min.Add(image.Pt(4, (n-len(best.labels[i]))*glyphHeight-1)), line, plain)
+		}
+		resize(part(sheet.planes(), in), sources[i])
+		tiles[i].Overlay.draw(part(sheet.planes(), in), parts[i].Shows)
 	}
-	last := parts[len(parts)-1]
-	overlay.draw(part(sheet.planes(), last.In), last.Shows)
 	return v.compress(sheet.planes(), parts), nil
 }
 
-// layOut places the parts, and returns the size of the whole. Every corner is even, where a colour sample starts.
-func layOut(tiles []Tile, sources []planes, sheetWidth int, parts []Part) image.Point {
-	columns := [...]int{1: 1, 2, 3, 2, 3, 3}[min(len(tiles), MaxMoments)]
-	width := max(tileWidth, defaultWidth/columns)
-	for _, tile := range tiles {
-		if tile.Shows != nil {
-			columns, width = min(len(tiles), 2), defaultWidth
+// A layout is one way to place tiles. Every corner is even, since a colour sample starts there.
+type layout struct {
+	size   image.Point
+	places []image.Rectangle
+	labels [][]string // Each tile's label is broken into lines.
+	scale  float64    // This is the smallest tile's width, as a share of its best.
+}
+
+// bestLayout takes the most columns in which the tiles are legible and make no strip.
+// If there is no such layout, it takes the one with the largest tiles.
+func bestLayout(tiles []Tile, sources []planes, width int) (best layout) {
+	enough, stretch := legible, width != 0
+	if stretch {
+		enough, width = barelyLegible, max(width, minSheetWidth)
+	} else {
+		width = usualSheetWidth
+	}
+	for rows := len(tiles); rows > 0; rows-- {
+		columns := (len(tiles) + rows - 1) / rows
+		cell := (width+tileGap)/columns - tileGap
+		if cell < labelWidth {
+			break
+		}
+		l := layOut(tiles, sources, columns, cell, stretch)
+		strip := float64(l.size.X) > maxSheetAspect*float64(l.size.Y)
+		if best.places == nil || best.size.Y > maxSide || !strip && l.scale >= min(enough, best.scale) {
+			best = l
 		}
 	}
-	if sheetWidth != 0 {
-		width = (sheetWidth+tileGap)/columns - tileGap
-	}
-	for tallest := maxSide; ; tallest -= 1 + tallest/16 {
-		var pitch, top, bottom int
-		for i, src := range sources {
-			widest := width &^ 1
-			if tiles[i].Shows != nil {
-				widest = min(widest, 2*src[0].W)
+	return best
+}
+
+// layOut places tiles in cells of at most that width, and shrinks them until the picture is not too tall.
+// With stretch, a tile fills its cell even if it needs less.
+func layOut(tiles []Tile, sources []planes, columns, cell int, stretch bool) layout {
+	for tallest := max(cell, defaultWidth); ; tallest -= 1 + tallest/32 {
+		l, pitch := layout{scale: 1}, labelWidth
+		for _, src := range sources {
+			size := sizeOf(src)
+			ideal := fit(size, min(int(math.Sqrt(float64(tilePixels*size.X/size.Y))), usualSheetWidth), defaultWidth)
+			if stretch {
+				size = fit(size, cell&^1, tallest)
+			} else {
+				size = fit(size, min(cell, ideal.X+1)&^1, tallest)
 			}
-			parts[i].In = image.Rectangle{Max: fit(sizeOf(src), widest, tallest)}
-			pitch = max(pitch, (parts[i].In.Dx()+1)&^1+tileGap)
+			l.places = append(l.places, image.Rectangle{Max: size})
+			l.scale, pitch = min(l.scale, float64(size.X)/float64(ideal.X)), max(pitch, (size.X+1)&^1)
 		}
-		for i := range parts {
-			if i%columns == 0 {
-				top = bottom + labelHeight
+		for _, tile := range tiles {
+			l.labels = append(l.labels, wrap(tile.Label, (pitch-4)/glyphWidth, tallest > 4*glyphHeight))
+		}
+		for first := 0; first < len(tiles); first += columns {
+			end := min(first+columns, len(tiles))
+			lines := len(slices.MaxFunc(l.labels[first:end], func(a, b []string) int { return len(a) - len(b) }))
+			top := l.size.Y + lines*glyphHeight + tileGap
+			for i := first; i < end; i++ {
+				l.places[i] = l.places[i].Add(image.Pt((i-first)*(pitch+tileGap), top))
+				l.size.Y = max(l.size.Y, (l.places[i].Max.Y+1)&^1)
 			}
-			parts[i].In = parts[i].In.Add(image.Pt(i%columns*pitch, top))
-			bottom = max(bottom, (parts[i].In.Max.Y+1)&^1)
 		}
-		if bottom <= maxSide {
-			return image.Pt(columns*pitch-tileGap, bottom)
+		l.size.X = columns*(pitch+tileGap) - tileGap
+		if l.size.Y <= maxSide {
+			return l
 		}
 	}
+}
+
+// wrap breaks a label between words into lines of at most so many letters, and drops what has no room.
+func wrap(label string, letters int, roomy bool) (lines []string) {
+	for len(label) > letters && roomy && len(lines) < maxLabelLines-1 {
+		end := strings.LastIndex(label[:letters+1], " ")
+		if end <= 0 {
+			end = letters
+		}
+		lines, label = append(lines, label[:end]), strings.TrimLeft(label[end:], " ")
+	}
+	return append(lines, label[:min(len(label), letters)])
 }
 
 func fill(samples []byte, level byte) {

@@ -113,14 +113,18 @@ func fit(size image.Point, width, maxHeight int) image.Point {
 	return image.Pt(width, min(max((width*size.Y+size.X/2)/size.X, 1), maxHeight))
 }
 
-// compress encodes planes that are already cropped and scaled. Unless the view
-// names a quality, a picture may grow beyond a default look's bytes only as its width does.
+// compress encodes planes that are already cropped and scaled. Unless the view names a quality,
+// a picture may grow beyond a default look's bytes only as its width does, or with tiles as its area does.
 func (v View) compress(p planes, parts []Part) Picture {
 	size := sizeOf(p)
 	quality, limit := v.Quality, maxBytes
 	if quality == 0 {
 		growth := max(float64(size.X)/defaultWidth, 1)
-		quality, limit = defaultQuality, min(int(defaultBytes*growth*growth), maxBytes)
+		growth *= growth
+		if len(parts) > 1 {
+			growth = max(float64(size.X*size.Y)/tilePixels, 1)
+		}
+		quality, limit = defaultQuality, min(int(defaultBytes*growth), maxBytes)
 	}
 	return Picture{JPEG: jpeg420.Encode(p, quality, limit), Width: size.X, Height: size.Y, Parts: parts}
 }

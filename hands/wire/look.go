@@ -25,8 +25,9 @@ type Look struct {
 
 	UntilCue    *cue.Cue  `json:",omitempty"` // in place of Until, and also without After
 	Cues        []cue.Cue `json:",omitempty"` // to be tried on the picture's frame
+	Brighten    bool      `json:",omitzero"`
 	Grid, Marks bool      `json:",omitzero"`
-	Recent      int       `json:",omitzero"` // without After: tile up to this many of the most different frames since the last Keep
+	Moments     int       `json:",omitzero"` // without After: tile up to this many of the most different frames since the last Keep
 	Keep        string    `json:",omitzero"` // the id under which the agent gets the picture, and can cut patches from it
 	Blank       bool      `json:",omitzero"` // send no picture
 
@@ -66,6 +67,7 @@ type Seen struct {
 // Tiles counts what an input kept for a picture, beside its moments.
 type Tiles struct {
 	Snaps, Views int
+	Alike        int  // So many were left out, since the tile beside them shows the same.
 	Dropped      int  // for want of room
 	More         bool // its steps are still running, and a Look with Recent gets what they keep from now on
 }

@@ -22,9 +22,15 @@ var groups = slices.Concat(engineGroups, eyeGroups, takeoverGroups, accessGroups
 // outerGroups are the rules of the hands, the door and the relay.
 var outerGroups = []group{
 	{"hands/internal/sight/follow.go", "./hands/internal/sight", []mutant{
+		{"cues: no program acts on a frame that is over 200 ms old", "time.Since(now.Time) <= freshFor", "time.Since(now.Time) <= freshFor+time.Millisecond"},
+		{"cues: a panic in one is blindness", "survives(func() { more = blind() })", "_ = blind"},
+	}},
+	{"hands/internal/sight/source.go", "./hands/internal/sight", []mutant{
+		{"cues: a panic in taking a frame is blindness", "case s.failed:", "case false:"},
+		{"cues: a frame in the decoder ends a still screen", "case decoding:", "case false:"},
 		{"cues: a damaged frame fires nothing", "frame.Image == nil, frame.Damaged, ", "frame.Image == nil, "},
-		{"cues: blind after 1 s without a frame to trust", "now.Sub(since) >= cue.BlindAfter", "now.Sub(since) > cue.BlindAfter"},
-		{"cues: video cut off in motion is no still screen", "case !w.inMotion():", "case true:"},
+		{"cues: blind after 1 s without a frame to trust", "now.blind = age >= cue.BlindAfter", "now.blind = false"},
+		{"cues: video cut off in motion is no still screen", "case m.moving.at(at):", "case false:"},
 		{"cues: a link that is down is not trusted", `case trouble != "" && trouble != wire.SightStalled:`, "case false:"},
 	}},
 	{"hands/internal/grip/limits.go", gripTests, []mutant{

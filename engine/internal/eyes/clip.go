@@ -35,7 +35,7 @@ func Moments(ctx context.Context, ffmpeg, path string, frames []time.Duration) (
 		}
 		tiles[i] = video.Tile{Image: frame, Label: fmt.Sprintf("%.1f s", times[i].Seconds())}
 	}
-	picture, err := video.Tiles(tiles, video.View{}, video.Overlay{})
+	picture, err := video.Tiles(tiles, video.View{})
 	return picture, times, err
 }
 

@@ -58,7 +58,7 @@ func Serve(ctx context.Context, verb string, in io.Reader, out io.Writer, clock 
 		s.monitor = sight.New(sight.Options{Clock: clock, Report: s.out.Track, Trouble: func() string { return s.link.Trouble() }})
 		s.media = media.New()
 		s.link = link.New(link.Options{Grip: s.grip, Frame: s.frame, Rumble: s.monitor.Rumble, Quit: s.quit,
-			Progress: s.progress, Video: s.media.Unit, Sound: s.media.Sound, PCM: s.media.PCM, Listening: s.media.Listening})
+			Progress: s.progress, Video: s.unit, Sound: s.media.Sound, PCM: s.media.PCM, Listening: s.media.Listening})
 	} else {
 		impatience = time.After(requestWait)
 	}
@@ -91,6 +91,11 @@ func Serve(ctx context.Context, verb string, in io.Reader, out io.Writer, clock 
 func (s *session) progress(p wire.Progress) {
 	slog.Info("connecting", "stage", p.Stage, "note", p.Note)
 	s.out.Send(wire.Event{Progress: &p})
+}
+
+func (s *session) unit(unit remoteplay.Unit) {
+	s.monitor.Decoding(unit.Arrived)
+	s.media.Unit(unit)
 }
 
 func (s *session) frame(frame video.Frame) {
@@ -166,10 +171,14 @@ func (s *session) read(ctx context.Context, in *bufio.Reader) {
 }
 
 // An observer is an Effect as the grip knows it.
-type observer struct{ *sight.Effect }
+type observer struct {
+	*sight.Effect
+	monitor *sight.Monitor
+	input   uint64
+}
 
 func (w observer) Follow(cues []cue.Cue, deliver func(cue.Readings)) grip.Follower {
-	return w.Effect.Follow(cues, deliver)
+	return w.monitor.Follow(w.input, cues, deliver)
 }
 
 func verbOf(task wire.Request) string {
@@ -184,7 +193,7 @@ func (s *session) pass(ctx context.Context, request wire.Request) {
 	case request.Release != nil:
 		s.grip.Release(request.Release.Epoch)
 	case request.Input != nil:
-		s.grip.Input(*request.Input, request.Sent, observer{s.monitor.Expect(*request.Input)})
+		s.grip.Input(*request.Input, request.Sent, observer{s.monitor.Expect(*request.Input), s.monitor, request.Input.ID})
 	case request.Drive != nil:
 		s.grip.Drive(*request.Drive, request.Sent)
 	case request.Beat:

@@ -1,6 +1,7 @@
 package sight
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -10,57 +11,58 @@ import (
 )
 
 const (
-	maxEffects = 64 // a look after an older input shows the newest frame
+	maxEffects = 64 // A look after an older input shows the newest frame.
 
-	measureWithin = 2 * time.Second // a later change is not put down to the input
+	measureWithin = 2 * time.Second // A later change is not put down to the input.
 
-	// How long after an edge the stream shows it: as measured, within these.
-	usualLag   = 200 * time.Millisecond // before the first measurement; about a real PS5's p95
-	longestLag = 500 * time.Millisecond
-	lagMargin  = 20 * time.Millisecond // a frame at 60 a second
+	// The lag is the time from a press to its picture. It is measured, and bounded by these.
+	usualLag   = 200 * time.Millisecond // This serves until the first measurement, and is about a PS5's p95.
+	lagLimit   = 500 * time.Millisecond
+	lagMargin  = 20 * time.Millisecond // This is about a frame, at 60 a second.
 	lagSamples = 8
 )
 
-// An Effect is what one input does to the screen. It is the input's grip.Observer.
+// An Effect is what one input does to the screen. The grip tells it how the input goes, so no method blocks.
 type Effect struct {
-	w       *Monitor
+	m       *Monitor
 	input   uint64
-	length  time.Duration // of the steps, without the resume
+	length  time.Duration // This is how long the steps are to take.
 	resumes bool
-	steady  bool        // one state throughout, so it moves a control at its start or not at all
-	mark    *video.Mark // belongs to Frame
+	steady  bool        // The input has one state, so it moves a control at its start or not at all.
+	mark    *video.Mark // Only Frame uses this.
+	screens timeline[video.Change]
 
-	// The rest is under w.mu.
+	// The Monitor's mu guards the rest.
 	started, moved, ended time.Time
-	stepsBegan            time.Time // after the resume
-	marked                time.Time
-	rival                 time.Time     // the next press of any input, which a later change may answer instead
-	tooSoon               time.Duration // a change this early answers an earlier edge that was still on its way
+	stepsBegan            time.Time     // after the resume
+	marked                time.Time     // Change is judged from this time.
+	rival                 time.Time     // This is the next press of any input, which a change may answer instead.
+	tooSoon               time.Duration // A change this early answers an earlier press that was still on its way.
 	screen                video.Change
 	latency               wire.Latency
 	latencyKnown          bool
 	giveUp                *time.Timer
-	before                video.Frame // held: the screen before the newest input
+	before                video.Frame // The newest input holds the frame from before it began.
 	tileSet
 }
 
 // Expect begins to follow an input, before it goes to the controller.
-func (w *Monitor) Expect(in wire.Input) *Effect {
+func (m *Monitor) Expect(in wire.Input) *Effect {
 	e := &Effect{
-		w: w, input: in.ID, length: pad.Program{Moves: in.Program.Moves}.Duration(), screen: video.Unknown, latency: wire.Latency{ID: in.ID},
-		resumes: in.Program.Resume != nil, steady: in.Program.Steady(), before: w.latest.Hold(),
+		m: m, input: in.ID, length: pad.Program{Moves: in.Program.Moves}.Duration(), screen: video.Unknown, latency: wire.Latency{ID: in.ID},
+		resumes: in.Program.Resume != nil, steady: in.Program.Steady(), before: m.latest.Hold(),
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if n := len(w.effects); n > 0 {
-		w.effects[n-1].before.Release()
-		w.effects[n-1].before = video.Frame{}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if n := len(m.effects); n > 0 {
+		m.effects[n-1].before.Release()
+		m.effects[n-1].before = video.Frame{}
 	}
-	if len(w.effects) == maxEffects {
-		w.effects[0].closeTiles()
-		w.effects = slices.Delete(w.effects, 0, 1)
+	if len(m.effects) == maxEffects {
+		m.effects[0].closeTiles()
+		m.effects = slices.Delete(m.effects, 0, 1)
 	}
-	w.effects = append(w.effects, e)
+	m.effects = append(m.effects, e)
 	if in.Moments > 1 {
 		e.moments = min(in.Moments, video.MaxMoments)
 		e.openTiles()
@@ -70,8 +72,8 @@ func (w *Monitor) Expect(in wire.Input) *Effect {
 
 // Started notes that the input begins.
 func (e *Effect) Started() {
-	e.w.mu.Lock()
-	defer e.w.mu.Unlock()
+	e.m.mu.Lock()
+	defer e.m.mu.Unlock()
 	e.started = time.Now()
 	if !e.resumes {
 		e.stepsBegan = e.started
@@ -80,74 +82,64 @@ func (e *Effect) Started() {
 
 // Resumed notes that the resume is over, and the steps themselves begin.
 func (e *Effect) Resumed() {
-	e.w.mu.Lock()
-	defer e.w.mu.Unlock()
+	e.m.mu.Lock()
+	defer e.m.mu.Unlock()
 	e.stepsBegan = time.Now()
-	e.w.recent.pausedUntil.Store(new(e.stepsBegan.Add(e.lag())))
+	e.m.recent.pausedUntil.Store(new(e.stepsBegan.Add(e.lag())))
 }
 
 // Moved notes the first change to the controller, from which latency counts.
 func (e *Effect) Moved(at, previous time.Time) {
-	e.w.mu.Lock()
-	defer e.w.mu.Unlock()
+	e.m.mu.Lock()
+	defer e.m.mu.Unlock()
 	e.moved = at
-	e.w.noteEdge(at)
+	e.m.noteEdge(at)
 	if at.Sub(previous) < e.lag() {
-		e.tooSoon = e.w.leastLag()
+		e.tooSoon = e.m.leastLag()
 	}
-	e.giveUp = time.AfterFunc(measureWithin, func() {
-		e.w.mu.Lock()
-		defer e.w.mu.Unlock()
-		e.settleLatency(0)
-	})
+	e.giveUp = time.AfterFunc(measureWithin, func() { e.m.locked(func() { e.settleLatency(0) }) })
 }
 
 // Pressed notes that a button went down.
 func (e *Effect) Pressed(at time.Time) {
-	e.w.mu.Lock()
-	defer e.w.mu.Unlock()
-	e.w.pressed, e.w.lastPress = at, at
-	e.w.noteEdge(at)
+	e.m.locked(func() { e.m.pressed = at })
+	e.Stepped(at)
 }
 
 // Stepped notes that a later step changed the controller.
-func (e *Effect) Stepped(at time.Time) {
-	e.w.mu.Lock()
-	defer e.w.mu.Unlock()
-	e.w.noteEdge(at)
-}
+func (e *Effect) Stepped(at time.Time) { e.m.locked(func() { e.m.noteEdge(at) }) }
 
 // Lag is how long the screen takes to show a press.
 func (e *Effect) Lag() time.Duration {
-	e.w.mu.Lock()
-	defer e.w.mu.Unlock()
+	e.m.mu.Lock()
+	defer e.m.mu.Unlock()
 	return e.lag()
 }
 
-func (e *Effect) takeBefore() (before video.Frame) {
-	e.w.mu.Lock()
-	defer e.w.mu.Unlock()
-	before, e.before = e.before, video.Frame{}
-	return before
+// Lag gives the least and the longest time from a press to its picture, by the latest measurements.
+func (m *Monitor) Lag() (least, longest time.Duration) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.leastLag(), m.longestLag()
 }
 
-// Screen is what has been seen so far.
-func (e *Effect) Screen() string {
-	e.w.mu.Lock()
-	defer e.w.mu.Unlock()
-	return string(e.screen)
+// Screen says what the screen has done so far.
+func (e *Effect) Screen() string { return e.screenAt(time.Now()) }
+
+func (e *Effect) screenAt(at time.Time) string {
+	return string(cmp.Or(e.screens.at(at), video.Unknown))
 }
 
 // Ended notes that the steps are over.
 func (e *Effect) Ended() {
-	e.w.mu.Lock()
-	defer e.w.mu.Unlock()
+	e.m.mu.Lock()
+	defer e.m.mu.Unlock()
 	e.ended = time.Now()
 	e.reportLatency()
-	e.w.announce()
+	e.m.announce()
 }
 
-// The methods below need w.mu.
+// The methods below need m.mu.
 
 // markTime says, once, from when change is to be judged. An input that moves
 // nothing, such as a wait, is judged from its start once a ramp would have moved.
@@ -162,11 +154,12 @@ func (e *Effect) markTime(frame time.Time) time.Time {
 	return e.marked
 }
 
-func (e *Effect) saw(screen video.Change, first time.Time) {
+func (e *Effect) saw(screen video.Change, first, frame time.Time) {
 	e.screen = screen
+	e.screens.note(frame, screen)
 	switch {
 	case screen != video.Changed || !e.marked.Equal(e.moved):
-	case !e.rival.IsZero() && first.Sub(e.rival) > e.w.leastLag():
+	case !e.rival.IsZero() && first.Sub(e.rival) > e.m.leastLag():
 		e.settleLatency(0)
 	default:
 		e.settleLatency(first.Sub(e.moved))
@@ -174,8 +167,8 @@ func (e *Effect) saw(screen video.Change, first time.Time) {
 }
 
 // noteEdge tells the inputs that still wait for their answer that something else has been pressed.
-func (w *Monitor) noteEdge(at time.Time) {
-	for _, e := range w.effects {
+func (m *Monitor) noteEdge(at time.Time) {
+	for _, e := range m.effects {
 		if !e.latencyKnown && e.rival.IsZero() && !e.moved.IsZero() && at.After(e.moved) {
 			e.rival = at
 		}
@@ -183,14 +176,22 @@ func (w *Monitor) noteEdge(at time.Time) {
 }
 
 // leastLag is a time within which the screen cannot have shown a press, by what has been measured.
-func (w *Monitor) leastLag() time.Duration {
-	if len(w.delays) == 0 {
+func (m *Monitor) leastLag() time.Duration {
+	if len(m.delays) == 0 {
 		return 0
 	}
-	return max(min(slices.Min(w.delays), longestLag)-2*lagMargin, 0)
+	return max(min(slices.Min(m.delays), lagLimit)-2*lagMargin, 0)
 }
 
-// settleLatency takes the first verdict; a delay of 0 is unmeasured.
+// longestLag is the slowest of late, so that a slow answer is not taken for none.
+func (m *Monitor) longestLag() time.Duration {
+	if len(m.delays) == 0 {
+		return usualLag
+	}
+	return min(slices.Max(m.delays), lagLimit) + lagMargin
+}
+
+// settleLatency keeps the first verdict that it is given. A delay of 0 says that none could be measured.
 func (e *Effect) settleLatency(delay time.Duration) {
 	if e.latencyKnown {
 		return
@@ -199,26 +200,23 @@ func (e *Effect) settleLatency(delay time.Duration) {
 	e.giveUp.Stop()
 	if delay > e.tooSoon {
 		e.latency.Measured, e.latency.Delay = true, delay
-		e.w.delays = append(e.w.delays[max(len(e.w.delays)-lagSamples+1, 0):], delay)
+		e.m.delays = append(e.m.delays[max(len(e.m.delays)-lagSamples+1, 0):], delay)
 	}
 	e.reportLatency()
 }
 
-// reportLatency acts for whichever comes second, so that Latency follows Ran.
+// reportLatency waits for both the verdict and the end of the steps, so that Latency follows Ran.
 func (e *Effect) reportLatency() {
 	if e.latencyKnown && !e.ended.IsZero() {
 		latency := e.latency
-		e.w.Report(wire.Event{Latency: &latency})
+		e.m.Report(wire.Event{Latency: &latency})
 	}
 }
 
-// lag is the input's own latency, or else the slowest of late, so that a slow answer is not taken for none.
+// lag is the input's own latency, if that has been measured.
 func (e *Effect) lag() time.Duration {
-	switch {
-	case e.latency.Measured:
-		return min(e.latency.Delay, longestLag) + lagMargin
-	case len(e.w.delays) > 0:
-		return min(slices.Max(e.w.delays), longestLag) + lagMargin
+	if e.latency.Measured {
+		return min(e.latency.Delay, lagLimit) + lagMargin
 	}
-	return usualLag
+	return e.m.longestLag()
 }

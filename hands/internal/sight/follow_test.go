@@ -1,12 +1,15 @@
 package sight_test
 
 import (
+	"bytes"
 	"image"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"oriel/hands/cue"
+	"oriel/hands/internal/sight"
 	"oriel/hands/video"
 	"oriel/hands/wire"
 )
@@ -16,7 +19,7 @@ var isLit = cue.Cue{Ask: cue.Color{Color: "#d6d6d6"}}
 // follow reads a cue until it is true or blind, and says when that was. It gives up after 5 s.
 func (r *rig) follow(c cue.Cue) (at time.Duration, blind bool) {
 	over := make(chan bool, 1)
-	f := r.wait(1, time.Minute, 0).Follow([]cue.Cue{c}, func(readings cue.Readings) {
+	f := r.Follow(1, []cue.Cue{c}, func(readings cue.Readings) {
 		if readings.Blind || readings.Turns[0] == 7 && readings.Cues[0].True {
 			select {
 			case over <- readings.Blind:
@@ -107,7 +110,7 @@ func TestASlowFollowerSkipsToTheNewestFrame(t *testing.T) {
 	test(t, flickering, func(r *rig) {
 		var oldest time.Duration
 		deliveries := make(chan time.Duration, 100)
-		f := r.wait(1, time.Second, 0).Follow([]cue.Cue{isLit}, func(readings cue.Readings) {
+		f := r.Follow(1, []cue.Cue{isLit}, func(readings cue.Readings) {
 			deliveries <- time.Since(readings.Arrived)
 			time.Sleep(95 * ms)
 		})
@@ -156,14 +159,69 @@ func TestALookWaitsForACue(t *testing.T) {
 		r.look(wire.Look{After: 1, UntilCue: &cue.Cue{Ask: cue.Changed}}, 170*ms, wire.ScreenChanged)
 	})
 }
+func TestNoProgramActsOnAnOldFrame(t *testing.T) {
+	for behind, blind := range map[time.Duration]bool{200 * ms: false, 201 * ms: true} {
+		for _, paint := range []scene{litFrom(-time.Hour), func(at time.Duration) byte { return lit + flickering(at)/8 }} {
+			test(t, func(time.Duration) byte { return 0 }, func(r *rig) {
+				img := image.NewYCbCr(image.Rect(0, 0, 128, 72), image.YCbCrSubsampleRatio420)
+				go func() { // The decoder is behind, with newer frames in its queue.
+					for ; r.now() < 2*time.Second; time.Sleep(frame) {
+						r.Decoding(time.Now())
+						r.Frame(video.Frame{Image: grey(img, paint(r.now())), Arrived: time.Now().Add(-behind)})
+					}
+				}()
+				if at, got := r.follow(isLit); got != blind || blind && at != time.Second {
+					t.Errorf("%v behind: blind is %v at %v", behind, got, at)
+				}
+				time.Sleep(3 * time.Second)
+			})
+		}
+	}
+}
 
-func TestAPauseIsNotKeptWaitingWhileTheGameRunsOn(t *testing.T) {
-	test(t, flickering, func(r *rig) {
-		r.press(1, 100*ms, 0)
-		r.look(wire.Look{After: 1, Urgent: true}, 110*ms, wire.ScreenUnknown)
+func TestAStillScreenIsOutOfDateOnceANewerFrameIsInTheDecoder(t *testing.T) {
+	test(t, until(0, litFrom(time.Hour)), func(r *rig) {
+		time.AfterFunc(2*time.Second, func() { r.Decoding(time.Now()) })
+		if at, blind := r.follow(cue.Cue{Ask: cue.Still{MS: 2500}}); !blind || at < 2900*ms {
+			t.Errorf("over at %v, blind %v", at, blind)
+		}
 	})
-	test(t, litFrom(time.Hour), func(r *rig) { // at rest, there is time to see what the steps did
-		r.press(1, 100*ms, 0)
-		r.look(wire.Look{After: 1, Urgent: true}, 310*ms, wire.ScreenUnchanged)
+}
+
+func TestAPanicIsBlindnessAndThenAFreshStart(t *testing.T) {
+	broken := &image.YCbCr{Rect: image.Rect(0, 0, 128, 72), SubsampleRatio: image.YCbCrSubsampleRatio420, YStride: 128}
+	img := image.NewYCbCr(broken.Rect, broken.SubsampleRatio)
+	stream(t, func(at time.Duration) video.Frame {
+		if at == 110*ms {
+			return video.Frame{Image: broken}
+		}
+		return video.Frame{Image: grey(img, litFrom(500*ms)(at))}
+	}, func(r *rig) {
+		r.follows(isLit, 110*ms, true)
+		r.follows(isLit, 510*ms, false)
+		r.follows(cue.Cue{Ask: cue.Like{Patches: []cue.Patch{{}}}}, 510*ms, true)
+
+		var blind []bool
+		r.Watch(r.t.Context(), nil, func(s sight.Sighting) bool {
+			if blind = append(blind, s.Blind); len(blind) == 1 {
+				panic("a fault")
+			}
+			return len(blind) < 3
+		})
+		if !slices.Equal(blind, []bool{false, true, false}) {
+			t.Errorf("a watch was blind: %v", blind)
+		}
+
+		// A large picture is encoded on several goroutines. More looks fail than there are encoders.
+		large := &image.YCbCr{Rect: image.Rect(0, 0, 1280, 720), SubsampleRatio: broken.SubsampleRatio, Y: bytes.Repeat([]byte{lit}, 1280*720), YStride: 1280}
+		for range 3 {
+			if seen := r.Show(wire.Look{View: video.View{Width: 1280}}, video.Frame{Image: large}, false); seen.Failure == nil || seen.Failure.Code != "no_frame" {
+				t.Errorf("a broken frame gave %+v", seen.Failure)
+			}
+		}
+		if seen := r.ask(wire.Look{}); seen.JPEG == nil {
+			t.Errorf("the next look gave %+v", seen)
+		}
+		time.Sleep(time.Second)
 	})
 }

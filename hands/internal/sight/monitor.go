@@ -1,5 +1,8 @@
 // Package sight owns what the hands see: the newest frame, what each input did
 // to the screen and how soon, the readings of cues, and the answers to looks.
+//
+// Cues are read from a source of stamped frames, and keep time by the stamps. The live stream is
+// one source and the history is another, so a cue reads the same on the past as it did then.
 package sight
 
 import (
@@ -7,9 +10,13 @@ import (
 	"sync"
 	"time"
 
+	"oriel/hands/pad"
 	"oriel/hands/video"
 	"oriel/hands/wire"
 )
+
+// motionSpan is the time within which three frames must move for the picture to be in motion.
+const motionSpan = 250 * time.Millisecond
 
 // Options are what a Monitor works with.
 type Options struct {
@@ -20,116 +27,168 @@ type Options struct {
 	Trouble func() string
 }
 
-// A Monitor is safe for concurrent use.
+// A Monitor watches the screen for one session. It is safe for concurrent use.
 type Monitor struct {
 	Options
 	latest   video.Latest
-	motion   video.Motion
 	recent   recent
 	pictures pictures
-	cancels  sync.Map      // of the looks under way, by id
-	looks    chan struct{} // a slot for each look that is not yet written
+	cancels  sync.Map      // This has the cancel function of each look under way, by its id.
+	looks    chan struct{} // Each look takes a slot until its answer is written.
 	encoders chan struct{}
 
-	// The controller's goroutine takes mu, so no pixel is touched under it, nor motion's own lock.
-	mu       sync.Mutex
-	effects  []*Effect       // of the latest inputs, oldest first
-	delays   []time.Duration // the latest measured latencies
-	pressed  time.Time       // when a button last went down, until motion has been told
-	arrived  time.Time       // of the newest frame
-	observed time.Time       // when that came out of the decoder
-	news     chan struct{}   // closes at the next frame or end of steps; nil while nobody waits
-
+	// The controller's goroutine takes mu, so no pixel is touched under it, and motion is not called.
+	mu          sync.Mutex
+	motion      *video.Motion
+	effects     []*Effect       // These are of the latest inputs, oldest first.
+	delays      []time.Duration // These are the latest measured latencies.
 	subscribers []*subscriber
+	news        chan struct{} // This closes at the next frame or end of steps.
 	rumble      float64
-	lastPress   time.Time
-	movedAt     [3]time.Time // the arrivals of the latest frames in which anything moved, oldest first
+	pressed     time.Time    // A button last went down then.
+	expected    time.Time    // This is the stamp of the newest frame, even if it is still being decoded.
+	arrived     time.Time    // This is the stamp of the newest frame that motion has seen.
+	observed    time.Time    // Motion saw it at this time.
+	movedAt     [3]time.Time // These are the stamps of the latest frames that moved, oldest first.
+
+	held     timeline[pad.State]
+	troubles timeline[string]
+	moving   timeline[bool]
+
+	toldPress time.Time // This is the last press that motion has been told of. Only Frame uses it.
 }
 
 // New returns a Monitor that has seen nothing.
 func New(options Options) *Monitor {
-	return &Monitor{Options: options, looks: make(chan struct{}, maxLooks), encoders: make(chan struct{}, maxEncoders)}
+	return &Monitor{
+		Options: options, motion: new(video.Motion), news: make(chan struct{}),
+		looks: make(chan struct{}, maxLooks), encoders: make(chan struct{}, maxEncoders),
+	}
 }
 
-// Frame takes the next frame, from one goroutine at a time.
-func (w *Monitor) Frame(frame video.Frame) {
-	w.latest.Put(frame)
-	frame = w.latest.Hold()
+func (m *Monitor) locked(do func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	do()
+}
+
+// Held notes each change to what the agent holds on the controller. It does not block.
+func (m *Monitor) Held(state pad.State) { m.held.note(time.Now(), state) }
+
+// Decoding notes that a frame with this stamp has gone to the decoder, so the one before it is out of date.
+func (m *Monitor) Decoding(arrived time.Time) {
+	m.locked(func() { m.expected = latest(m.expected, arrived) })
+}
+
+// Frame takes the next frame, from one goroutine at a time. If that panics, whoever follows
+// the screen is told that they are blind, and the next frame is taken as if it were the first.
+func (m *Monitor) Frame(frame video.Frame) {
+	if survives(func() { m.take(frame) }) {
+		return
+	}
+	m.locked(func() {
+		m.motion = new(video.Motion)
+		for _, s := range m.subscribers {
+			s.failed = true
+			s.nudge()
+		}
+		for _, e := range m.effects {
+			if e.mark != nil && e.screen != video.Changed {
+				e.mark = nil
+				e.saw(video.Unknown, time.Time{}, frame.Arrived)
+			}
+		}
+	})
+}
+
+func (m *Monitor) take(frame video.Frame) {
+	m.Decoding(frame.Arrived)
+	m.troubles.note(frame.Arrived, m.Trouble())
+	m.latest.Put(frame)
+	frame = m.latest.Hold()
 	defer frame.Release()
 
-	type job struct {
-		effect *Effect
-		markAt time.Time
-		keep   bool
-		screen video.Change
-		first  time.Time
+	// The cues go first, since a reflex waits for them.
+	type question struct {
+		*Effect
+		markAt, first time.Time
+		answer        video.Change
 	}
-	jobs := make([]job, 0, 8)
-	w.mu.Lock()
-	for _, s := range w.subscribers {
-		s.nudge()
-	}
-	for _, e := range w.effects {
-		if keep := e.wantsMoment(frame.Arrived); keep || e.screen != video.Changed {
-			jobs = append(jobs, job{effect: e, markAt: e.markTime(frame.Arrived), keep: keep})
+	questions := make([]question, 0, 8)
+	var pressed time.Time
+	m.locked(func() {
+		for _, s := range m.subscribers {
+			s.nudge()
 		}
-	}
-	pressed := w.pressed
-	w.pressed = time.Time{}
-	w.mu.Unlock()
+		pressed = m.pressed
+		for _, e := range m.effects {
+			e.keepMoment(frame)
+			if e.screen != video.Changed {
+				questions = append(questions, question{Effect: e, markAt: e.markTime(frame.Arrived)})
+			}
+		}
+	})
 
-	// Marking here, just ahead of the frame, keeps the controller away from motion's lock.
-	if !pressed.IsZero() {
-		w.motion.Pressed(pressed)
+	// Motion hears of presses here, just ahead of the frame, so that the controller never waits for its lock.
+	if pressed != m.toldPress {
+		m.toldPress = pressed
+		m.motion.Pressed(pressed)
 	}
-	for _, j := range jobs {
-		if !j.markAt.IsZero() {
-			j.effect.mark = w.motion.Mark(j.markAt)
+	for _, q := range questions {
+		if !q.markAt.IsZero() {
+			q.mark = m.motion.Mark(q.markAt)
 		}
 	}
-	moved := w.motion.Observe(frame)
-	w.recent.offer(frame, moved)
-	for i, j := range jobs {
-		if j.effect.mark != nil {
-			jobs[i].screen, jobs[i].first = w.motion.Since(j.effect.mark)
+	moved := m.motion.Observe(frame)
+	m.recent.offer(frame, moved)
+	for i, q := range questions {
+		if q.mark != nil {
+			questions[i].answer, questions[i].first = m.motion.Since(q.mark)
 		}
 	}
 
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.arrived, w.observed = frame.Arrived, time.Now()
-	if moved {
-		w.movedAt = [...]time.Time{w.movedAt[1], w.movedAt[2], frame.Arrived}
-	}
-	for _, j := range jobs {
-		if j.screen != "" {
-			j.effect.saw(j.screen, j.first)
+	m.locked(func() {
+		m.arrived, m.observed = frame.Arrived, time.Now()
+		if moved {
+			m.movedAt = [...]time.Time{m.movedAt[1], m.movedAt[2], frame.Arrived}
 		}
-		if j.keep {
-			j.effect.keepMoment(frame.Hold())
+		m.moving.note(frame.Arrived, frame.Arrived.Sub(m.movedAt[0]) < motionSpan)
+		for _, q := range questions {
+			if q.answer != "" {
+				q.saw(q.answer, q.first, frame.Arrived)
+			}
 		}
-	}
-	w.announce()
+		m.announce()
+	})
 }
 
-// inMotion reports whether the newest frame is part of something that goes on moving. It needs mu.
-func (w *Monitor) inMotion() bool { return w.arrived.Sub(w.movedAt[0]) < 250*time.Millisecond }
-
-// announce needs mu.
-func (w *Monitor) announce() {
-	if w.news != nil {
-		close(w.news)
-		w.news = nil
-	}
+func (m *Monitor) currentMotion() *video.Motion {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.motion
 }
 
-func (w *Monitor) effect(input uint64) *Effect {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, e := range slices.Backward(w.effects) {
-		if e.input == input {
+// announce wakes the looks that wait for news. It needs mu.
+func (m *Monitor) announce() {
+	close(m.news)
+	m.news = make(chan struct{})
+}
+
+// newestEffect is that of the newest input for which wanted is true, or nil. It calls wanted under mu.
+func (m *Monitor) newestEffect(wanted func(*Effect) bool) *Effect {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, e := range slices.Backward(m.effects) {
+		if wanted(e) {
 			return e
 		}
 	}
 	return nil
+}
+
+func latest(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }

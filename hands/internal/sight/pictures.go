@@ -17,28 +17,28 @@ import (
 const (
 	keptPictures = 16
 
-	// A kept frame is compressed after this long: off the path of its answer, and never in a flood of looks.
+	// A kept frame is compressed after this long, which delays no answer and is never reached in a flood of looks.
 	compressAfter   = time.Second
 	compressQuality = 93
-	compressPixels  = 100_000 // a smaller one is not worth it
+	compressPixels  = 100_000 // A smaller frame is not worth compressing.
 )
 
 // pictures are the latest that the agent was shown, with their frames at the source's resolution.
 type pictures struct {
 	mu   sync.Mutex
-	kept []picture // oldest first
+	kept []picture // The oldest is first.
 }
 
 type picture struct {
-	id      string
-	size    image.Point
-	parts   []video.Part
-	sources []*source // of each part
+	id        string
+	size      image.Point
+	parts     []video.Part
+	originals []*original // There is one for each part.
 }
 
-// A source is a frame, or a detail of one, first raw and later compressed.
-type source struct {
-	covers cue.Box // of the frame
+// An original is a frame, or a detail of one. It is raw at first, and is compressed later.
+type original struct {
+	covers cue.Box // This is the part of the frame that it has.
 	timer  *time.Timer
 
 	mu    sync.Mutex
@@ -46,29 +46,29 @@ type source struct {
 	jpeg  []byte
 }
 
-// keep holds the tiles' frames for itself.
+// keep remembers a picture under its id, and holds the frames of its tiles.
 func (p *pictures) keep(id string, shown video.Picture, tiles []tile) {
 	kept := picture{id: id, size: image.Pt(shown.Width, shown.Height), parts: shown.Parts}
 	for i, t := range tiles {
-		s := &source{covers: cue.Whole, frame: t.Hold()}
-		if t.shows != nil {
-			s.covers = *t.shows
+		s := &original{covers: cue.Whole, frame: t.Hold()}
+		if t.detail != nil {
+			s.covers = *t.detail
 		}
-		s.timer = time.AfterFunc(compressAfter+time.Duration(i)*20*time.Millisecond, s.compress)
-		kept.sources = append(kept.sources, s)
+		s.timer = time.AfterFunc(compressAfter+time.Duration(i)*20*time.Millisecond, func() { survives(s.compress) })
+		kept.originals = append(kept.originals, s)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.kept = append(p.kept, kept)
 	if len(p.kept) > keptPictures {
-		for _, s := range p.kept[0].sources {
+		for _, s := range p.kept[0].originals {
 			s.drop()
 		}
 		p.kept = slices.Delete(p.kept, 0, 1)
 	}
 }
 
-func (s *source) compress() {
+func (s *original) compress() {
 	frame, err := s.open()
 	if err != nil {
 		return
@@ -86,13 +86,13 @@ func (s *source) compress() {
 	s.replace(slices.Clone(packed.JPEG))
 }
 
-func (s *source) drop() {
+func (s *original) drop() {
 	s.timer.Stop()
 	s.replace(nil)
 }
 
 // replace hands the raw frame back to the decoder.
-func (s *source) replace(jpeg []byte) {
+func (s *original) replace(jpeg []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.frame.Release()
@@ -102,7 +102,7 @@ func (s *source) replace(jpeg []byte) {
 var errDropped = errors.New("the picture has just left the last 16. Look, and crop that picture")
 
 // open returns the frame, held.
-func (s *source) open() (video.Frame, error) {
+func (s *original) open() (video.Frame, error) {
 	s.mu.Lock()
 	frame, jpeg := s.frame.Hold(), s.jpeg
 	s.mu.Unlock()
@@ -119,15 +119,15 @@ func (s *source) open() (video.Frame, error) {
 // newest holds the present frame of the last picture. Its Image is nil if there is none.
 func (p *pictures) newest() video.Frame {
 	p.mu.Lock()
-	var sources []*source
+	var originals []*original
 	if n := len(p.kept); n > 0 {
-		sources = p.kept[n-1].sources
+		originals = p.kept[n-1].originals
 	}
 	p.mu.Unlock()
-	if sources == nil {
+	if originals == nil {
 		return video.Frame{}
 	}
-	frame, _ := sources[len(sources)-1].open() // without it, nothing has changed
+	frame, _ := originals[len(originals)-1].open() // Without it, changed has nothing to compare with, and reads 0.
 	return frame
 }
 
@@ -142,7 +142,7 @@ func (p *pictures) cut(patch cue.Patch) (cue.Patch, error) {
 		return cue.Patch{}, fmt.Errorf("picture %q is tiled, and the crop does not lie within one tile. "+
 			"Give it in fractions of the whole picture, or crop a plain look", patch.Picture)
 	}
-	s := shown.sources[i]
+	s := shown.originals[i]
 	frame, err := s.open()
 	if err != nil {
 		return cue.Patch{}, err

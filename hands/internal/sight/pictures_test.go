@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"oriel/hands/cue"
+	"oriel/hands/internal/sight"
 	"oriel/hands/video"
 	"oriel/hands/wire"
 )
@@ -44,7 +45,7 @@ func TestAPatchIsCutFromWhatThePictureShowed(t *testing.T) {
 		tiled := r.ask(wire.Look{Keep: "tiled", After: 1})
 		w, h := float64(tiled.Width), float64(tiled.Height)
 		crops := map[string]cue.Box{
-			"plain": {0.45, 0.4, 0.1, 0.2}, "cropped": {0.4, 0.3, 0.2, 0.4}, "tiled": {0.45 * 426 / w, (18 + 0.4*240) / h, 42.6 / w, 48 / h},
+			"plain": {0.45, 0.4, 0.1, 0.2}, "cropped": {0.4, 0.3, 0.2, 0.4}, "tiled": {0.45 * 640 / w, (18 + 0.4*360) / h, 64 / w, 72 / h},
 		}
 		for _, wait := range []time.Duration{0, 3 * time.Second} { // and once they are compressed
 			time.Sleep(wait)
@@ -97,7 +98,7 @@ func TestRecentMomentsAreTheMostDifferentSinceTheLastPicture(t *testing.T) {
 	test(t, paint, func(r *rig) {
 		r.ask(wire.Look{Keep: "1"})
 		time.Sleep(12 * time.Second)
-		seen := r.ask(wire.Look{Keep: "2", Recent: 3})
+		seen := r.ask(wire.Look{Keep: "2", Moments: 3})
 		var slots []time.Duration
 		for _, at := range seen.Moments {
 			slots = append(slots, (seen.Arrived+at)/(200*ms))
@@ -105,7 +106,7 @@ func TestRecentMomentsAreTheMostDifferentSinceTheLastPicture(t *testing.T) {
 		if diff := cmp.Diff([]time.Duration{10, 40, 59}, slots); diff != "" {
 			t.Error(diff)
 		}
-		if again := r.ask(wire.Look{Recent: 6}); again.Moments != nil || again.JPEG == nil {
+		if again := r.ask(wire.Look{Moments: 6}); again.Moments != nil || again.JPEG == nil {
 			t.Errorf("told again of %v", again.Moments)
 		}
 	})
@@ -116,10 +117,10 @@ func pages(at time.Duration) byte { return 40 + 50*byte(max(at, 0)/(400*ms)%4) }
 func TestSnapsAndViewsAreTiledInOrder(t *testing.T) {
 	test(t, pages, func(r *rig) {
 		effect := r.wait(1, 1100*ms, 0)
-		effect.Collect(cue.Box{0, 0.5, 1, 0.5})
+		effect.Collect(cue.Box{0, 0.6, 1, 0.4})
 		time.AfterFunc(700*ms, func() { effect.Snap("step 1") })
 		seen := r.ask(wire.Look{After: 1})
-		want := []time.Duration{110 * ms, 510 * ms, 690 * ms, 910 * ms, 1310 * ms, 1410 * ms}
+		want := []time.Duration{90 * ms, 510 * ms, 690 * ms, 910 * ms, 1310 * ms, 1410 * ms}
 		if diff := cmp.Diff(want, seen.Moments); diff != "" || seen.Tiles != (wire.Tiles{Snaps: 1, Views: 4}) {
 			t.Errorf("%+v: %s", seen.Tiles, diff)
 		}
@@ -130,7 +131,7 @@ func TestALongSequenceLosesNoTileWithoutAWord(t *testing.T) {
 	test(t, pages, func(r *rig) {
 		r.wait(1, time.Minute, 4)
 		time.Sleep(25 * time.Second)
-		if seen := r.ask(wire.Look{After: 1, SoFar: true}); len(seen.Moments) != 4 || seen.Tiles.More {
+		if seen := r.ask(wire.Look{After: 1, SoFar: true}); len(seen.Moments)+seen.Tiles.Alike != 4 || seen.Tiles.More {
 			t.Errorf("after 25 s: %v, %+v", seen.Moments, seen.Tiles)
 		}
 		r.wait(2, 13*time.Second, 0).Collect(cue.Whole)
@@ -139,8 +140,64 @@ func TestALongSequenceLosesNoTileWithoutAWord(t *testing.T) {
 			t.Errorf("so far: %+v", seen.Tiles)
 		}
 		time.Sleep(time.Minute)
-		if seen := r.ask(wire.Look{Recent: 2}); seen.Tiles != (wire.Tiles{Views: 3}) {
+		if seen := r.ask(wire.Look{Moments: 2}); seen.Tiles != (wire.Tiles{Views: 3}) {
 			t.Errorf("the rest: %+v", seen.Tiles)
+		}
+	})
+}
+
+func TestNoTileDoublesTheOneAfterIt(t *testing.T) {
+	snaps := func(r *rig, at ...time.Duration) wire.Seen {
+		effect := r.wait(1, 600*ms, 0)
+		for _, at := range at {
+			time.AfterFunc(at, func() { effect.Snap("step") })
+		}
+		return r.ask(wire.Look{After: 1})
+	}
+	test(t, litFrom(time.Hour), func(r *rig) {
+		r.press(1, 600*ms, 6)
+		if seen := r.ask(wire.Look{After: 1}); seen.Moments != nil || seen.Tiles.Alike != 5 || seen.Width != 128 {
+			t.Errorf("a still screen gave %v, %+v, %d wide", seen.Moments, seen.Tiles, seen.Width)
+		}
+	})
+	test(t, litFrom(350*ms), func(r *rig) {
+		if diff := cmp.Diff([]time.Duration{90 * ms, 810 * ms}, snaps(r, 100*ms, 200*ms, 400*ms).Moments); diff != "" {
+			t.Errorf("one change: %s", diff)
+		}
+	})
+	drifting := func(at time.Duration) byte { return 20 + byte(max(at, 0)/(4*ms)) }
+	test(t, drifting, func(r *rig) {
+		if diff := cmp.Diff([]time.Duration{290 * ms, 810 * ms}, snaps(r, 300*ms, 599*ms).Moments); diff != "" {
+			t.Errorf("a snap of the last step, in a moving scene: %s", diff)
+		}
+	})
+}
+
+func TestAGivenFrameIsShownAsThingsStoodThen(t *testing.T) {
+	test(t, litFrom(300*ms), func(r *rig) {
+		r.press(1, 100*ms, 0)
+		var last video.Frame
+		r.Watch(r.t.Context(), nil, func(s sight.Sighting) bool {
+			last = s.Frame.Hold()
+			return r.now() < 250*ms
+		})
+		time.Sleep(time.Second)
+		if seen := r.Show(wire.Look{After: 1}, last, false); seen.Screen != wire.ScreenUnchanged || seen.Arrived != 250*ms || seen.Moments != nil {
+			t.Errorf("alone: %s, from %v, with the tiles %v", seen.Screen, seen.Arrived, seen.Moments)
+		}
+		if diff := cmp.Diff([]time.Duration{250 * ms, 1230 * ms}, r.Show(wire.Look{After: 1}, last, true).Moments[:2], cmp.Comparer(nearly)); diff != "" {
+			t.Errorf("with the present: %s", diff)
+		}
+	})
+}
+
+func nearly(a, b time.Duration) bool { return (a - b).Abs() <= frame }
+
+func TestAnAnswerThatThePipeCannotCarryIsRefused(t *testing.T) {
+	test(t, litFrom(0), func(r *rig) {
+		seen := r.ask(wire.Look{Keep: strings.Repeat("1", 9<<20)}) // The answer repeats the picture's id.
+		if seen.Failure == nil || !strings.Contains(seen.Failure.Reason, "too large") || seen.Picture != "" {
+			t.Errorf("it was answered, with the failure %v", seen.Failure)
 		}
 	})
 }

@@ -258,8 +258,13 @@ func TestAStreamThatStopsHangsNoLook(t *testing.T) {
 	})
 }
 
+// rising is dim until a time, and then grows lighter every 300 ms.
+func rising(from time.Duration) scene {
+	return func(at time.Duration) byte { return dim + 40*byte(min(max(at-from+300*ms, 0)/(300*ms), 4)) }
+}
+
 func TestMomentsSpreadOverTheStepsAndEndWithTheResult(t *testing.T) {
-	test(t, litFrom(90*ms), func(r *rig) {
+	test(t, rising(90*ms), func(r *rig) {
 		r.press(1, 900*ms, 4)
 		r.Look(r.t.Context(), wire.Look{After: 1})
 		seen := <-r.seen
@@ -277,8 +282,8 @@ func TestNoMomentShowsThePauseMenu(t *testing.T) {
 		}
 		return dim
 	}
-	for _, moments := range []int{3, 0} { // the input's own, or those of a later look
-		test(t, menu, func(r *rig) {
+	for moments, paint := range map[int]scene{0: menu, 3: func(at time.Duration) byte { return max(menu(at), rising(gone)(at)) }} {
+		test(t, paint, func(r *rig) {
 			effect := r.Expect(wire.Input{ID: 1, Moments: moments, Program: pad.Program{Resume: []pad.Move{{For: 200 * ms}}, Moves: []pad.Move{{For: 800 * ms}}}})
 			effect.Started()
 			time.Sleep(200 * ms)
@@ -286,7 +291,7 @@ func TestNoMomentShowsThePauseMenu(t *testing.T) {
 			time.Sleep(800 * ms)
 			effect.Ended()
 			if moments == 0 {
-				r.Look(r.t.Context(), wire.Look{Recent: 4})
+				r.Look(r.t.Context(), wire.Look{Moments: 4})
 				if seen := <-r.seen; len(seen.Moments) > 0 {
 					t.Errorf("only the menu differed, and it is shown at %v", seen.Moments)
 				}
@@ -297,7 +302,7 @@ func TestNoMomentShowsThePauseMenu(t *testing.T) {
 			if diff := cmp.Diff([]time.Duration{410 * ms, 810 * ms, 1210 * ms}, seen.Moments); diff != "" {
 				t.Error(diff)
 			}
-			if diff := cmp.Diff([][4]float64{{0, 0.07, 0.332, 0.93}, {0.334, 0.07, 0.332, 0.93}, {0.668, 0.07, 0.332, 0.93}}, seen.Places); diff != "" {
+			if diff := cmp.Diff([][4]float64{{0, 0.024, 0.499, 0.476}, {0.501, 0.024, 0.499, 0.476}, {0, 0.524, 0.499, 0.476}}, seen.Places); diff != "" {
 				t.Error(diff)
 			}
 		})

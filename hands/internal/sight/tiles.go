@@ -3,7 +3,6 @@ package sight
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -17,40 +16,36 @@ const (
 	maxTileSets = 2
 	maxSnaps    = 8
 	maxViews    = 24
-	viewPixels  = 1280 * 360 // a larger view is kept smaller
+	viewPixels  = 1280 * 360 // A larger view is kept smaller.
 
 	// Moments spread over no more than this, so that a call that stops waiting at 25 s has them all.
 	momentSpan = 24 * time.Second
 )
 
-// A tile is a frame that is kept for the picture after an input.
-type tile struct {
-	video.Frame
-	label string
-	shows *[4]float64 // of a collected view
-}
-
-// A tileSet is what an input keeps: moments spread evenly from the start of its steps, snaps and collected views.
+// A tileSet is what an input keeps for its picture: moments spread evenly over its steps, snaps and collected views.
 type tileSet struct {
 	open    bool
 	tiles   []tile
-	moments int // wanted; the last is the frame that a plain look would show
-	taken   int // moments so far
+	moments int // So many are wanted, of which the last is the frame that a plain look would show.
+	taken   int // So many have been kept.
 	counts  wire.Tiles
+	snapped time.Time // The last snap was asked for then.
+	failed  bool      // Collecting has panicked, so views are missing.
 
 	collecting     bool
 	stopCollecting context.CancelFunc
 }
 
-// Snap keeps the frame that shows this moment. It does not block.
+// Snap keeps the frame that shows this moment.
 func (e *Effect) Snap(label string) {
-	e.w.mu.Lock()
-	defer e.w.mu.Unlock()
+	e.m.mu.Lock()
+	defer e.m.mu.Unlock()
 	e.openTiles()
-	time.AfterFunc(e.w.leastLag(), func() {
-		frame := e.w.latest.Hold()
-		e.w.mu.Lock()
-		defer e.w.mu.Unlock()
+	e.snapped = time.Now()
+	time.AfterFunc(e.m.leastLag(), func() {
+		frame := e.m.latest.Hold()
+		e.m.mu.Lock()
+		defer e.m.mu.Unlock()
 		switch {
 		case !e.open || frame.Image == nil:
 		case e.counts.Snaps == maxSnaps:
@@ -62,26 +57,38 @@ func (e *Effect) Snap(label string) {
 	})
 }
 
-// Collect keeps each different, settled view of a box, until the screen shows the end of the steps. It does not block.
+// Collect keeps each different, settled view of a box, until the screen shows the end of the steps.
 func (e *Effect) Collect(box cue.Box) {
 	ctx, cancel := context.WithCancel(context.Background())
-	e.w.mu.Lock()
-	defer e.w.mu.Unlock()
+	e.m.mu.Lock()
+	defer e.m.mu.Unlock()
 	e.openTiles()
 	e.collecting, e.stopCollecting = true, cancel
 	go func() {
 		defer cancel()
-		collector := cue.NewCollector(box)
-		e.w.subscribe(ctx, newSubscriber(), func(g glance) bool {
-			e.w.mu.Lock()
-			pressed := e.w.lastPress
-			e.w.mu.Unlock()
-			if g.trusted {
-				e.keepView(collector.See(g.Moment, pressed), g.frame, box)
-			}
-			return e.goesOnCollecting()
+		ok := survives(func() { e.collect(e.m.live(ctx, newSubscriber()), box) })
+		e.m.locked(func() {
+			e.collecting, e.failed = false, !ok
+			e.m.announce()
 		})
 	}()
+}
+
+func (e *Effect) collect(moments source, box cue.Box) {
+	collector := cue.NewCollector(box)
+	for now := range moments {
+		var pressed time.Time
+		var over bool
+		e.m.locked(func() {
+			pressed, over = e.m.pressed, !e.ended.IsZero() && time.Since(e.ended) >= e.lag()+cue.SettleTime
+		})
+		if now.trusted {
+			e.keepView(collector.See(now.Moment, pressed), now.frame, box)
+		}
+		if over {
+			return
+		}
+	}
 }
 
 func (e *Effect) keepView(verdict cue.Verdict, frame video.Frame, box cue.Box) {
@@ -89,11 +96,11 @@ func (e *Effect) keepView(verdict cue.Verdict, frame video.Frame, box cue.Box) {
 		return
 	}
 	detail, shows := frame.Detail(box, viewPixels)
-	view := tile{Frame: detail, shows: &shows}
-	e.w.mu.Lock()
-	defer e.w.mu.Unlock()
+	view := tile{Frame: detail, detail: &shows}
+	e.m.mu.Lock()
+	defer e.m.mu.Unlock()
 	last := len(e.tiles) - 1
-	for last >= 0 && e.tiles[last].shows == nil {
+	for last >= 0 && e.tiles[last].detail == nil {
 		last--
 	}
 	switch {
@@ -110,21 +117,11 @@ func (e *Effect) keepView(verdict cue.Verdict, frame video.Frame, box cue.Box) {
 	}
 }
 
-func (e *Effect) goesOnCollecting() bool {
-	e.w.mu.Lock()
-	defer e.w.mu.Unlock()
-	if !e.ended.IsZero() && time.Since(e.ended) >= e.lag()+cue.SettleTime {
-		e.collecting = false
-		e.w.announce()
-	}
-	return e.collecting
-}
-
-// openTiles, closeTiles, wantsMoment and keepMoment need w.mu.
+// openTiles begins to keep tiles, and drops those of older inputs. It needs the Monitor's mu.
 func (e *Effect) openTiles() {
 	e.open = true
 	open := 0
-	for _, other := range slices.Backward(e.w.effects) {
+	for _, other := range slices.Backward(e.m.effects) {
 		if other.open {
 			open++
 		}
@@ -134,6 +131,7 @@ func (e *Effect) openTiles() {
 	}
 }
 
+// closeTiles needs the Monitor's mu.
 func (e *Effect) closeTiles() {
 	if e.stopCollecting != nil {
 		e.stopCollecting()
@@ -141,65 +139,53 @@ func (e *Effect) closeTiles() {
 	e.tileSet = tileSet{}
 }
 
-func (e *Effect) wantsMoment(frame time.Time) bool {
+// keepMoment holds the frame if the next moment is due. It needs the Monitor's mu.
+func (e *Effect) keepMoment(frame video.Frame) {
 	if e.taken >= e.moments-1 || e.stepsBegan.IsZero() {
-		return false
+		return
 	}
 	due := e.stepsBegan.Add(min(e.length, momentSpan) * time.Duration(e.taken) / time.Duration(e.moments-1))
 	if e.taken > 0 || e.resumes { // until then the screen shows the pause menu
 		due = due.Add(e.lag())
 	}
-	cutShort := !e.ended.IsZero() && due.After(e.ended.Add(e.lag()))
-	return !cutShort && !frame.Before(due)
-}
-
-func (e *Effect) keepMoment(frame video.Frame) {
-	if e.open {
+	if cutShort := !e.ended.IsZero() && due.After(e.ended.Add(e.lag())); !cutShort && !frame.Arrived.Before(due) {
 		e.taken++
-		e.tiles = append(e.tiles, tile{Frame: frame})
+		e.tiles = append(e.tiles, tile{Frame: frame.Hold()})
 	}
 }
 
-// takeTiles gives what has been kept, in order and labelled. Steps that are still running go on keeping more.
-func (e *Effect) takeTiles(now video.Frame) ([]tile, wire.Tiles, time.Time) {
-	e.w.mu.Lock()
-	tiles, counts, started, missing := e.tiles, e.counts, e.started, e.moments-1-e.taken
-	if e.open && e.ended.IsZero() {
-		counts.More = e.collecting || counts.Snaps > 0 || missing > 0
-		e.tiles, e.counts, missing = nil, wire.Tiles{}, 0
-	} else {
-		e.closeTiles()
-	}
-	e.w.mu.Unlock()
+// takeTiles gives the tiles that come before the last frame of the picture. Steps that are still running go on keeping more.
+func (e *Effect) takeTiles(last video.Frame) sheet {
+	var set tileSet
+	var ended time.Time
+	s := sheet{}
+	e.m.locked(func() {
+		set, ended, s.clock = e.tileSet, e.ended, since(e.started)
+		if e.open && e.ended.IsZero() {
+			set.counts.More = e.collecting || e.counts.Snaps > 0 || e.taken < e.moments-1
+			e.tiles, e.counts = nil, wire.Tiles{}
+		} else {
+			e.closeTiles()
+		}
+	})
+	s.counts, s.failed = set.counts, set.failed
+	s.tiles = slices.DeleteFunc(set.tiles, func(t tile) bool { return t.Arrived.After(last.Arrived) })
 
 	// Steps that a cue ended early have fewer moments than were planned.
-	if missing > 0 && len(tiles) > 0 {
-		for _, frame := range e.w.recent.mostDifferent(missing, now, started) {
-			if !slices.ContainsFunc(tiles, func(t tile) bool { return t.Number == frame.Number }) {
-				tiles = append(tiles, tile{Frame: frame})
-			}
-		}
+	if missing := set.moments - 1 - set.taken; missing > 0 && !ended.IsZero() && len(s.tiles) > 0 {
+		s.add(e.m.recent.mostDifferent(missing, last, s.tiles[0].Arrived))
 	}
-	slices.SortStableFunc(tiles, func(a, b tile) int { return a.Arrived.Compare(b.Arrived) })
-	return tiles, counts, started
+	slices.SortStableFunc(s.tiles, func(a, b tile) int { return a.Arrived.Compare(b.Arrived) })
+
+	// In a moving scene, a tile that was taken as the steps ended differs a little from the last, and still doubles it.
+	if n := len(s.tiles); n > 0 && s.tiles[n-1].detail == nil {
+		t := &s.tiles[n-1]
+		endSnap := t.label != "" && set.counts.Dropped == 0 && ended.Sub(set.snapped).Abs() < nearEnd
+		gap := last.Arrived.Sub(t.Arrived)
+		t.double = endSnap && gap < lagLimit || gap < min(sampleEvery, s.clock(last.Arrived)/time.Duration(2*n))
+	}
+	return s
 }
 
-// untaken is the newest input with tiles that no look has shown, or nil.
-func (w *Monitor) untaken() *Effect {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if n := len(w.effects); n > 0 && len(w.effects[n-1].tiles) > 0 {
-		return w.effects[n-1]
-	}
-	return nil
-}
-
-// placesOf gives each tile's box, in fractions of the picture.
-func placesOf(picture video.Picture) (places [][4]float64) {
-	share := func(pixels, of int) float64 { return math.Round(1e3*float64(pixels)/float64(of)) / 1e3 }
-	for _, part := range picture.Parts {
-		in, w, h := part.In, picture.Width, picture.Height
-		places = append(places, [4]float64{share(in.Min.X, w), share(in.Min.Y, h), share(in.Dx(), w), share(in.Dy(), h)})
-	}
-	return places
-}
+// nearEnd is how close to the end of the steps a snap must be to show their result.
+const nearEnd = 20 * time.Millisecond

@@ -6,6 +6,7 @@ package jpeg420
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -62,12 +63,16 @@ func encode(img Image, scale int) []byte {
 
 	bands := make([]*coder, (rows+bandRows-1)/bandRows)
 	var wg sync.WaitGroup
+	faults := make([]any, len(bands))
 	for i := range bands {
 		c := coders.Get().(*coder)
 		defer coders.Put(c)
 		*c = coder{buf: c.buf}
 		bands[i] = c
-		work := func() { c.band(img, i*bandRows, min((i+1)*bandRows, rows), luma, colour) }
+		work := func() {
+			defer func() { faults[i] = recover() }()
+			c.band(img, i*bandRows, min((i+1)*bandRows, rows), luma, colour)
+		}
 		if i < len(bands)-1 {
 			wg.Go(work)
 		} else {
@@ -75,6 +80,10 @@ func encode(img Image, scale int) []byte {
 		}
 	}
 	wg.Wait()
+	// A panic moves to the caller's goroutine, where it can be recovered.
+	if fault := cmp.Or(faults...); fault != nil {
+		panic(fault)
+	}
 
 	size := 0
 	for _, c := range bands {
