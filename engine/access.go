@@ -118,11 +118,9 @@ func (e *Engine) RevokeFace(by Actor, id int64) (Result, error) {
 			return Result{}
 		}
 		t.proofs.Viewers.Revoke(id)
-		row := by.row(kind.Face, revokedFace(faces[i].Name))
 		t.Keep(access.RevokedFact, t.proofs.ListRevoked(faces))
 		t.Write(func(tx *store.Tx) { tx.DeleteFace(id) })
-		t.AddRow(row)
-		return Result{Summary: row.Detail}
+		return t.log(kind.Face, revokedFace(faces[i].Name))
 	})
 	if result.Summary == "" {
 		return Result{}, code.Refusef(code.NotFound, "There is no such face.")
@@ -134,13 +132,14 @@ func (e *Engine) RevokeFace(by Actor, id int64) (Result, error) {
 // client says where the key came from.
 func (e *Engine) Face(client, key, scope string) (Actor, error) {
 	who, err := e.proofs.Face(key, scope)
+	attempt := "the use of " + scope
 	if code.Is(err, code.BadKey) {
 		if tell, untold := e.proofs.WrongKeys.Note(e.clock()); tell {
-			return Actor{}, e.logRefusal(Someone(client), kind.Refused, usingScope(scope)+text.When(untold > 0, ", after "+text.Count(untold, "more wrong key")+" that got no row"), err)
+			return Actor{}, e.logRefusal(Someone(client), kind.Refused, attempt+afterUntold(untold, "more wrong key"), err)
 		}
 	}
 	if code.Is(err, code.DadOnly) {
-		return Actor{}, e.logRefusal(Actor{who: who}, kind.Refused, usingScope(scope), err)
+		return Actor{}, e.logRefusal(Actor{who: who}, kind.Refused, attempt, err)
 	}
 	return Actor{who: who}, err
 }
@@ -177,7 +176,7 @@ func (e *Engine) noteRefusal(by Actor, attempt string, err error) error {
 		if !tell {
 			return logged{err}
 		}
-		attempt += text.When(untold > 0, ", after "+text.Count(untold, "more refusal")+" that got no row")
+		attempt += afterUntold(untold, "more refusal")
 	}
 	return e.logRefusal(by, kind.Refused, attempt, err)
 }
@@ -186,4 +185,7 @@ const signingIn = "signing in"
 
 func revokedFace(name string) string { return "Revoked the key of the face “" + name + "”." }
 
-func usingScope(scope string) string { return "the use of " + scope }
+// afterUntold adds to an attempt how many like it were refused without a row since the last one.
+func afterUntold(n int, what string) string {
+	return text.When(n > 0, ", after "+text.Count(n, what)+" that got no row")
+}

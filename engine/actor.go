@@ -6,7 +6,6 @@ import (
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/access"
-	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
@@ -87,7 +86,7 @@ func (e *Engine) Serve(ctx context.Context, by Actor, call Call, do func(Actor) 
 	by.call = &record.Serving{Call: call, Actor: by.who.Label, Scope: by.who.Conversation, Reader: e.reader(by)}
 	if by.who.IsAgent() {
 		defer e.noteAnswered(by)
-		defer e.tick(checkup.AgentCalled)
+		defer e.tick(agentCalled)
 		defer e.agents.Call(by.who.Conversation)()
 	}
 	notices := e.notices(by, call.Action)

@@ -5,7 +5,7 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/info"
-	"oriel/engine/internal/checkup"
+	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/feed"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/session"
@@ -30,11 +30,11 @@ var ErrSlowViewer = feed.ErrSlow
 
 // View joins the open session's stream, or the next one's. The caller has checked who may, and must Leave.
 func (e *Engine) View(ctx context.Context, needs Needs) (*Viewer, error) {
-	if checkup.FFmpegPath() == "" {
+	if eyes.FFmpegPath() == "" {
 		return nil, feedNeedsFFmpeg()
 	}
 	if needs.Counted {
-		e.tick(checkup.FeedWatched)
+		e.tick(feedWatched)
 	}
 	return e.feed.Join(ctx, needs), nil
 }

@@ -38,7 +38,7 @@ func (e *Engine) AskDad(ctx context.Context, by Actor, r Request, wait time.Dura
 			detail := "Asked to " + whatAndHowLong(c) + "." + text.When(c.Why != "", " “"+c.Why+"”")
 			c.ID = tx.AddActivity(by.sessionRow(c.InSession, kind.Asked, detail))
 			tx.OnCommit(func() { e.gate.With(func(g *gate.Locked) { g.AddCard(c, mark) }) })
-			return e.asked(by, c), cmp.Or(e.unpaused(by), e.gate.RoomForCard())
+			return e.asked(by, c), cmp.Or(e.refuseInManual(by), e.gate.RoomForCard())
 		})
 	}
 	if err != nil {

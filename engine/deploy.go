@@ -34,7 +34,11 @@ func (e *Engine) HoldForDeploy(by Actor, override string) (release func(), err e
 	reason, err := code.CheckLine("The reason", override, maxOverrideReason)
 	err = cmp.Or(by.mustBeDad(), err)
 	if err == nil {
-		err = e.record.WriteRow(by.sessionRow(e.play.OpenID(), kind.GuardOverride, overrodeGuard(reason, unsafe)))
+		detail := "Overrode the deploy guard: “" + reason + "”."
+		if unsafe != nil {
+			detail += " " + unsafe.Error()
+		}
+		err = e.record.WriteRow(by.sessionRow(e.play.OpenID(), kind.GuardOverride, detail))
 	}
 	if err != nil {
 		release()
@@ -47,19 +51,12 @@ func (e *Engine) HoldForDeploy(by Actor, override string) (release func(), err e
 func (e *Engine) SafeToRestart() error {
 	switch s, watch := e.play.Current(), e.eyes.Watch(); {
 	case s != nil && s.View().Open:
-		return code.Refusef(code.NotSafe, "“%s” is being played on %s until %s (%s).", s.Title, s.Console, text.ClockTime(s.View().ExpiresAt.Time), s.View().ExpiresAt.Time.UTC().Format(time.RFC3339))
+		until := s.View().ExpiresAt.Time
+		return code.Refusef(code.NotSafe, "“%s” is being played on %s until %s (%s).", s.Title, s.Console, text.ClockTime(until), until.UTC().Format(time.RFC3339))
 	case s != nil:
 		return code.Refusef(code.NotSafe, "“%s” is connecting on %s.", s.Title, s.Console)
 	case watch != nil:
 		return code.Refusef(code.NotSafe, "A watch is recording %s until %s.", watch.Eye, text.ClockTime(watch.ExpiresAt.Time))
 	}
 	return nil
-}
-
-func overrodeGuard(reason string, unsafe error) string {
-	row := "Overrode the deploy guard: “" + reason + "”."
-	if unsafe != nil {
-		row += " " + unsafe.Error()
-	}
-	return row
 }

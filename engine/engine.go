@@ -22,7 +22,6 @@ import (
 	"oriel/engine/internal/alerts"
 	"oriel/engine/internal/awake"
 	"oriel/engine/internal/changes"
-	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/child"
 	"oriel/engine/internal/coaching"
 	"oriel/engine/internal/consoles"
@@ -33,7 +32,6 @@ import (
 	"oriel/engine/internal/presence"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/recordings"
-	"oriel/engine/internal/relaying"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/signals"
 	"oriel/engine/internal/store"
@@ -82,13 +80,15 @@ type Engine struct {
 	games    *games.Memory
 	proofs   *access.Proofs
 	consoles consoles.Directory
-	relay    *relaying.Installer
-	wiring   wiring.Connector
-	marks    *checkup.Marks
+	wiring   *wiring.Wiring
+	alerts   *alerts.Sender
 	awake    awake.Keeper
 
-	runner  atomic.Pointer[info.Runner] // set while `oriel agent` is attached
-	cutting sync.Mutex                  // held while a replay is cut
+	runner       atomic.Pointer[info.Runner] // set while `oriel agent` is attached
+	cutting      sync.Mutex                  // held while a replay is cut
+	relayFiles   sync.Mutex                  // held while the relay's files are made or changed
+	marks        sync.Map                    // "on" or "off", by the name of each mark
+	phoneTrouble atomic.Value                // the string that NotePhoneTrouble was given
 }
 
 // life is what lasts from Start to Close.
@@ -115,13 +115,13 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 func newEngine(ctx context.Context, config Config, clock wire.Clock) *Engine {
 	e := &Engine{
 		config: config, clock: clock, changes: &changes.Broadcast{}, life: &life{}, eyes: eyes.NewSet(config.Eyes),
-		coaching: coaching.New(clock), agents: presence.New(clock), marks: &checkup.Marks{},
+		coaching: coaching.New(clock), agents: presence.New(clock), alerts: alerts.New(),
 	}
 	e.life.Context, e.life.halt = context.WithCancel(context.WithoutCancel(ctx))
 	e.gate, e.feed = gate.New(clock, e.changes), &feed.Hub{Changes: e.changes}
 	e.play = &session.Slot{Feed: e.feed, Clock: clock, Changes: e.changes, Launcher: child.NewLauncher(e.life, config.Binary)}
-	file := wiring.New(wiring.Plan{OnAir: config.OnAir, StopSwitch: config.StopSwitch, Alerts: config.Alerts, Eyes: config.Eyes})
-	e.wiring = wiring.Connector{Wiring: file, Dir: config.Dir, Gate: e.gate, Eyes: e.eyes, Alerts: alerts.New()}
+	file := wiring.Plan{OnAir: config.OnAir, StopSwitch: config.StopSwitch, Alerts: config.Alerts, Eyes: config.Eyes}
+	e.wiring = &wiring.Wiring{File: file, Dir: config.Dir, Gate: e.gate, Eyes: e.eyes, Sender: e.alerts}
 	return e
 }
 
@@ -131,7 +131,6 @@ func (e *Engine) useStore(db *store.DB) {
 	e.record, e.games, e.proofs = record.New(db, e.changes), games.New(db.Reader), &access.Proofs{Store: db.Reader, Clock: e.clock}
 	e.files = &recordings.Files{Dir: c.Dir, Store: db.Reader, SpaceFloor: c.FreeSpaceFloor}
 	e.consoles = consoles.Directory{Busy: &consoles.Busy{}, Store: db.Reader, Launcher: launcher, Discovery: c.Discovery, PracticeRecord: c.PracticeRecord}
-	e.relay = &relaying.Installer{Dir: c.Dir, Binary: c.Binary, Launcher: launcher, Probe: e.consoles.Probe}
 	e.play.Listener, e.eyes.Pins.Keep = listener{e}, e.keepPin
 }
 
@@ -148,7 +147,7 @@ func (e *Engine) start(ctx context.Context) error {
 	e.useStore(db)
 	unwired := e.wiring.Connect(db)
 	err = e.loadLastRun()
-	if err := errors.Join(unwired, err, e.relay.Load()); err != nil {
+	if err := errors.Join(unwired, err, e.loadRelay()); err != nil {
 		return errors.Join(err, db.Close(), folder.Close())
 	}
 	e.life.loops.Go(e.mendRecordings)
@@ -164,7 +163,7 @@ func (e *Engine) start(ctx context.Context) error {
 // observe tells the parts that only follow the state, and so can neither delay nor cause anything.
 func (e *Engine) observe() {
 	st := e.State()
-	e.wiring.Alerts.Observe(dueAlerts(st, e.Values()))
+	e.alerts.Observe(dueAlerts(st, e.Values()))
 	e.awake.Set(e.config.KeepAwake && (st.Play != nil || st.Connecting != nil || e.eyes.Watch() != nil))
 }
 
@@ -180,7 +179,7 @@ func (e *Engine) Close() (err error) {
 		}
 		e.observe() // for a session that the halt ended
 		e.awake.Close()
-		e.wiring.Alerts.Close()
+		e.alerts.Close()
 		err = errors.Join(e.record.Close(), e.life.folder.Close())
 	})
 	return err

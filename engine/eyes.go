@@ -7,7 +7,6 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/info"
-	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/stoprules"
@@ -82,10 +81,10 @@ func (t *tightening) closeEyes(why stoprules.End) (closed bool) {
 
 // CloseEyes closes every eye, and so ends a watch too.
 func (e *Engine) CloseEyes(by Actor) Result {
-	return e.stop(by, stopEyes, (*stop).stopEyes)
+	return e.stop(by, stopEyes, (*stop).closeAllEyes)
 }
 
-func (s *stop) stopEyes() { s.did.ClosedEyes = s.closeEyes(s.pressed()) }
+func (s *stop) closeAllEyes() { s.did.ClosedEyes = s.closeEyes(s.pressed()) }
 
 // CloseEye closes one eye, and ends the watch if it records that one. A stop is never refused, so any other name closes them all.
 func (e *Engine) CloseEye(by Actor, typed string) Result {
@@ -119,16 +118,17 @@ func (e *Engine) DismissEyeAlert(by Actor, typed, alert string) (Result, error) 
 		if !slices.Contains(eyes.Alerts, eyes.Alert(alert)) || !t.setAlert(name, eyes.Alert(alert), "") {
 			return Result{Summary: "That warning was already gone."}
 		}
-		row := by.row(kind.Dismissed, dismissedAlert(name, eyes.Alert(alert) == eyes.NotParked))
-		t.AddRow(row)
-		return Result{Summary: row.Detail}
+		if eyes.Alert(alert) == eyes.NotParked {
+			return t.log(kind.Dismissed, "Dismissed the warning that "+name+" did not park.")
+		}
+		return t.log(kind.Dismissed, "Dismissed the warning that the recording of "+name+" stopped.")
 	}), nil
 }
 
 // findEye finds an eye, and the ffmpeg that opens it.
 func (e *Engine) findEye(typed string) (eye eyes.Found, ffmpeg string, err error) {
 	eye, err = e.eyes.FindCamera(typed)
-	ffmpeg = checkup.FFmpegPath()
+	ffmpeg = eyes.FFmpegPath()
 	if err == nil && ffmpeg == "" {
 		err = code.Refusef(code.FFmpegMissing, "Eyes need ffmpeg. %s", wire.InstallFFmpeg)
 	}
@@ -142,11 +142,4 @@ func (e *Engine) eyeHold(by Actor, grant gate.Grant) eyes.Hold {
 		OpenedBy: by.who.Label, Grounds: grant.Grounds.Kind, Words: grant.Grounds.Words(),
 		OpenedAt: at, ExpiresAt: store.At(at.Add(grant.Span())), Expires: e.clock() + grant.Span(),
 	}
-}
-
-func dismissedAlert(eye string, notParked bool) string {
-	if notParked {
-		return "Dismissed the warning that " + eye + " did not park."
-	}
-	return "Dismissed the warning that the recording of " + eye + " stopped."
 }

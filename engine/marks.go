@@ -1,52 +1,99 @@
 package engine
 
 import (
-	"oriel/engine/internal/checkup"
+	"oriel/engine/internal/gate"
 	"oriel/engine/internal/store"
 	"oriel/engine/kind"
 )
 
-// HideChecklist takes it off Now.
-func (e *Engine) HideChecklist(by Actor) (Result, error) {
-	return e.setMark(by, checkup.ChecklistHidden, "The checklist is off Now. It stays under Settings.")
+// The marks are the steps of setting Oriel up that have been taken. Each is a fact in the store
+// under this name, on or off, so it outlives a restart.
+const (
+	agentCalled     = "agent_called"
+	feedWatched     = "feed_seen"
+	phoneOn         = "phone"
+	phoneVisited    = "phone_visited"
+	checklistHidden = "checklist_hidden"
+)
+
+func (e *Engine) loadMarks() error {
+	for _, mark := range []string{agentCalled, feedWatched, phoneOn, phoneVisited, checklistHidden} {
+		value, err := e.record.Fact(mark)
+		if err != nil {
+			return err
+		}
+		e.marks.Store(mark, value)
+	}
+	return nil
 }
 
-func (e *Engine) setMark(by Actor, mark checkup.Mark, detail string) (Result, error) {
+func (e *Engine) marked(mark string) bool {
+	value, _ := e.marks.Load(mark)
+	return value == gate.On
+}
+
+// tick sets a mark the first time that something has worked. It writes the value that the mark
+// has by then, so that a late write does not undo PhoneOff.
+func (e *Engine) tick(mark string) {
+	if was, _ := e.marks.Swap(mark, gate.On); was != gate.On {
+		e.record.Queue(func(tx *store.Tx) {
+			now, _ := e.marks.Load(mark)
+			tx.PutFact(mark, now.(string))
+		})
+		e.changes.Notify()
+	}
+}
+
+// setMark sets a mark by the owner's press, with a row.
+func (e *Engine) setMark(by Actor, mark, detail string) (Result, error) {
 	return e.manage(by, func(tx *store.Tx) (Result, error) {
-		if !e.marks.Has(mark) {
-			tx.PutFact(string(mark), checkup.Stored(true))
+		if !e.marked(mark) {
+			tx.PutFact(mark, gate.On)
 			tx.AddActivity(by.row(kind.Wiring, detail))
-			tx.OnCommit(func() { e.marks.Set(mark, true) })
+			tx.OnCommit(func() { e.marks.Store(mark, gate.On) })
 		}
 		return Result{Summary: detail}, nil
 	})
 }
 
-// PhoneOn records that the page is to be on the home network. The page listens there only afterwards.
-func (e *Engine) PhoneOn(by Actor) (Result, error) {
-	return e.setMark(by, checkup.PhoneOn, "Put the page on the home network.")
+// HideChecklist takes the checklist off the Now screen.
+func (e *Engine) HideChecklist(by Actor) (Result, error) {
+	return e.setMark(by, checklistHidden, "The checklist is off Now. It stays under Settings.")
 }
 
-// PhoneOff records that the page has left the home network. That tightens, so it lasts even if the store fails.
+// PhoneOn records that the page is to be on the home network. The page listens there only afterwards.
+func (e *Engine) PhoneOn(by Actor) (Result, error) {
+	return e.setMark(by, phoneOn, "Put the page on the home network.")
+}
+
+// PhoneOff records that the page has left the home network. It lasts even if the store fails.
 func (e *Engine) PhoneOff(by Actor) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
 	}
+	const detail = "Took the page off the home network."
 	return e.tightenAndWait(by, func(t *tightening) Result {
-		if t.marks.Set(checkup.PhoneOn, false) {
-			t.marks.Set(checkup.PhoneVisited, false)
-			t.Write(func(tx *store.Tx) { tx.PutFact(string(checkup.PhoneVisited), checkup.Stored(false)) })
-			t.AddRow(by.row(kind.Wiring, phoneTurnedOff))
+		if was, _ := e.marks.Swap(phoneOn, gate.Off); was == gate.On {
+			e.marks.Store(phoneVisited, gate.Off)
+			t.Write(func(tx *store.Tx) { tx.PutFact(phoneVisited, gate.Off) })
+			t.log(kind.Wiring, detail)
 		}
-		t.Keep(string(checkup.PhoneOn), checkup.Stored(false))
-		return Result{Summary: phoneTurnedOff}
+		t.Keep(phoneOn, gate.Off)
+		return Result{Summary: detail}
 	}), nil
 }
 
+// PhoneIsOn reports whether the page is to be on the home network.
+func (e *Engine) PhoneIsOn() bool { return e.marked(phoneOn) }
+
 // NotePhoneVisit notes that the owner is signed in on another device.
-func (e *Engine) NotePhoneVisit() { e.tick(checkup.PhoneVisited) }
+func (e *Engine) NotePhoneVisit() { e.tick(phoneVisited) }
 
-// NotePhoneTrouble says why the page is not on the home network though it should be, or with "" that it is.
-func (e *Engine) NotePhoneTrouble(why string) { e.marks.SetPhoneTrouble(why) }
+// NotePhoneTrouble says why the page is not on the home network though it should be. "" clears it.
+func (e *Engine) NotePhoneTrouble(why string) { e.phoneTrouble.Store(why) }
 
-const phoneTurnedOff = "Took the page off the home network."
+// PhoneTrouble is what NotePhoneTrouble was last told.
+func (e *Engine) PhoneTrouble() string {
+	why, _ := e.phoneTrouble.Load().(string)
+	return why
+}

@@ -73,7 +73,7 @@ func (e *Engine) SetPlaybook(ctx context.Context, by Actor, title string, change
 			return patches[0], err
 		})
 		return func(tx *store.Tx) (Result, error) {
-			if err := e.unpaused(by); err != nil {
+			if err := e.refuseInManual(by); err != nil {
 				return Result{}, err
 			}
 			return write(tx)

@@ -6,8 +6,8 @@ import (
 	"log/slog"
 
 	"oriel/engine/code"
-	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/consent"
+	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/games"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
@@ -69,7 +69,7 @@ func (e *Engine) beginSession(by Actor, o Open, only oneOff) (s *session.Session
 	}
 	console, unpaired := e.consoles.Find(o.Console)
 	ask := consent.Ask{Allows: consent.Play, Title: title, Console: console.Name, Consoles: console.Among}
-	ffmpeg := checkup.FFmpegPath()
+	ffmpeg := eyes.FFmpegPath()
 	grant, err = e.admit(by, o, gate.Opening{Ask: ask}, func(g *gate.Locked, grant gate.Grant) error {
 		values := g.Settings()
 		switch playing, watch := e.play.Current(), e.eyes.Watch(); {

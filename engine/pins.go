@@ -13,8 +13,7 @@ import (
 func (e *Engine) keepPin(pin store.Pin) {
 	e.tightenAndWait(oriel, func(t *tightening) Result {
 		t.Write(func(tx *store.Tx) { tx.PutPin(pin) })
-		t.AddRow(oriel.row(kind.Wiring, "Pinned the first certificate of the camera at "+pin.Address+", with the SHA-256 fingerprint "+pin.Fingerprint+"."))
-		return Result{}
+		return t.log(kind.Wiring, "Pinned the first certificate of the camera at "+pin.Address+", with the SHA-256 fingerprint "+pin.Fingerprint+".")
 	})
 }
 

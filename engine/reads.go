@@ -4,7 +4,6 @@ import (
 	"io"
 
 	"oriel/engine/info"
-	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/games"
 	"oriel/engine/internal/recordings"
 )
@@ -31,12 +30,6 @@ func (e *Engine) Wiring() info.Wiring { return e.wiring.View() }
 
 // Paired lists the practice console and the paired ones without asking them, so State is empty for those.
 func (e *Engine) Paired() ([]info.Console, error) { return e.consoles.Paired() }
-
-// PhoneIsOn reports whether the page is to be on the home network.
-func (e *Engine) PhoneIsOn() bool { return e.marks.Has(checkup.PhoneOn) }
-
-// PhoneTrouble is what NotePhoneTrouble was last told.
-func (e *Engine) PhoneTrouble() string { return e.marks.Readiness().PhoneTrouble }
 
 // HasPIN reports whether a PIN has been set.
 func (e *Engine) HasPIN() (bool, error) { return e.proofs.HasPIN() }

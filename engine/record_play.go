@@ -8,7 +8,7 @@ import (
 	"oriel/engine/code"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/changes"
-	"oriel/engine/internal/checkup"
+	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/feed"
 	"oriel/engine/internal/recordings"
 	"oriel/engine/internal/session"
@@ -82,7 +82,7 @@ func (e *Engine) keepRecording(ctx context.Context, session int64, title string)
 
 // recordFile reports whether its file got on the record.
 func (e *Engine) recordFile(ctx context.Context, session int64, title string, after feed.Break) (begun bool, _ error) {
-	if checkup.FFmpegPath() == "" {
+	if eyes.FFmpegPath() == "" {
 		return false, feedNeedsFFmpeg()
 	}
 	file, err := e.files.NewPending(recordings.Play, title, access.Oriel.Label)

@@ -23,7 +23,7 @@ func (e *Engine) Publish(by Actor, id int64) (result Result, err error) {
 		}
 		return e.files.IntoClips(e.life, draft, func(clip info.Recording) (err error) {
 			result, err = e.commit(by, func(tx *store.Tx) (Result, error) {
-				row := by.row(kind.Replay, "Published "+recording("draft", draft.Eye, draft.StartedAt.Time)+" as a clip.")
+				row := by.row(kind.Replay, "Published "+describeRecording(draft)+" as a clip.")
 				tx.SetRecordingKind(id, recordings.Clip)
 				tx.SetRecordingLength(id, clip.Seconds)
 				tx.AddActivity(row)
@@ -49,19 +49,18 @@ func (e *Engine) DeleteRecording(by Actor, id int64) (result Result, err error) 
 			return err
 		}
 		result = e.tightenAndWait(by, func(t *tightening) Result {
-			row := by.row(kind.Replay, "Deleted "+recording(r.Kind, r.Eye, r.StartedAt.Time)+".")
 			t.Write(func(tx *store.Tx) { tx.DeleteRecording(id) })
-			t.AddRow(row)
-			return Result{Summary: row.Detail}
+			return t.log(kind.Replay, "Deleted "+describeRecording(r)+".")
 		})
 		return nil
 	})
 	return result, err
 }
 
-func recording(kind, eye string, started time.Time) string {
-	if kind == "play" {
-		kind = "recording"
+// describeRecording names a recording within the sentence of a row.
+func describeRecording(r info.Recording) string {
+	if r.Kind == recordings.Play {
+		r.Kind = "recording"
 	}
-	return fmt.Sprintf("the %s of %s from %s", kind, eye, started.Local().Format(time.DateTime))
+	return fmt.Sprintf("the %s of %s from %s", r.Kind, r.Eye, r.StartedAt.Local().Format(time.DateTime))
 }

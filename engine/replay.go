@@ -10,7 +10,6 @@ import (
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/engine/internal/access"
-	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/consent"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
@@ -59,7 +58,7 @@ func (e *Engine) SaveReplay(ctx context.Context, by Actor, r Replay) (result Res
 	defer func() { err = e.logRefusal(by, kind.Refused, "saving a replay"+onWords(r.Instruction), err) }()
 	seconds := cmp.Or(r.Seconds, new(e.Values().ReplayDefaultSeconds))
 	outOfRange := code.CheckRange("seconds", seconds, settings.MinReplaySeconds, settings.MaxReplaySeconds)
-	if err := cmp.Or(outOfRange, e.unpaused(by)); err != nil {
+	if err := cmp.Or(outOfRange, e.refuseInManual(by)); err != nil {
 		return Result{}, err
 	}
 	source, err := e.replaySource()
@@ -144,7 +143,7 @@ type moments struct {
 }
 
 func momentsOf(ctx context.Context, path string, cut movie.Clip) moments {
-	picture, times, err := eyes.Moments(ctx, checkup.FFmpegPath(), path, cut.Frames())
+	picture, times, err := eyes.Moments(ctx, eyes.FFmpegPath(), path, cut.Frames())
 	if err != nil {
 		slog.Warn("a clip's moments were not decoded", "err", err)
 		return moments{note: " No picture of it could be made; Oriel's log says why."}

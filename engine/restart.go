@@ -28,13 +28,13 @@ func (e *Engine) loadLastRun() error {
 	lastEnded, endErr := e.loadLastEnd()
 	err = errors.Join(err, cmp.Or(
 		endErr, e.loadGate(), e.loadKeptGuards(), e.loadRevoked(), e.loadSignedOut(), e.record.Load(), e.loadCoaching(lastEnded),
-		e.eyes.Load(e.record.DB), e.marks.Load(e.record.DB),
+		e.eyes.Load(e.record.DB), e.loadMarks(),
 	))
 	told := info.State{Eyes: e.eyes.States()} // by the last run, so the owner is not called again
 	if len(unsealed) == 0 {
 		told.LastEnd = e.play.LastEnd()
 	}
-	e.wiring.Alerts.Skip(dueAlerts(told, e.gate.Settings()))
+	e.alerts.Skip(dueAlerts(told, e.gate.Settings()))
 	return errors.Join(err, e.closeRecordings())
 }
 

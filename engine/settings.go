@@ -28,7 +28,7 @@ func (e *Engine) ReplaceSetting(by Actor, key, value, seen string) (Result, erro
 	change := settings.Request{Key: key, Value: value, Seen: seen, ByOwner: by.who.May(access.Manage)}
 	result, err := e.commit(by, func(tx *store.Tx) (Result, error) {
 		c, err := change.Of(e.gate.Settings())
-		if err := cmp.Or(err, e.unpaused(by)); err != nil {
+		if err := cmp.Or(err, e.refuseInManual(by)); err != nil {
 			return Result{}, err
 		}
 		if c.Now != c.Was {
@@ -60,9 +60,9 @@ func (e *Engine) tightenGuard(by Actor, change settings.Request) Result {
 	})
 }
 
-func (p *Engine) applySetting(g *gate.Locked, c settings.Change) {
+func (e *Engine) applySetting(g *gate.Locked, c settings.Change) {
 	g.SetSettings(c.ApplyTo(g.Settings()))
-	if s := p.play.Current(); s != nil {
+	if s := e.play.Current(); s != nil {
 		s.Guard(g.Settings().Guards())
 	}
 }

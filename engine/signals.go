@@ -101,7 +101,7 @@ func (e *Engine) switchSource(which gate.Signal, next *gate.Successor, reading s
 			t.Keep(gate.OnAirFact, gate.Off) // the page's own switch starts afresh when it is next in use
 		}
 		if done && next.Waited {
-			t.AddRow(oriel.row(kind.Wiring, which.Name()+" now has its new wiring."))
+			t.log(kind.Wiring, which.Name()+" now has its new wiring.")
 		}
 	})
 	if old != nil {
@@ -143,7 +143,7 @@ func (e *Engine) SetOnAir(by Actor, on bool) (Result, error) {
 			if s := e.play.Current(); s != nil && on {
 				s.ArmOnAir()
 			}
-			t.AddRow(by.row(kind.OnAir, "Turned On Air "+reading+"."))
+			t.log(kind.OnAir, "Turned On Air "+reading+".")
 			t.enforce()
 		}
 		t.Keep(gate.OnAirFact, reading)

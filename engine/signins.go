@@ -60,8 +60,7 @@ func (s SignIns) SignOut(token string) Result {
 		t.Write(t.proofs.SignIns.End(hash))
 		t.Keep(access.SignedOutFact, t.proofs.SignIns.ListEnded())
 		t.Write(func(tx *store.Tx) { tx.OnCommit(letGo) }) // a takeover may have been logged meanwhile
-		t.AddRow(t.by.row(kind.SignIn, signedOut))
-		return Result{Summary: signedOut}
+		return t.log(kind.SignIn, signedOut)
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"oriel/engine/info"
-	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
@@ -21,14 +20,14 @@ func (e *Engine) State() info.State {
 	outside := g.Signal(gate.OutsideSwitch)
 	st := info.State{
 		Mode: info.ModePlay, LastEnd: e.play.LastEnd(), Words: g.Words(), Eyes: e.eyes.States(), Unheard: e.coaching.Unheard(),
-		Deploying: g.Deploying(), StoreDown: e.record.Trouble() != nil, StoreFiles: e.record.FileTrouble(), Relay: e.relay.Installed(),
+		Deploying: g.Deploying(), StoreDown: e.record.Trouble() != nil, StoreFiles: e.record.FileTrouble(), Relay: e.relayInstalled(),
 		Signals: info.Signals{OnAir: g.Signal(gate.OnAir), StopSwitch: outside, Outside: outside, PageSwitch: g.Stands(gate.PageSwitch)},
 	}
 	st.CaptionsHidden = g.Stands(gate.CaptionsHidden)
 	st.Cards, st.Answered = g.Cards()
 	recording := e.feed.Recording(e.play.OpenID())
 	st.Feed = info.Feed{
-		Viewers: e.feed.Count(), Ever: e.marks.Has(checkup.FeedWatched), Recording: recording.Recorder != nil,
+		Viewers: e.feed.Count(), Ever: e.marked(feedWatched), Recording: recording.Recorder != nil,
 		NotRecording: recording.Trouble, RecordingStopped: recording.Stopped, BrokeAt: recording.BrokeAt, ResumedAt: recording.ResumedAt,
 	}
 	st.Runner = e.runner.Load()

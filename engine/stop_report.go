@@ -47,7 +47,7 @@ type stopReport struct {
 
 // Summary names no console, camera or session to a stranger.
 func (s stopReport) Summary() text.Message {
-	t := text.Say("%s", s.deed())
+	t := text.Say("%s", s.whatItDid())
 	if s.Unconfirmed && s.Kind <= stopSwitch {
 		t.All += " WARNING: the console has not confirmed the release, and may still hold the last input."
 		t = t.ToOwner("Check it, or pick up its own controller.")
@@ -65,7 +65,7 @@ func (s stopReport) Summary() text.Message {
 	return t.ToBoth(text.When(s.GaveUp != "", "Gave up opening "+s.GaveUp+".")).ToBoth(text.When(s.Voided != gate.Voided{}, s.Voided.Row()))
 }
 
-func (s stopReport) deed() string {
+func (s stopReport) whatItDid() string {
 	ended := "Let go and ended play."
 	if s.Unconfirmed {
 		ended = "Ended play."

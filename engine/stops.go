@@ -126,7 +126,7 @@ func (t *tightening) endPlay(why stoprules.End) bool {
 func (t *tightening) void() gate.Voided {
 	voided := t.gate.Void()
 	if voided != (gate.Voided{}) {
-		t.AddRow(t.by.row(kind.WordsVoided, voided.Row()))
+		t.log(kind.WordsVoided, voided.Row())
 	}
 	return voided
 }
@@ -175,7 +175,7 @@ func (e *Engine) Park(by Actor) Result {
 	var wereOpen []string
 	result, did := e.runStop(by, stopPark, func(s *stop) {
 		wereOpen = s.eyes.InUse()
-		s.stopEyes()
+		s.closeAllEyes()
 	})
 	did.Parkings = e.eyes.Park(e.life, wereOpen, func(p info.Parking) {
 		row := by.row(kind.Parked, p.Row())

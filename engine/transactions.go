@@ -5,7 +5,6 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/internal/access"
-	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
@@ -26,6 +25,12 @@ type tightening struct {
 	record.Batch
 	gate *gate.Locked
 	by   Actor
+}
+
+// log adds a row in the actor's name, whose words are the answer too.
+func (t *tightening) log(kind, detail string) Result {
+	t.AddRow(t.by.row(kind, detail))
+	return Result{Summary: detail}
 }
 
 // tighten makes a change that cannot fail, and then queues its rows with the call's receipt.
@@ -57,7 +62,7 @@ func (e *Engine) tightenAsOriel(change func(*tightening)) {
 }
 
 // logRefusal leaves a row for what was refused or failed, and passes err on.
-func (e *Engine) logRefusal(by Actor, rowKind string, attempt string, err error) error {
+func (e *Engine) logRefusal(by Actor, rowKind, attempt string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -79,8 +84,8 @@ type logged struct{ error }
 
 func (l logged) Unwrap() error { return l.error }
 
-// unpaused refuses an agent's writes in Manual.
-func (e *Engine) unpaused(by Actor) error {
+// refuseInManual refuses an agent's writes in Manual.
+func (e *Engine) refuseInManual(by Actor) error {
 	if e.gate.Stands(gate.Manual) && !by.who.May(access.Manage) {
 		return gate.InManual()
 	}
@@ -93,12 +98,4 @@ func (e *Engine) manage(by Actor, change func(*store.Tx) (Result, error)) (Resul
 		return Result{}, err
 	}
 	return e.commit(by, change)
-}
-
-// tick notes the first time that something has worked.
-func (e *Engine) tick(mark checkup.Mark) {
-	if e.marks.Set(mark, true) {
-		e.record.Queue(func(tx *store.Tx) { tx.PutFact(string(mark), checkup.Stored(e.marks.Has(mark))) })
-		e.changes.Notify()
-	}
 }

@@ -27,7 +27,7 @@ const (
 
 // rewire commits a change of the wiring by the owner.
 func (e *Engine) rewire(by Actor, edit func(*store.Tx, *wiring.Change) (detail string, _ error)) (Result, error) {
-	change := e.wiring.Change()
+	change := &wiring.Change{Wiring: e.wiring}
 	defer change.Close()
 	result, err := e.manage(by, func(tx *store.Tx) (Result, error) {
 		detail, err := edit(tx, change)
@@ -48,7 +48,7 @@ func (e *Engine) WireSignal(by Actor, which SignalName, typed Signal) (Result, e
 	}
 	e.advance(which)
 	if now := e.gate.Signal(which); now.Next != "" {
-		result.Summary += " " + "What is open keeps the present one, so this takes over afterwards."
+		result.Summary += " What is open keeps the present one, so this takes over afterwards."
 	} else if now.Source != gate.PageSource {
 		result.Summary += " " + wiring.Reading(now.State, now.Trouble)
 	}
@@ -73,7 +73,7 @@ func (e *Engine) WireAlerts(by Actor, typed *Alerts) (Result, error) {
 }
 
 // LinkAlertsTo gives what finds the page's address for an alert's link.
-func (e *Engine) LinkAlertsTo(page func() string) { e.wiring.Alerts.LinkTo(page) }
+func (e *Engine) LinkAlertsTo(page func() string) { e.alerts.LinkTo(page) }
 
 // try runs a test of what a form amounts to, which only the owner may ask for. It saves nothing.
 func try(by Actor, test func() (summary string, _ error)) (Result, error) {

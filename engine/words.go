@@ -73,12 +73,13 @@ func (e *Engine) Withdraw(by Actor, id int64) (Result, error) {
 			return Result{}
 		}
 		t.Write(func(tx *store.Tx) { tx.DropWord(id, store.Withdrawn) })
-		t.AddRow(by.row(kind.Withdrawn, withdrew(message)))
+		result := t.log(kind.Withdrawn, "Withdrew "+text.Quote(message)+".")
+		result.ID = record.ID(id)
 		if opening {
 			(&stop{tightening: t}).cancelOpenings()
 			t.void()
 		}
-		return Result{ID: record.ID(id), Summary: withdrew(message)}
+		return result
 	})
 	if result.ID == "" {
 		return Result{}, refusal
@@ -118,5 +119,3 @@ func (t *tightening) logNeverHeard(session int64, lost []info.Coaching) {
 		t.Write(message.Dropping(session))
 	}
 }
-
-func withdrew(message string) string { return "Withdrew " + text.Quote(message) + "." }

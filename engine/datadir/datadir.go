@@ -11,7 +11,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/store"
 )
 
@@ -43,11 +42,6 @@ func Running(dir string) (bool, error) {
 		return false, nil
 	}
 	return !free, err
-}
-
-// Check checks the folder and, where it has one that can be used, its database. It only reads.
-func Check(ctx context.Context, dir string) []checkup.Check {
-	return checkup.Folder(ctx, dir, checkIdleFiles(dir))
 }
 
 // Backup copies the database in dir to a new file. It only reads, so it works beside a running Oriel.

@@ -1,7 +1,7 @@
 package info
 
 import (
-	"oriel/engine/internal/checkup"
+	"oriel/engine/code"
 	"oriel/engine/internal/consoles"
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/store"
@@ -15,30 +15,11 @@ const (
 	ConsolePlaying = consoles.Playing
 )
 
-// The statuses of a Check, and the name of the one that stands in for each console's when they could not be asked.
-const (
-	CheckOK     = checkup.OK
-	CheckWarn   = checkup.Warn
-	CheckFail   = checkup.Fail
-	AllConsoles = checkup.AllConsoles
-)
-
-// The names of a Checklist's lines.
-const (
-	ConsoleLine = checkup.ConsoleLine
-	AgentLine   = checkup.AgentLine
-	FeedLine    = checkup.FeedLine
-	OnAirLine   = checkup.OnAirLine
-	PhoneLine   = checkup.PhoneLine
-)
-
 type (
 	// Values are the settings, typed.
 	Values = settings.Values
 	// A Console is a console as anyone may see it.
 	Console = consoles.Console
-	// A Check is one line of `oriel doctor`.
-	Check = checkup.Check
 	// Wiring is what Oriel is connected to, without its secrets.
 	Wiring = wiring.View
 	// A WiredSignal is one signal of the Wiring.
@@ -62,13 +43,6 @@ type Setting struct {
 	ChangedAt store.Time `json:"changed_at,omitzero"`
 }
 
-// A Checklist says what is left to do before going on air.
-type Checklist struct {
-	Lines  []Check
-	Left   int  // lines that are not ticked
-	Hidden bool // from Now, by the owner
-}
-
 // A RelayPlan is what InstallRelay would do, for the owner to see first.
 type RelayPlan struct {
 	KeysFile string `json:"keys_file"`
@@ -76,3 +50,9 @@ type RelayPlan struct {
 }
 
 const CheckTitle = "Connection check"
+
+// UnseenSetting gives the present value of a setting, if err refused to replace it unseen.
+func UnseenSetting(err error) (string, bool) {
+	now, refused := code.DataOf[settings.Unseen](err)
+	return string(now), refused
+}

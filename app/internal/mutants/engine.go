@@ -201,9 +201,11 @@ var engineGroups = []group{
 		{"programs: no pause when blind", "return nil, PauseBlind", ""},
 		{"programs: a blocked pause refuses the sequence", "o.pause != nil && o.pause.Held()&blocked != 0", "false"},
 	}},
+	{parts + "settings/change.go", engineTests, []mutant{
+		{"guard: only the owner loosens one", "spec.Loosens(was, now) && !r.ByOwner", "false"},
+		{"guard: only the owner sets the names", "case spec.DadOnly && !r.ByOwner:", "case false:"},
+	}},
 	{parts + "settings/settings.go", engineTests, []mutant{
-		{"guard: only the owner loosens one", "spec.Loosens(was, now) && !byOwner", "false"},
-		{"guard: only the owner sets the names", "case spec.DadOnly && !byOwner:", "case false:"},
 		{"guard: no limit is the loosest", "(now == 0 || now > was)", "now > was"},
 		{"guard: PS and Create are blocked by default", `Default: "ps, create"`, `Default: "none"`},
 	}},

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"oriel/engine/code"
-	"oriel/engine/internal/checkup"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/movie"
 	"oriel/engine/internal/store"
@@ -53,7 +52,7 @@ func (f *Files) IntoClips(ctx context.Context, draft store.Recording, record fun
 
 // withAAC gives a clip of play the sound that editors and phones take. Its picture is not coded again.
 func withAAC(ctx context.Context, clip movie.Clip, path string) (movie.Clip, error) {
-	ffmpeg := checkup.FFmpegPath()
+	ffmpeg := eyes.FFmpegPath()
 	if ffmpeg == "" {
 		return movie.Clip{}, code.Refusef(code.FFmpegMissing, "Publishing a clip of play needs ffmpeg, for its sound. %s", wire.InstallFFmpeg)
 	}

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"fmt"
+	"strings"
 
 	"oriel/engine/code"
 	"oriel/engine/internal/record"
@@ -25,12 +26,30 @@ type Change struct {
 
 // Of says what the request would make of the values, or why it is refused.
 func (r Request) Of(was Values) (Change, error) {
-	spec, now, err := Propose(was, r.Key, r.Value, r.ByOwner)
-	if err == nil && now != was && r.Seen != "" && !spec.reads(r.Seen, was) {
-		err = code.Refusef(code.SettingChanged, "%s has been changed since, to “%s”, so it was not set to %s.", spec.Key, spec.Text(was), text.Quote(spec.Text(now))).
+	spec, known := Find(r.Key)
+	if !known {
+		var keys []string
+		for _, s := range All {
+			keys = append(keys, s.Key)
+		}
+		return Change{}, code.Refusef(code.UnknownSetting, "There is no setting %s. There are: %s.", text.Quote(r.Key), text.List(keys))
+	}
+	now := was
+	switch err := spec.Set(&now, r.Value); {
+	case err != nil:
+		return Change{}, code.Refusef(code.BadArgs, "%s cannot be %s: %s.",
+			spec.Key, text.Quote(r.Value), strings.TrimSuffix(err.Error(), "."))
+	case spec.DadOnly && !r.ByOwner:
+		return Change{}, code.Refusef(code.DadOnly, "Only "+text.Owner+" sets %s.", spec.Key)
+	case spec.Loosens != nil && spec.Loosens(was, now) && !r.ByOwner:
+		return Change{}, code.Refusef(code.DadOnly, "%s is a guard, now %s. Only "+text.Owner+" loosens it.", spec.Key, spec.Text(was)).
+			ToAgent("You may tighten it.")
+	case now != was && r.Seen != "" && !spec.reads(r.Seen, was):
+		return Change{}, code.Refusef(code.SettingChanged, "%s has been changed since, to “%s”, so it was not set to %s.",
+			spec.Key, spec.Text(was), text.Quote(spec.Text(now))).
 			ToOwner("To replace that, save it now under Settings.").With(Unseen(spec.Text(was)))
 	}
-	return Change{spec, was, now}, err
+	return Change{spec, was, now}, nil
 }
 
 // reads reports whether the setting's value among v is what was typed.

@@ -13,7 +13,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"oriel/engine/code"
 	"oriel/engine/internal/text"
 	"oriel/hands/pad"
 )
@@ -108,14 +107,14 @@ var All = []Spec{
 	{
 		Key: "spoiler_guard", Help: "Every look reminds the agent to speak only of what has been on screen.",
 		Default: "off", Range: "on or off", Choices: []string{"off", "on"},
-		Set:     func(v *Values, typed string) (err error) { v.SpoilerGuard, err = Switch(typed); return err },
+		Set:     func(v *Values, typed string) (err error) { v.SpoilerGuard, err = parseSwitch(typed); return err },
 		Get:     func(v Values) any { return v.SpoilerGuard },
 		Loosens: func(from, to Values) bool { return from.SpoilerGuard && !to.SpoilerGuard },
 	},
 	{
 		Key: "record_play", Help: "Record each session, for its report and for replays. At 720p that is up to 4.5 GB an hour.",
 		Default: "off", Range: "on or off", Choices: []string{"off", "on"}, DadOnly: true,
-		Set:     func(v *Values, typed string) (err error) { v.RecordPlay, err = Switch(typed); return err },
+		Set:     func(v *Values, typed string) (err error) { v.RecordPlay, err = parseSwitch(typed); return err },
 		Get:     func(v Values) any { return v.RecordPlay },
 		Loosens: func(from, to Values) bool { return !from.RecordPlay && to.RecordPlay },
 	},
@@ -140,29 +139,6 @@ func Find(key string) (Spec, bool) {
 	return All[i], true
 }
 
-// Propose returns the values with one changed, unless it takes the owner to change it that way.
-func Propose(was Values, key, value string, byOwner bool) (Spec, Values, error) {
-	spec, known := Find(key)
-	now := was
-	if !known {
-		var keys []string
-		for _, s := range All {
-			keys = append(keys, s.Key)
-		}
-		return spec, was, code.Refusef(code.UnknownSetting, "There is no setting %s. There are: %s.", text.Quote(key), text.List(keys))
-	}
-	if err := spec.Set(&now, value); err != nil {
-		return spec, was, code.Refusef(code.BadArgs, "%s cannot be %s: %s.", spec.Key, text.Quote(value), strings.TrimSuffix(err.Error(), "."))
-	}
-	switch {
-	case spec.DadOnly && !byOwner:
-		return spec, was, code.Refusef(code.DadOnly, "Only "+text.Owner+" sets %s.", spec.Key)
-	case spec.Loosens != nil && spec.Loosens(was, now) && !byOwner:
-		return spec, was, code.Refusef(code.DadOnly, "%s is a guard, now %s. Only "+text.Owner+" loosens it.", spec.Key, spec.Text(was)).ToAgent("You may tighten it.")
-	}
-	return spec, now, nil
-}
-
 // Defaults are the values of a new Oriel.
 func Defaults() (v Values) {
 	for _, s := range All {
@@ -173,8 +149,8 @@ func Defaults() (v Values) {
 	return v
 }
 
-// Switch reads on or off as people and programs write them.
-func Switch(typed string) (bool, error) {
+// parseSwitch reads on or off as people and programs write them.
+func parseSwitch(typed string) (bool, error) {
 	switch text.Fold(typed) {
 	case "on", "true", "yes", "1":
 		return true, nil

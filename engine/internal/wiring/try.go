@@ -13,8 +13,8 @@ import (
 )
 
 // TestSignal reads what a form amounts to, once. Its reading ends nothing.
-func (c Connector) TestSignal(ctx context.Context, which gate.Signal, typed signals.Config) (summary string, _ error) {
-	config, err := c.Wiring.Signal(which, typed)
+func (w *Wiring) TestSignal(ctx context.Context, which gate.Signal, typed signals.Config) (summary string, _ error) {
+	config, err := w.signalOf(which, typed)
 	if err != nil {
 		return "", err
 	}
@@ -34,24 +34,24 @@ func (c Connector) TestSignal(ctx context.Context, which gate.Signal, typed sign
 }
 
 // TestEye checks what a form amounts to, and opens no camera.
-func (c Connector) TestEye(ctx context.Context, was string, typed eyes.Source) (summary string, _ error) {
-	eye, err := c.Wiring.Eye(was, typed, c.Dir)
+func (w *Wiring) TestEye(ctx context.Context, was string, typed eyes.Source) (summary string, _ error) {
+	eye, err := w.eyeOf(was, typed)
 	if err != nil {
 		return "", err
 	}
-	if err := eyes.Reachable(ctx, &c.Eyes.Pins, eye); err != nil {
+	if err := eyes.Reachable(ctx, &w.Eyes.Pins, eye); err != nil {
 		return "", eyes.Refusal(err)
 	}
 	return "No fault was found with " + text.Quote(eye.Name) + ". It was not opened: once it is saved, open it on Eyes to see its picture.", nil
 }
 
 // TestAlerts posts a test to what a form amounts to.
-func (c Connector) TestAlerts(ctx context.Context, typed alerts.Config) (summary string, _ error) {
-	config, err := c.Wiring.Alerts(typed)
+func (w *Wiring) TestAlerts(ctx context.Context, typed alerts.Config) (summary string, _ error) {
+	config, err := w.alertsOf(typed)
 	if err != nil {
 		return "", err
 	}
-	return "The address took the test. See that it reached you.", c.Alerts.Try(ctx, config)
+	return "The address took the test. See that it reached you.", w.Sender.Try(ctx, config)
 }
 
 func badWiring(why error) *code.Refusal {

@@ -37,18 +37,18 @@ type Eye struct {
 
 // View shows the wiring.
 func (w *Wiring) View() View {
-	plan := w.InForce()
+	plan := w.inForce()
 	signal := func(which gate.Signal) Signal {
-		c := plan.Signal(which)
-		return Signal{cmp.Or(c.Source, gate.PageSource), shorten(c.URL), c.Entity, c.Secret != "", w.file.Signal(which).Source != ""}
+		c := plan.signal(which)
+		return Signal{cmp.Or(c.Source, gate.PageSource), shorten(c.URL), c.Entity, c.Secret != "", w.File.signal(which).Source != ""}
 	}
 	v := View{
 		OnAir: signal(gate.OnAir), StopSwitch: signal(gate.OutsideSwitch),
-		Alerts: Alerts{Address: shorten(plan.Alerts.URL), Format: plan.Alerts.Format, InFile: w.file.Alerts.URL != ""},
+		Alerts: Alerts{Address: shorten(plan.Alerts.URL), Format: plan.Alerts.Format, InFile: w.File.Alerts.URL != "", Trouble: w.Sender.Trouble()},
 	}
 	for _, e := range plan.Eyes {
 		e.Input, e.ParkURL = e.Shown(), shorten(e.ParkURL)
-		v.Eyes = append(v.Eyes, Eye{e, w.file.eye(e.Name) >= 0})
+		v.Eyes = append(v.Eyes, Eye{e, w.File.eye(e.Name) >= 0})
 	}
 	return v
 }

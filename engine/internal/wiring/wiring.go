@@ -30,8 +30,7 @@ type Plan struct {
 	Eyes       []eyes.Source  `json:"eyes,omitempty"`
 }
 
-// Signal is one of the two.
-func (p *Plan) Signal(which gate.Signal) *signals.Config {
+func (p *Plan) signal(which gate.Signal) *signals.Config {
 	if which == gate.OnAir {
 		return &p.OnAir
 	}
@@ -42,55 +41,87 @@ func (p Plan) eye(name string) int {
 	return slices.IndexFunc(p.Eyes, func(e eyes.Source) bool { return text.Fold(e.Name) == text.Fold(name) })
 }
 
-// Wiring is safe for concurrent use. Its changes take turns as the store's writes do.
+// Wiring has the parts follow the plan in force. It is safe for concurrent use, and its changes
+// take turns as the store's writes do.
 type Wiring struct {
-	file Plan
-	page atomic.Pointer[Plan]
+	File   Plan   // what oriel.toml sets
+	Dir    string // where a relative path starts
+	Gate   *gate.Gate
+	Eyes   *eyes.Set
+	Sender *alerts.Sender
+
+	page atomic.Pointer[Plan] // what was set on the page; nil until Connect
 }
 
-// New takes what oriel.toml sets.
-func New(file Plan) *Wiring {
-	w := &Wiring{file: file}
-	w.page.Store(&Plan{})
-	return w
-}
-
-// Load reads what was set on the page.
-func (w *Wiring) Load(db *store.DB) error {
+// load reads what was set on the page.
+func (w *Wiring) load(db *store.DB) error {
 	stored, err := db.Fact(fact)
+	var page Plan
+	w.page.Store(&page)
 	if err != nil || stored == "" {
 		return err
 	}
-	var page Plan
 	if err := json.Unmarshal([]byte(stored), &page); err != nil {
 		return fmt.Errorf("the stored wiring: %w", err)
 	}
 	if tidy, err := page.Alerts.Tidy(); err == nil { // an earlier release may have misread the address
 		page.Alerts = tidy
 	}
-	w.page.Store(&page)
 	return nil
 }
 
-// Save stores the page's new plan, which counts once the transaction commits.
-func (w *Wiring) Save(tx *store.Tx, page Plan) {
+// save stores the page's new plan, which counts once the transaction commits.
+func (w *Wiring) save(tx *store.Tx, page Plan) {
 	stored, err := json.Marshal(page)
 	tx.Fail(err)
 	tx.PutFact(fact, string(stored))
 	tx.OnCommit(func() { w.page.Store(&page) })
 }
 
-// InForce is the file's plan, and the page's where the file is silent.
-func (w *Wiring) InForce() Plan {
+// inForce is the file's plan, and the page's where the file is silent.
+func (w *Wiring) inForce() Plan {
 	page := w.page.Load()
 	p := Plan{
-		OnAir: cmp.Or(w.file.OnAir, page.OnAir), StopSwitch: cmp.Or(w.file.StopSwitch, page.StopSwitch),
-		Alerts: cmp.Or(w.file.Alerts, page.Alerts), Eyes: slices.Clone(w.file.Eyes),
+		OnAir: cmp.Or(w.File.OnAir, page.OnAir), StopSwitch: cmp.Or(w.File.StopSwitch, page.StopSwitch),
+		Alerts: cmp.Or(w.File.Alerts, page.Alerts), Eyes: slices.Clone(w.File.Eyes),
 	}
 	for _, e := range page.Eyes {
-		if w.file.eye(e.Name) < 0 {
+		if w.File.eye(e.Name) < 0 {
 			p.Eyes = append(p.Eyes, e)
 		}
 	}
 	return p
+}
+
+// Connect connects the parts to what the file and the page have set.
+func (w *Wiring) Connect(db *store.DB) error {
+	if err := w.load(db); err != nil {
+		return err
+	}
+	plan := w.inForce()
+	w.Eyes.Configure(plan.Eyes, "", "")
+	w.Sender.Use(plan.Alerts)
+	if err := w.wire(gate.OnAir, plan.OnAir); err != nil {
+		return fmt.Errorf("on_air: %w", err)
+	}
+	if err := w.wire(gate.OutsideSwitch, plan.StopSwitch); err != nil {
+		return fmt.Errorf("stop_switch: %w", err)
+	}
+	return nil
+}
+
+// newSource is nil for the page's own signal.
+func newSource(config signals.Config) (signals.Source, error) {
+	if config.Source == "" || config.Source == gate.PageSource {
+		return nil, nil
+	}
+	return signals.New(config)
+}
+
+func (w *Wiring) wire(which gate.Signal, config signals.Config) error {
+	source, err := newSource(config)
+	if err == nil && source != nil {
+		w.Gate.With(func(g *gate.Locked) { g.Wire(which, config.Source, source) })
+	}
+	return err
 }

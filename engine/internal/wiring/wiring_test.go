@@ -31,13 +31,13 @@ func TestADiscordAddressThatWasStoredAsTextIsMended(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	w := New(Plan{})
+	var w Wiring
 	err = db.Write(func(tx *store.Tx) error {
 		tx.PutFact(fact, `{"alerts":{"url":"https://discord.com/api/v10/webhooks/1/x","format":"text"}}`)
 		return nil
 	})
-	if err = errors.Join(err, w.Load(db)); err != nil || w.InForce().Alerts.Format != alerts.Discord {
-		t.Errorf("got %v (%v)", w.InForce().Alerts, err)
+	if err = errors.Join(err, w.load(db)); err != nil || w.inForce().Alerts.Format != alerts.Discord {
+		t.Errorf("got %v (%v)", w.inForce().Alerts, err)
 	}
 }
 

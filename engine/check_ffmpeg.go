@@ -1,0 +1,46 @@
+package engine
+
+import (
+	"context"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"oriel/engine/info"
+	"oriel/engine/internal/eyes"
+	"oriel/engine/internal/text"
+	"oriel/hands/wire"
+)
+
+var ffmpegVersion = regexp.MustCompile(`^ffmpeg version n?(\d+)\.(\d+)`)
+
+// checkFFmpeg checks that ffmpeg is there and new enough, which matters once there are consoles or cameras.
+func checkFFmpeg(ctx context.Context, consoles, cameras bool) info.Check {
+	path, unusable := eyes.FFmpegPath(), info.Warned
+	if consoles || cameras {
+		unusable = info.Failed
+	}
+	if path == "" {
+		return unusable("ffmpeg", "It is not on Oriel's PATH. Real consoles and eyes need it; the practice console does not.", wire.InstallFFmpeg)
+	}
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	out, err := exec.CommandContext(ctx, path, "-version").Output()
+	if err != nil {
+		return unusable("ffmpeg", path+" does not run: "+err.Error(), wire.InstallFFmpeg)
+	}
+	version, _, _ := strings.Cut(string(out), " Copyright")
+	version = text.Clip(text.Line(version), 80) + " at " + path
+	if m := ffmpegVersion.FindStringSubmatch(version); m != nil {
+		major, _ := strconv.Atoi(m[1])
+		if minor, _ := strconv.Atoi(m[2]); major < 5 || major == 5 && minor < 1 {
+			return unusable("ffmpeg", version+" is too old; Oriel needs 5.1 or newer.", "Install a newer build, and put it first on Oriel's PATH.")
+		}
+	}
+	if cameras && !strings.Contains(string(out), "--enable-libx264") {
+		return info.Warned("ffmpeg", version+" has no libx264, so eyes can be looked through but not recorded.", "Install a build that has it, such as Homebrew's or Debian's.")
+	}
+	return info.Passed("ffmpeg", version+".")
+}
