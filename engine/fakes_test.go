@@ -83,8 +83,9 @@ func (c *console) launch(string) (child.Process, error) {
 	requests := make(chan wire.Request, 64)
 	go func() {
 		defer close(requests)
+		var receiver wire.Receiver
 		for in := bufio.NewReader(stdin); ; {
-			r, err := wire.ReadRequest(in)
+			r, err := receiver.Read(in)
 			if err != nil {
 				return
 			}

@@ -196,7 +196,7 @@ func (f *finder) prepare(size image.Point) {
 }
 
 // maxPrepared is the most bytes that are kept of prepared searches, beside those that a Reader is using.
-const maxPrepared = 32 << 20
+const maxPrepared = 64 << 20
 
 // prepared keeps searches from one turn to the next, since making one takes longer than many frames do.
 var prepared = cache[preparedKey, []*search]{limit: maxPrepared}

@@ -97,13 +97,16 @@ func newSearch(sprite *sprite, nature nature, crop Box, frame, area image.Point)
 
 // bytes is a little more than the memory that the search takes, which is nearly all in its pixels.
 func (s *search) bytes() int {
-	const fixed, perProbe, perStroke = 32 << 10, 600, 120
+	const fixed, perProbe, perStroke, perDot = 32 << 10, 600, 96, 32
 	size := fixed + perProbe*(len(s.fine.figure)+len(s.fine.outline)+len(s.fine.background))
 	for _, d := range s.drawings[s.sharpLevel : s.coarseLevel+1] {
-		size += perStroke * len(d.pixels)
+		size += perStroke * cap(d.pixels)
 	}
 	if s.detail != nil {
-		size += perStroke * len(s.detail.dots)
+		size += perDot * cap(s.detail.dots)
+		if s.detail.drawing != s.drawings[s.sharpLevel] {
+			size += perStroke * cap(s.detail.drawing.pixels)
+		}
 	}
 	return size
 }

@@ -37,6 +37,7 @@ type Request struct {
 	Expires  *time.Duration `json:",omitempty"` // a Clock reading; answered by Status
 	Look     *Look          `json:",omitempty"` // answered by Seen
 	Cancel   *uint64        `json:",omitempty"` // a Look that nobody waits for any more
+	Patches  *Patches       `json:",omitempty"` // only between a Sender and a Receiver
 	Passcode *string        `json:",omitempty"` // after Progress asked for it
 }
 

@@ -107,10 +107,11 @@ func (h *Hands) read(on func(wire.Event)) (*wire.Ended, error) {
 }
 
 func (h *Hands) write() {
+	var sender wire.Sender
 	for {
 		select {
 		case r := <-h.queue:
-			if wire.WriteRequest(h.process, r) != nil {
+			if sender.Write(h.process, r) != nil {
 				return // Run learns the cause from their exit
 			}
 		case <-h.closing:

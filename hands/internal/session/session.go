@@ -147,8 +147,9 @@ func (s *session) work(ctx context.Context, task wire.Request) (released bool) {
 
 // read never waits for anything but the pipe and the grip, so a release is never stuck behind other work.
 func (s *session) read(ctx context.Context, in *bufio.Reader) {
+	var receiver wire.Receiver
 	for busy := false; ctx.Err() == nil; {
-		request, err := wire.ReadRequest(in)
+		request, err := receiver.Read(in)
 		isTask := request.Open != nil || request.Pair != nil || request.Discover != nil
 		switch {
 		case errors.Is(err, wire.ErrGarbled):
