@@ -210,13 +210,16 @@ func (r *receiver) frame(f av.Frame) {
 		r.references, r.profile = av.References{}, f.Profile
 	}
 	good, key := r.references.Take(f, r.syntaxes[f.Profile])
+	r.keyed = r.keyed || key
 	r.mu.Lock()
 	r.accounts.frame(f, good, key)
+	if r.keyed {
+		r.accounts.LastVideo = f.Arrived
+	}
 	r.mu.Unlock()
 	if !good {
 		r.reportDamage(f.Index, f.Index)
 	}
-	r.keyed = r.keyed || key
 	if !r.keyed {
 		return
 	}
@@ -224,10 +227,6 @@ func (r *receiver) frame(f av.Frame) {
 		f.Data = slices.Concat(size.Header, f.Data)
 	}
 	r.damaged = !good
-
-	r.mu.Lock()
-	r.accounts.LastVideo = f.Arrived
-	r.mu.Unlock()
 	if r.options.Video != nil {
 		r.options.Video(Unit{Data: f.Data, Key: key, Damaged: !good, Arrived: f.Arrived, Width: size.Width, Height: size.Height})
 	}

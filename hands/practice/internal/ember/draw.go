@@ -42,7 +42,6 @@ func (g *Game) drawFrame(c *paint.Canvas) {
 		return
 	}
 	c.Clip(stageTop, stageBottom)
-	flashing := s.hurt/3%2 == 1
 	switch {
 	case s.screen == storyScreen:
 		c.Copy(water)
@@ -52,9 +51,9 @@ func (g *Game) drawFrame(c *paint.Canvas) {
 		s.talk.draw(c)
 	case s.chapter == roadChapter:
 		drawLand(c, land, s.road.run)
-		s.road.draw(c, flashing)
+		s.road.draw(c)
 	case s.chapter == seaChapter:
-		s.sea.draw(c, water, flashing)
+		s.sea.draw(c, water)
 	default:
 		c.Copy(water)
 		s.door.draw(c)

@@ -8,13 +8,13 @@ import (
 
 // A foxPose places the fox, which is about 60 units long at size 1, and faces right.
 type foxPose struct {
-	x, y, size        float64
-	run, height       float64
-	sliding, flashing bool
+	x, y, size  float64
+	run, height float64
+	sliding     bool
 }
 
 func (p foxPose) draw(c *paint.Canvas) {
-	coat, swing, squash := furOr(p.flashing), math.Sin(p.run/11), 1.0
+	swing, squash := math.Sin(p.run/11), 1.0
 	switch {
 	case p.height > 0:
 		swing = 1.3
@@ -27,25 +27,18 @@ func (p foxPose) draw(c *paint.Canvas) {
 	for _, leg := range [][2]float64{{-12, -9}, {-8, -4}, {8, 4}, {12, 9}} {
 		part(bark, paint.Line(leg[0], -14, leg[0]+leg[1]*swing, -1-2*math.Abs(swing), 4))
 	}
-	part(coat, paint.Blob(-12, -16, -30, -13, -42, -26, -37, -39, -27, -30, -12, -27))
+	part(fur, paint.Blob(-12, -16, -30, -13, -42, -26, -37, -39, -27, -30, -12, -27))
 	style.Flame(c, p.x-36*p.size, y-27*p.size*squash, 0.72*p.size, -8+4*math.Sin(p.run/17))
-	part(coat, paint.Oval(0, -19, 19, 10))
+	part(fur, paint.Oval(0, -19, 19, 10))
 	part(cream, paint.Oval(11, -17, 8, 7))
 	for _, ear := range []float64{10, 19} {
-		part(coat, paint.Polygon(ear-3, -35, ear, -50, ear+8, -37))
+		part(fur, paint.Polygon(ear-3, -35, ear, -50, ear+8, -37))
 		part(bark, paint.Polygon(ear-0.5, -39, ear+0.8, -46, ear+4.5, -39))
 	}
-	part(coat, paint.Blob(5, -40, 24, -42, 28, -32, 37, -28, 37, -28, 24, -20, 4, -22))
+	part(fur, paint.Blob(5, -40, 24, -42, 28, -32, 37, -28, 37, -28, 24, -20, 4, -22))
 	part(cream, paint.Blob(8, -28, 22, -30, 36, -28, 36, -28, 24, -20, 11, -20))
 	part(ink, paint.Disc(36, -28.5, 2))
 	part(ink, paint.Oval(22, -33, 1.6, 2.1))
-}
-
-func furOr(flashing bool) paint.Color {
-	if flashing {
-		return cream
-	}
-	return fur
 }
 
 func drawBeetle(c *paint.Canvas, x, y, run float64) {
@@ -98,17 +91,16 @@ func drawOwl(c *paint.Canvas, x, y float64) {
 }
 
 // drawBoat is the boat from astern, with the fox in it.
-func drawBoat(c *paint.Canvas, x, y, heel float64, flashing bool) {
+func drawBoat(c *paint.Canvas, x, y, heel float64) {
 	part := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(x, y, 1, 1)) }
 	aboard := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(x+7*heel, y, 1, 1)) }
 	part(cream.Faded(0.3), paint.Polygon(-26, 2, 26, 2, 52-30*heel, 24, -52-30*heel, 24))
 	part(timber, paint.Blob(18*heel, -34, 18*heel, -34, 30, -22, 33, -6, 33, -6, -33, -6, -33, -6, -30, -22))
 	part(bark, paint.Blob(15*heel, -28, 15*heel, -28, 24, -19, 27, -8, 27, -8, -27, -8, -27, -8, -24, -19))
-	coat := furOr(flashing)
-	aboard(coat, paint.Oval(0, -17, 11, 14))
-	aboard(coat, paint.Polygon(-11, -36, -11, -53, -2, -43, 2, -43, 11, -53, 11, -36))
-	aboard(coat, paint.Oval(0, -35, 13, 9.5))
-	aboard(coat.Toward(bark, 0.2), paint.Line(2, -9, 17, -20, 9))
+	aboard(fur, paint.Oval(0, -17, 11, 14))
+	aboard(fur, paint.Polygon(-11, -36, -11, -53, -2, -43, 2, -43, 11, -53, 11, -36))
+	aboard(fur, paint.Oval(0, -35, 13, 9.5))
+	aboard(fur.Toward(bark, 0.2), paint.Line(2, -9, 17, -20, 9))
 	style.Flame(c, x+7*heel+18, y-19, 0.65, -10*heel)
 	part(timber.Toward(amber, 0.25), paint.Blob(-33, -9, -33, -9, 33, -9, 33, -9, 26, 8, -26, 8))
 }

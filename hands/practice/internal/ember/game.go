@@ -12,7 +12,7 @@ import (
 const (
 	second     = game.TicksPerSecond
 	fullHealth = 3
-	hurtTicks  = second * 3 / 10 // how long a hit rumbles, and the fox blinks
+	hurtTicks  = second * 3 / 10 // how long a hit rumbles
 	flashTicks = second * 3 / 4  // how long a hit tints the stage red
 	fallTicks  = second * 3 / 2  // how long a death takes, during which Options is ignored
 )

@@ -109,7 +109,7 @@ func drawCherryTree(c *paint.Canvas, x, y, size float64) {
 	part(blossom.Toward(cream, 0.55), paint.Oval(6, -105, 18, 9))
 }
 
-func (r *road) draw(c *paint.Canvas, flashing bool) {
+func (r *road) draw(c *paint.Canvas) {
 	for _, e := range r.enemies {
 		switch x := foxX + e.at - r.run; {
 		case x < -40 || x > paint.Width+40:
@@ -119,5 +119,5 @@ func (r *road) draw(c *paint.Canvas, flashing bool) {
 			drawBeetle(c, x, groundY, r.run)
 		}
 	}
-	foxPose{x: foxX, y: groundY, size: 1, run: r.run, height: r.height(), sliding: r.sliding > 0, flashing: flashing}.draw(c)
+	foxPose{x: foxX, y: groundY, size: 1, run: r.run, height: r.height(), sliding: r.sliding > 0}.draw(c)
 }

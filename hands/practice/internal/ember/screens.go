@@ -30,7 +30,7 @@ func drawEnding(c *paint.Canvas, seconds, falls int) {
 		c.Fill(cream.Faded(0.14), paint.Polygon(480, 66, 640, 64-spread/3, 640, 64+spread/3))
 	}
 	drawBeacon(c, 480, 250, 0.8, true)
-	drawBoat(c, 110, 290, 0, false)
+	drawBoat(c, 110, 290, 0)
 	result := fmt.Sprintf("You finished Ember in %d:%02d. Falls: %d", seconds/60, seconds%60, falls)
 	style.Ending(c, 220, "The beacon burns again.", result, "R1: title screen")
 }

@@ -32,7 +32,7 @@ func drawWaterLayer(c *paint.Canvas) {
 	}
 }
 
-func (s *sea) draw(c *paint.Canvas, layer *image.YCbCr, flashing bool) {
+func (s *sea) draw(c *paint.Canvas, layer *image.YCbCr) {
 	c.Scroll(layer, stageTop, stageBottom, s.boat*0.06)
 	between := paint.Scatter(3)
 	for range 36 {
@@ -46,7 +46,7 @@ func (s *sea) draw(c *paint.Canvas, layer *image.YCbCr, flashing bool) {
 	if neared >= 0 {
 		drawReef(c, green, s.arch-s.boat, neared)
 	}
-	drawBoat(c, paint.Width/2, boatY+1.5*math.Sin(float64(s.swell)/12), s.heel, flashing)
+	drawBoat(c, paint.Width/2, boatY+1.5*math.Sin(float64(s.swell)/12), s.heel)
 	if s.passed > 0 && neared < 0.08 {
 		drawReef(c, cream.Faded(0.8-10*neared), s.lastArch-s.boat, 1+neared)
 	}

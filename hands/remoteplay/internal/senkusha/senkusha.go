@@ -103,10 +103,8 @@ func (t *test) tell(m message.Message, done func([]byte) bool) {
 	if t.err == nil {
 		t.conn.Send(m)
 	}
-	for t.err == nil {
-		if t.await(takion.ResendAfter, done) {
-			return
-		}
+	for finished := false; !finished && t.err == nil; {
+		finished = t.await(takion.ResendAfter, done)
 	}
 }
 
