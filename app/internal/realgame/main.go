@@ -31,6 +31,7 @@ type options struct {
 	title, quality    string
 	video             string
 	minutes           int
+	console           standin.Config
 	size              image.Point
 	keys              keyMap
 	game              []string
@@ -59,6 +60,9 @@ func parseOptions() (o options, err error) {
 	flag.StringVar(&o.quality, "quality", "360p30", "the setting stream_quality")
 	flag.IntVar(&o.minutes, "minutes", 60, "the length of the session that is opened at the start; 0 opens none")
 	flag.StringVar(&o.video, "video", "", "a file for the H.264 that the console sends")
+	flag.DurationVar(&o.console.Lag, "lag", 150*time.Millisecond, "the time from a press to its picture, beyond the game's own")
+	flag.DurationVar(&o.console.LagSpike, "lag-spike", 0, "what the lag rises to now and then, such as 265ms")
+	flag.Uint64Var(&o.console.Seed, "seed", 0, "chooses when the spikes come")
 	size := flag.String("size", "640x480", "the size of the program's window")
 	keys := flag.String("keys", "", "BUTTON=KEY or BUTTON=KEY:MEANING, with spaces between; KEY is an X key's name")
 	flag.Parse()
@@ -95,10 +99,9 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	defer keyboard.close()
-	config := standin.Config{
-		Scene: func(img *image.YCbCr, _ pad.State) { display.draw(img) },
-		Taps:  standin.Taps{Controller: func(_ time.Time, state pad.State) { keyboard.follow(state) }},
-	}
+	config := o.console
+	config.Scene = func(img *image.YCbCr, _ pad.State) { display.draw(img) }
+	config.Taps.Controller = func(_ time.Time, state pad.State) { keyboard.follow(state) }
 	if o.video != "" {
 		video, err := os.Create(o.video)
 		if err != nil {
