@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"oriel/hands/cue"
 )
 
 // A message on the pipe: the length of its JSON and of its picture (4 bytes
@@ -34,7 +36,7 @@ func ReadRequest(r *bufio.Reader) (Request, error) {
 	if _, err := read(r, &request, 0); err != nil {
 		return Request{}, err
 	}
-	if request.Input != nil && !request.Input.Program.Valid() {
+	if request.Input != nil && cue.Patches(request.Input.Program.Cues...) == nil && !request.Input.Program.Valid() {
 		return Request{}, fmt.Errorf("%w: an input is past the limits of a sequence", ErrGarbled)
 	}
 	return request, nil

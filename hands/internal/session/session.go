@@ -150,6 +150,9 @@ func (s *session) read(ctx context.Context, in *bufio.Reader) {
 	var receiver wire.Receiver
 	for busy := false; ctx.Err() == nil; {
 		request, err := receiver.Read(in)
+		if request.Input != nil && cue.Patches(request.Input.Program.Cues...) != nil && !request.Input.Program.Valid() {
+			err = wire.ErrGarbled // It can be checked only now that it has its pixels.
+		}
 		isTask := request.Open != nil || request.Pair != nil || request.Discover != nil
 		switch {
 		case errors.Is(err, wire.ErrGarbled):
