@@ -16,9 +16,9 @@ import (
 type Audience string
 
 const (
-	Private Audience = "private" // the caller, and Dad on his page
-	Session Audience = "session" // whoever watches the session that Dad has already allowed
-	Others  Audience = "others"  // anyone, so it takes Dad's word (R3)
+	Private Audience = "private" // Only the caller sees it, and Dad on his page.
+	Session Audience = "session" // Anyone sees it who watches the session that Dad has allowed.
+	Others  Audience = "others"  // Anyone could see it, so it takes Dad's word (R3).
 )
 
 // An Effect is what an action does, which decides the rules that bind it.
@@ -26,11 +26,11 @@ type Effect string
 
 const (
 	Read   Effect = "read"
-	Poll   Effect = "polled_read" // a repeat adds no receipt (R4)
-	Create Effect = "create"      // needs a request id (R5)
-	Send   Effect = "send"        // so does this
-	Update Effect = "update"      // doing it twice is doing it once
-	Stop   Effect = "stop"        // always goes through
+	Poll   Effect = "polled_read" // A repeat adds no receipt (R4).
+	Create Effect = "create"      // A create needs a request id (R5).
+	Send   Effect = "send"        // A send needs one too.
+	Update Effect = "update"      // Doing it twice is the same as doing it once.
+	Stop   Effect = "stop"        // A stop always goes through.
 )
 
 // An Action is one entry of the catalogue.
@@ -39,9 +39,9 @@ type Action struct {
 	Summary  string          `json:"summary"`
 	Audience Audience        `json:"audience"`
 	Effect   Effect          `json:"effect"`
-	Draft    bool            `json:"draft,omitempty"` // without Dad's word it runs as a draft
-	Eyes     bool            `json:"eyes,omitempty"`  // it is of no use without an eye
-	Example  json.RawMessage `json:"example"`         // of its arguments
+	Draft    bool            `json:"draft,omitempty"` // Without Dad's word it runs as a draft.
+	Eyes     bool            `json:"eyes,omitempty"`  // It is of no use without an eye.
+	Example  json.RawMessage `json:"example"`         // This is an example of its arguments.
 
 	args reflect.Type
 	// Where a field belongs that is found in the body, or in args, by its folded name.

@@ -22,6 +22,7 @@ import (
 	"oriel/engine"
 	"oriel/engine/code"
 	"oriel/engine/info"
+	"oriel/engine/lenient"
 	"oriel/handlers/internal/front"
 )
 
@@ -37,7 +38,10 @@ type door struct {
 
 // New returns the door, behind its Guard.
 func New(e *engine.Engine) http.Handler {
-	return Guard(&door{engine: e, pace: newPace(), present: present{byCaller: map[string]int{}}, intake: front.NewIntake(), memory: semaphore.NewWeighted(maxCost)})
+	return Guard(&door{
+		engine: e, pace: newPace(), present: present{byCaller: map[string]int{}},
+		intake: front.NewIntake(), memory: semaphore.NewWeighted(maxCost),
+	})
 }
 
 var listing = sync.OnceValue(func() Listing { return Listing{Catalogue(), codes} })
@@ -52,7 +56,8 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path == LeavePath:
 		d.leave(w, r)
 	case r.URL.Path == AvailablePath:
-		writeJSON(w, http.StatusOK, Available{Eyes: len(d.engine.State().Eyes) > 0, Replays: d.engine.Values().RecordPlay, Owner: d.engine.Values().OwnerName})
+		values := d.engine.Values()
+		writeJSON(w, http.StatusOK, Available{Eyes: len(d.engine.State().Eyes) > 0, Replays: values.RecordPlay, Owner: values.OwnerName})
 	case known:
 		Write(w, d.serve(w, r, name))
 	default:
@@ -103,18 +108,19 @@ func (d *door) serve(w http.ResponseWriter, r *http.Request, name string) engine
 		}
 		return action.run(c, q.args)
 	})
-	if r.Header.Get(PresenceHeader) != "" && q.named && !d.present.has(q.by) { // it died while this call was on its way
+	// The client died while this call was on its way.
+	if r.Header.Get(PresenceHeader) != "" && q.named && !d.present.has(q.by) {
 		d.engine.Leave(q.by)
 	}
 	var unheard []info.Coaching
-	if q.named && r.Context().Err() == nil { // a caller who has left is sent nothing
+	if q.named && r.Context().Err() == nil { // A caller who has left is sent nothing.
 		unheard = d.engine.Unheard(q.by)
 	}
 	if q.bothZero {
 		addNote(&answer, ` "above": 0 with "below": 0 counts as neither; for none of a colour, give "below": 0.001.`)
 	}
 	noteIgnored(&answer, q.ignored)
-	if q.named && action.Effect != Stop { // whose answer waits for no read of the store
+	if q.named && action.Effect != Stop { // The answer to a stop waits for no read of the store.
 		answer.Data = d.withBrief(q, answer.Data, unheard)
 	}
 	answer.Data = fitData(answer.Data, unheard, d.engine.SendCoaching) // R6
@@ -132,7 +138,7 @@ func (d *door) read(w http.ResponseWriter, r *http.Request, action *Action, memo
 	sent, unreadable := readEnvelope(w, r, action, limit)
 	by, unnamed := d.engine.Agent(sent.Actor.Name, sent.Actor.Brain, sent.Actor.Conversation) // R2
 	q := request{envelope: sent, by: by, named: unnamed == nil, refused: refused}
-	if refused == nil && action.Effect != Stop { // nothing that a stop was sent with can keep it from going through
+	if refused == nil && action.Effect != Stop { // Nothing that a stop was sent with can keep it from going through.
 		q.refused = cmp.Or(unreadable, unnamed)
 		if !d.rates.allow(by.String()) {
 			q.refused = errTooFast
@@ -143,14 +149,17 @@ func (d *door) read(w http.ResponseWriter, r *http.Request, action *Action, memo
 	}
 	if action.Effect == Stop {
 		q.args = reflect.New(action.args).Interface()
-		_ = json.Unmarshal(q.Args, q.args) // what cannot be read narrows nothing
+		// Arguments that cannot be read narrow nothing, so the stop covers all.
+		if unreadable != nil || q.Args == nil || new(lenient.Reader).Top(q.Args, q.args, nil) != nil {
+			reflect.ValueOf(q.args).Elem().SetZero()
+		}
 	}
 	if q.refused != nil {
 		q.cutDown()
 	}
 	q.record = engine.Call{
-		Action: action.Name, Polled: action.Effect == Poll, Presses: action.Audience == Session, Surface: q.Actor.Surface, RequestID: strings.TrimSpace(q.RequestID),
-		Publish: q.Publish, Instruction: q.Instruction, Args: string(q.Args),
+		Action: action.Name, Polled: action.Effect == Poll, Presses: action.Audience == Session, Surface: q.Actor.Surface,
+		RequestID: strings.TrimSpace(q.RequestID), Publish: q.Publish, Instruction: q.Instruction, Args: string(q.Args),
 	}
 	if q.refused == nil && action.Once() {
 		q.refused = once(&q.record, q.args)
@@ -163,7 +172,7 @@ type call struct {
 	*engine.Engine
 	ctx  context.Context
 	by   engine.Actor
-	word string // Dad's, if the call is published
+	word string // This is Dad's word, if the call is published.
 }
 
 // once puts a call under R5.
@@ -206,5 +215,5 @@ func writeJSON(w http.ResponseWriter, status int, v any) {
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
-	_, _ = w.Write(body.Bytes()) // a caller who has left has its receipt all the same
+	_, _ = w.Write(body.Bytes()) // A caller who has left has its receipt all the same.
 }

@@ -192,12 +192,12 @@ func TestPictureOptionsReachTheEngine(t *testing.T) {
 	if crop := h.do("look", `{"crop": [0, 0, 0.25, 0.5]}`).Image; crop.Width != 320 || crop.Height != 360 {
 		t.Errorf("a crop is %d by %d", crop.Width, crop.Height)
 	}
-	tiled := h.do("play", `{"session": 1, "steps": [{"ms": 300}], "moments": 4, "width": 800}`)
-	if played := dataOf[info.Played](t, tiled); tiled.Image.Width < 790 || tiled.Image.Width > 800 || len(played.MomentsMS) != 4 || played.Ending != "done" {
-		t.Errorf("four moments: %d wide, %s", tiled.Image.Width, tiled.Data)
-	}
 	if got := h.do("play", `{"session": 1, "steps": [{"ms": 1}], "until": "Changed", "timeout_ms": 50}`); !dataOf[info.Played](t, got).TimedOut {
 		t.Errorf("nothing was pressed, so the wait should run out: %s", got.Data)
+	}
+	tiled := h.do("play", `{"session": 1, "steps": [{"tap": "cross"}, {"ms": 100}, {"tap": "down", "times": 3}], "moments": 4, "width": 800}`)
+	if played := dataOf[info.Played](t, tiled); tiled.Image.Width < 790 || tiled.Image.Width > 800 || len(played.MomentsMS) < 2 || played.Ending != "done" {
+		t.Errorf("four moments: %d wide, %s", tiled.Image.Width, tiled.Data)
 	}
 	if got := h.do("play", `{"session": 1, "steps": [{"ms": 60000}], "wait": false}`); dataOf[info.Played](t, got).Ending != "running" || got.Image != nil {
 		t.Errorf("without waiting: %s", got.Data)

@@ -81,7 +81,7 @@ func getPlaybook(c call, a *getPlaybookArgs) (engine.Result, error) {
 		summary += " get_notes has the rest of the notes."
 	}
 	data.fit(free)
-	if len(a.Names) > 0 { // one that is too long for any answer must not stay out of reach
+	if len(a.Names) > 0 { // An entry that is too long for any answer must still count as seen.
 		c.ShowedEntries(c.by, saved, saved.WithoutPixels(a.Names...))
 	} else {
 		c.ShowedEntries(c.by, saved, data.Book)
@@ -103,7 +103,7 @@ func (d *playbookData) fit(room int) {
 	for _, entry := range entries {
 		left += entry.size
 	}
-	for left > room || len(encode(d)) > room { // the first spares encoding a large playbook again and again
+	for left > room || len(encode(d)) > room { // The first test spares encoding a large playbook again and again.
 		switch {
 		case len(entries) > 0:
 			entries[0].remove()

@@ -99,7 +99,7 @@ type notesArgs struct {
 }
 
 func setNotes(c call, a *notesArgs) (engine.Result, error) {
-	if a.Text == nil { // taking that for empty would erase them
+	if a.Text == nil { // Taking a missing text for an empty one would erase the notes.
 		return engine.Result{}, badArgs(lenient.Mistakef("it is missing"), "text", `{"title": "Lantern", "text": "Cross picks things up."}`)
 	}
 	return c.SetNotes(c.by, a.Title, *a.Text)

@@ -9,9 +9,9 @@ import (
 
 // A Field is one argument of an action, as a reference lists it.
 type Field struct {
-	Name        string // a step's are named as steps[].ms
+	Name        string // A step's fields are named as steps[].ms.
 	Type        string
-	Or          string // a second type that it may have
+	Or          string // The field may have this second type.
 	Required    bool
 	Description string
 }

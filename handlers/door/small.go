@@ -31,7 +31,7 @@ func plain(encoded []byte) []byte {
 }
 
 func encode(v any) []byte {
-	encoded, _ := json.Marshal(v) // the engine's own records, which always encode
+	encoded, _ := json.Marshal(v) // The engine's own records always encode.
 	return plain(encoded)
 }
 
@@ -87,8 +87,8 @@ func leaveOut(data json.RawMessage) json.RawMessage {
 
 type statusData struct {
 	info.State
-	MoreWords    int `json:"more_words,omitempty"` // list_words has them
-	MoreCards    int `json:"more_cards,omitempty"` // await_dad tells of any card
+	MoreWords    int `json:"more_words,omitempty"` // The action list_words has the rest.
+	MoreCards    int `json:"more_cards,omitempty"` // The action await_dad tells of any card.
 	MoreAnswered int `json:"more_answered,omitempty"`
 }
 

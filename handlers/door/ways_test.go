@@ -2,11 +2,13 @@ package door_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"oriel/engine"
 	"oriel/engine/info"
+	"oriel/hands/need"
 )
 
 func TestTheDoorTheEditorAndAFileReadAlike(t *testing.T) {
@@ -56,5 +58,22 @@ func TestAnExportedNameIsNeverTakenForAFiller(t *testing.T) {
 	h.must(h.ImportPlaybook(engine.Dad(), "Odd", `{"oriel_playbook": 1, "cues": {"none": {"rumble": true}}, "macros": {"m": `+macro+`}}`, ""))
 	if saved, _ := h.Playbook("Odd"); saved.Entries()[1].Text != macro {
 		t.Errorf("it became %v", saved.Entries())
+	}
+}
+
+func TestAStopReadsItsArgumentsLikeAnyCallAndWidensIfItCannot(t *testing.T) {
+	t.Parallel()
+	need.Program(t, "ffmpeg")
+	h := newHouse(t, engine.Eye{Name: "yard", Format: "lavfi", Input: "testsrc=size=160x90:rate=10"})
+	for args, stays := range map[string]bool{
+		`"{\"EYE\": [\"desk\"]}"`: true, `{"eye": "desk", "toolCallId": 1}`: true,
+		`{"eye": "desk", "Eye": "yard"}`: false, `{"eye": "desk"`: false,
+	} {
+		h.must(h.OpenEyes(engine.Dad(), engine.Open{Eye: "yard"}))
+		h.want("", h.post("close_eyes", playBody("", args)))
+		if open := slices.ContainsFunc(h.State().Eyes, func(e info.EyeState) bool { return e.Open }); open != stays {
+			t.Errorf("after close_eyes with %s, the other eye is open: %t", args, open)
+		}
+		h.CloseEyes(engine.Dad())
 	}
 }

@@ -12,32 +12,32 @@ type detail struct {
 	dots    []dot
 	axis    shade
 	bare    bool
-	norm    float64 // the sum of each dot's level times its soft one
+	norm    float64 // This is the sum of each dot's level times its softened level.
 
 	own                   inking
 	inkLevel, groundLevel float64
 
-	across int       // tiles in a row
-	energy []float32 // of the pattern in each block of 2×2 tiles, at the place of its first
-	total  float32   // and in all of it
+	across int       // A row has this many tiles.
+	energy []float32 // This is the pattern's energy in each block of 2×2 tiles, at the place of its first.
+	total  float32   // This is the energy of the whole pattern.
 }
 
 // A dot is a pixel's place along the drawing's axis, less the mean.
 type dot struct {
 	x, y, tile  int32
 	level, soft float32
-	low, high   float32 // what blur and coding may make of it
+	low, high   float32 // Blur and coding may move its level within this range.
 }
 
 // An inking is the colours at the two ends of a drawing's axis.
 type inking struct{ ink, ground shade }
 
 const (
-	edgeSlack    = 0.12 // of what a pixel differs from its neighbours by
+	edgeSlack    = 0.12 // A pixel may be off by this share of how it differs from its neighbours.
 	noiseSlack   = 3
-	scenerySlack = 0.15 // of the contrast
-	tilesDown    = 7    // over the drawing's shorter side
-	tilesAlong   = 36   // and at most so many along its longer
+	scenerySlack = 0.15 // Scenery may move a pixel by this share of the contrast.
+	tilesDown    = 7    // This many tiles span the drawing's shorter side.
+	tilesAlong   = 36   // At most this many span its longer side.
 )
 
 //go:norace
@@ -45,7 +45,8 @@ func newDetail(d *drawing, nature nature) *detail {
 	bounds, n := image.Rectangle{}, float64(len(d.pixels))
 	var mean, softMean, step shade
 	for _, p := range d.pixels {
-		bounds, mean, softMean = bounds.Union(image.Rect(p.x, p.y, p.x+1, p.y+1)), mean.plus(p.shade.times(1/n)), softMean.plus(p.soft.times(1/n))
+		bounds = bounds.Union(image.Rect(p.x, p.y, p.x+1, p.y+1))
+		mean, softMean = mean.plus(p.shade.times(1/n)), softMean.plus(p.soft.times(1/n))
 	}
 	side := max(min(bounds.Dx(), bounds.Dy())/tilesDown, max(bounds.Dx(), bounds.Dy())/tilesAlong, 2)
 	t := &detail{drawing: d, across: bounds.Dx()/side + 2, axis: d.axis, bare: nature.bare}
@@ -54,7 +55,7 @@ func newDetail(d *drawing, nature nature) *detail {
 	for _, p := range d.pixels {
 		level, soft := float32(p.shade.minus(mean).dot(d.axis)), float32(p.soft.minus(softMean).dot(d.axis))
 		slack := float32(noiseSlack + edgeSlack*p.edge)
-		sharp := level + 0.6*(level-soft) // a place may be crisper than the patch, as well as softer
+		sharp := level + 0.6*(level-soft) // A place may be crisper than the patch, as well as softer.
 		tile := (p.y-bounds.Min.Y)/side*t.across + (p.x-bounds.Min.X)/side
 		t.dots = append(t.dots, dot{int32(p.x), int32(p.y), int32(tile), level, soft, min(sharp, soft) - slack, max(sharp, soft) + slack})
 		counts[tile], sums[tile], squares[tile] = counts[tile]+1, sums[tile]+level, squares[tile]+level*level
@@ -93,10 +94,10 @@ func (t *detail) findEnds(d *drawing, ink float64) {
 	}
 	for i := 0; t.bare && i < len(t.dots); i++ {
 		p := &t.dots[i]
-		if !d.pixels[i].figure { // scenery may show there
+		if !d.pixels[i].figure { // Scenery may show outside the figure.
 			p.low, p.high = min(p.low, p.level-scenerySlack*(high-low)), max(p.high, p.level+scenerySlack*(high-low))
 		}
-		if d.pixels[i].between && t.inkLevel > t.groundLevel { // and what looks like ink between the strokes was scenery
+		if d.pixels[i].between && t.inkLevel > t.groundLevel { // What looks like ink between the strokes was scenery.
 			p.low = low
 		} else if d.pixels[i].between {
 			p.high = high
@@ -144,9 +145,9 @@ func (t *detail) block(tiles []float32, i int) float32 {
 
 // A difference is how a place differs from a drawing, once its contrast is allowed for.
 type difference struct {
-	overall float64 // as a share of the drawing's pattern
-	worst   float64 // likewise, in the small part that differs most
-	present float64 // how surely the pattern is there at all: their correlation, and less where the place is nearly plain
+	overall float64 // This is the difference as a share of the drawing's pattern.
+	worst   float64 // This is the same share in the small part that differs most.
+	present float64 // This is their correlation, made lower where the place is nearly plain.
 	inking
 }
 
@@ -166,7 +167,7 @@ func (t *detail) compare(l *level, at image.Point, room *[]float32) difference {
 	}
 	mean := shade{float64(sumY), float64(sumCb), float64(sumCr)}.times(1 / float64(len(t.dots)))
 	step, axis := shade{float64(stepY), float64(stepCb), float64(stepCr)}.times(1/t.norm), t.axis
-	if t.bare { // on another ground, its ink stands out in another way
+	if t.bare { // On another ground, its ink stands out in another way.
 		axis = step.sharp().times(1 / max(step.sharp().length(), 0.01)).sharp()
 	}
 	axis = axis.times(1 / max(step.dot(axis), 0.2))

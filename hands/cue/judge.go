@@ -6,14 +6,14 @@ import (
 )
 
 const (
-	tintPrice  = 0.97 // so that a thing as it was cut beats a tinted one
-	flashPrice = 0.92 // and one whose tint was measured beats a guess
+	tintPrice  = 0.97 // A thing as it was cut must beat a tinted one.
+	flashPrice = 0.92 // A tint that was measured must beat a guessed flash.
 )
 
 // A match is a place that has been judged.
 type match struct {
 	by    *search
-	x, y  float64 // the centre, in pixels from the corner of the area
+	x, y  float64 // This is its centre, in pixels from the corner of the area.
 	value float64
 }
 
@@ -34,7 +34,8 @@ func (s *search) judge(scene *scene, area image.Rectangle, at image.Point) match
 	scene.window.levels[0].take(l, x-float64(margin.X), y-float64(margin.Y), size)
 	if s.scaled != (image.Point{}) {
 		n := max(s.sharpLevel-1, 0)
-		scene.window.scale(scene.level(area, n), math.Ldexp(x, s.sharpLevel-n), math.Ldexp(y, s.sharpLevel-n), math.Ldexp(s.w, -n), math.Ldexp(s.h, -n), s.scaled)
+		scene.window.scale(scene.level(area, n), math.Ldexp(x, s.sharpLevel-n), math.Ldexp(y, s.sharpLevel-n),
+			math.Ldexp(s.w, -n), math.Ldexp(s.h, -n), s.scaled)
 	}
 	m := match{by: s, value: s.value(&scene.window, margin, likeness)}
 	m.x, m.y = s.centre(x, y)
@@ -55,7 +56,7 @@ func (s *search) value(w *window, at image.Point, likeness float64) float64 {
 			sharp = &w.spare
 		}
 		diff = s.detail.compare(sharp, at, &w.misses)
-		if strokes = s.strokes(diff); !s.bare { // the colours of a fine pattern take in anything near their mean
+		if strokes = s.strokes(diff); !s.bare { // The colours of a fine pattern match anything near their mean.
 			strokes *= fade(0.45-diff.present, 0.25)
 		}
 	}
@@ -69,7 +70,7 @@ func (s *search) value(w *window, at image.Point, likeness float64) float64 {
 			untinted := diff
 			untinted.inking = inking{t.before(diff.ink), t.before(diff.ground)}
 			ease := 1.0
-			if likeness > 0.82 { // the pattern is there, and undoing the tint has magnified every flaw
+			if likeness > 0.82 { // The pattern is there, and undoing the tint has magnified every flaw.
 				ease = min(t.meanGain(), 1)
 			}
 			value = max(value, likely*s.colours(s.fine.value(&w.spare, place, ease), untinted, likeness))
@@ -77,12 +78,13 @@ func (s *search) value(w *window, at image.Point, likeness float64) float64 {
 	}
 	if value < goodEnough && s.detail != nil && likeness >= someLikeness {
 		drawing, l, corner := s.drawings[s.fineLevel], fine, place
-		if drawing.spread < 2*leastSpread { // halving has washed out its strokes
+		if drawing.spread < 2*leastSpread { // Halving has washed out its strokes.
 			drawing, l, corner = s.detail.drawing, sharp, at
 		}
 		t := drawing.tintAt(l, corner, s.sign)
 		likely := t.likely(s.sign) * fade(diff.overall-0.12, 0.5)
-		if s.sign && diff.ground.distance(s.detail.own.ground) < sameShade { // ink that is greyed out looks like a flash of its ground's colour
+		// Ink that is greyed out looks like a flash of its ground's colour.
+		if s.sign && diff.ground.distance(s.detail.own.ground) < sameShade {
 			likely *= fade(leastUnderGrey-min(t.meanGain(), 1/t.meanGain()), 0.08)
 		}
 		under(t, likely)
@@ -103,9 +105,11 @@ func (s *search) colours(fine float64, d difference, likeness float64) float64 {
 		return fine
 	}
 	switch {
-	case s.sign && s.bare && likeness > 0.75: // its strokes and their ink are all that there is to it
+	case s.sign && s.bare && likeness > 0.75: // A bare sign has only its strokes and their ink.
 		fine = max(fine, 0.92)
-	case (s.framed || !s.sign && !s.bare) && likeness > 0.85 && d.overall < 0.04 && d.ground.distance(s.detail.own.ground) < 3*sameShade: // it is surely the same pattern
+	// A place this alike surely has the same pattern.
+	case (s.framed || !s.sign && !s.bare) && likeness > 0.85 && d.overall < 0.04 &&
+		d.ground.distance(s.detail.own.ground) < 3*sameShade:
 		fine = math.Sqrt(fine)
 	}
 	if s.sign {
@@ -116,7 +120,7 @@ func (s *search) colours(fine float64, d difference, likeness float64) float64 {
 		if s.sign {
 			least = 0.88
 		}
-		fine *= fade(least-min(kept, 1/kept), 0.24) // the patch may be of the one that is greyed out
+		fine *= fade(least-min(kept, 1/kept), 0.24) // The patch itself may be the one that is greyed out.
 	}
 	return fine
 }
@@ -125,12 +129,12 @@ func (s *search) colours(fine float64, d difference, likeness float64) float64 {
 func (s *search) strokes(d difference) float64 {
 	switch {
 	case s.sign && s.bare && !s.written && (s.turns || d.ground.distance(s.detail.own.ground) > 2*sameShade):
-		return fade(d.worst-0.3, 1) // scenery around a plain shape has edges of its own
+		return fade(d.worst-0.3, 1) // Scenery around a plain shape has edges of its own.
 	case s.sign && s.bare:
 		return fade(d.worst+2.5*d.overall-0.03, 0.44)
 	case s.sign:
 		return fade(d.worst+2.5*d.overall-0.03, 0.44) * fade(max(s.detail.own.drained(d.inking), d.drained(s.detail.own))-0.3, 0.3)
-	case s.framed && s.detail.drawing.spread >= 2*leastSpread: // a fainter grain does not survive scaling
+	case s.framed && s.detail.drawing.spread >= 2*leastSpread: // A fainter grain does not survive scaling.
 		return fade(d.worst-0.2, 0.8)
 	case s.stark && !s.bare:
 		return fade(d.overall-0.6, 1.5)

@@ -88,37 +88,18 @@ func (n *node) onMotion() bool {
 	return n.about.Motion || slices.ContainsFunc(n.parts, (*node).onMotion)
 }
 
-// marks appends one for each leaf.
-func (n *node) marks(marks []Mark) []Mark {
-	n.eachLeaf("", n.parts != nil && n.last.True, func(leaf *node, label string, fired bool) {
-		mark := Mark{Label: label, Match: leaf.measured.match, Reading: leaf.last, Fired: fired}
-		if !leaf.about.Boxless {
-			mark.Box = new(leaf.Area())
-		}
-		marks = append(marks, mark)
-	})
-	return marks
-}
-
-// eachLeaf visits the cues within it that combine no others, with the nearest name above each.
-// decides is whether the node's truth is what made the whole true.
-func (n *node) eachLeaf(name string, decides bool, visit func(leaf *node, label string, fired bool)) {
-	name = cmp.Or(n.Name, name)
-	if n.parts == nil {
-		visit(n, cmp.Or(name, n.label), decides)
-	}
+// marks appends one for each cue within it that combines no others, labelled with the nearest name
+// above it. decides says whether this node's truth is what made the whole true.
+func (n *node) marks(marks []Mark, name string, decides bool) []Mark {
 	for _, part := range n.parts {
-		part.eachLeaf(name, decides && (part.last.True == n.last.True) != n.about.inverts, visit)
+		marks = part.marks(marks, cmp.Or(part.Name, name), decides && (part.last.True == n.last.True) != n.about.inverts)
 	}
-}
-
-// partsRead are the last readings of its leaves.
-func (n *node) partsRead() (parts []Part) {
-	// Every part would get the name of the whole, so that name is left off.
-	whole := *n
-	whole.Name = ""
-	whole.eachLeaf("", n.last.True, func(leaf *node, label string, fired bool) {
-		parts = append(parts, Part{label, leaf.last.Value, leaf.last.True, fired, leaf.last.Mirrored})
-	})
-	return parts
+	if n.parts != nil {
+		return marks
+	}
+	mark := Mark{Label: cmp.Or(name, n.label), Match: n.measured.match, Reading: n.last, Fired: decides}
+	if !n.about.Boxless {
+		mark.Box = new(n.Area())
+	}
+	return append(marks, mark)
 }

@@ -24,7 +24,7 @@ type level struct {
 	y, cb, cr        []byte
 	w, h             int
 	yStride, cStride int
-	cShift           uint // 1 at level 0
+	cShift           uint // It is 1 at level 0, where two pixels share a colour sample each way.
 }
 
 func levelOf(frame *image.YCbCr, r image.Rectangle) level {
@@ -88,21 +88,21 @@ const maxLevel = 8
 type pyramid struct {
 	levels [maxLevel + 1]level
 	made   int
-	serial uint64 // of the frame that they are of
+	serial uint64 // The levels are of this frame.
 }
 
 // A scene is the frame that is being read. Cues with the same box share its pyramid.
 type scene struct {
 	frame    *image.YCbCr
 	size     image.Point
-	serial   uint64 // counts frames from 1
+	serial   uint64 // This counts frames from 1.
 	time     time.Time
 	rumble   float64
 	meters   map[searchKey]meter // Cues that make the same search share these.
 	pyramids map[image.Rectangle]*pyramid
-	sums     []uint16 // room for a search
-	mask     mask     // and for finding blobs
-	window   window   // and for judging a place
+	sums     []uint16 // This is reused by each sweep.
+	mask     mask     // This is reused for finding blobs.
+	window   window   // This is reused for judging each place.
 }
 
 func (s *scene) show(frame *image.YCbCr) {

@@ -57,8 +57,10 @@ func (r *Reader) Read(m Moment) Readings {
 		if r.turns[i] != 0 {
 			readings.Cues[i] = n.read(&r.scene)
 			readings.Pending[i] = n.pending()
-			if n.parts != nil {
-				readings.Cues[i].Parts = n.partsRead()
+			if n.parts != nil { // The name of the whole is left off, since every part would get it.
+				for _, m := range n.marks(nil, "", n.last.True) {
+					readings.Cues[i].Parts = append(readings.Cues[i].Parts, Part{m.Label, m.Value, m.True, m.Fired, m.Mirrored})
+				}
 			}
 		}
 	}
@@ -76,13 +78,16 @@ type Mark struct {
 
 // Marks show the armed cues as they were last read.
 func (r *Reader) Marks() (marks []Mark) {
-	for i, n := range r.nodes {
+	for i := range r.nodes {
 		if r.turns[i] != 0 {
-			marks = n.marks(marks)
+			marks = append(marks, r.Parts(i)...)
 		}
 	}
 	return marks
 }
 
 // Parts are the last readings of the cues that cue i combines, in the order of its Leaves.
-func (r *Reader) Parts(i int) []Mark { return r.nodes[i].marks(nil) }
+func (r *Reader) Parts(i int) []Mark {
+	n := r.nodes[i]
+	return n.marks(nil, n.Name, n.parts != nil && n.last.True)
+}

@@ -16,32 +16,32 @@ const (
 	// Its strokes are judged at the lowest level at which it has at most this many pixels.
 	signPixels, creaturePixels = 10_000, 1500
 
-	plainSpread   = 20   // levels, below which a figure has too little pattern to be found by
-	mostGain      = 0.45 // in promise, that a climb brings
-	leastLikeness = 0.6  // of a place that is judged for its pattern alone
-	someLikeness  = 0.4  // that thin strokes have even where they line up
-	mostJudged    = 8    // such places, on one frame
+	plainSpread   = 20   // A figure that spreads over fewer levels has too little pattern to be found by.
+	mostGain      = 0.45 // A climb adds at most this much to a place's promise.
+	leastLikeness = 0.6  // A place must be this alike to be judged for its pattern alone.
+	someLikeness  = 0.4  // Thin strokes may be only this alike even where they line up.
+	mostJudged    = 8    // At most this many places are judged for their pattern on one frame.
 )
 
 // A search looks for one patch, facing one way: everywhere at a coarse level, then closely around the likeliest places.
 type search struct {
 	crop     Box
-	w, h     float64 // in the frame's pixels
+	w, h     float64 // This is the patch's size in the frame's pixels.
 	mirrored bool
-	opposite *search // for the patch facing the other way, if it may
-	lean     float64 // how far right of the middle the figure's weight lies, in the frame's pixels
+	opposite *search // This looks for the patch facing the other way, if that counts.
+	lean     float64 // The figure's weight lies this many pixels to the right of the middle.
 	nature
 
 	sharpLevel, fineLevel, coarseLevel int
 
 	sweep    *sweep
 	fine     *template
-	drawings [maxLevel + 1]*drawing // from the sharp level to the coarse one
-	detail   *detail                // nil if the patch is plain
+	drawings [maxLevel + 1]*drawing // These are set from the sharp level to the coarse one.
+	detail   *detail                // It is nil if the patch is plain.
 
-	flashed  []flashed   // only under the commonest, if it has a pattern to be found by
-	scaled   image.Point // the size that a place is shrunk to for the detail, if any
-	softened bool        // the detail is of means of 2×2 pixels
+	flashed  []flashed   // A patch with a pattern to be found by is tried only under the commonest flash.
+	scaled   image.Point // If this is set, a place is shrunk to this size for the detail.
+	softened bool        // The detail compares the means of 2×2 pixels.
 }
 
 // flashed is a patch under a flash.
@@ -85,11 +85,13 @@ func newSearch(sprite *sprite, nature nature, crop Box, frame, area image.Point)
 		s.scaled, w, h = image.Pt(sprite.w, sprite.h), float64(sprite.w), float64(sprite.h)
 		sharp = drawingOf(sprite, w, h, 1, nature)
 	}
-	small := !s.bare && s.sharpLevel == 0 && min(sprite.w, sprite.h) < 34 // its strokes may lie on a pixel or between two
+	// A small patch's strokes may lie on a pixel or between two.
+	small := !s.bare && s.sharpLevel == 0 && min(sprite.w, sprite.h) < 34
 	if s.softened = (s.sign || s.framed) && small; s.softened {
 		sharp = drawingOf(sprite, w, h, 2, nature)
 	}
-	if sliver := min(sprite.w, sprite.h) < 6 || sharp.w > 2*sprite.w; !sliver && (sharp.spread >= leastSpread || s.sign && sharp.patterned()) {
+	sliver := min(sprite.w, sprite.h) < 6 || sharp.w > 2*sprite.w
+	if !sliver && (sharp.spread >= leastSpread || s.sign && sharp.patterned()) {
 		s.detail = newDetail(sharp, nature)
 	}
 	return s
@@ -138,11 +140,12 @@ func (s *search) chooseLevels(sprite *sprite, area image.Point) {
 // A prospect is a place that has yet to be judged.
 type prospect struct {
 	by      *search
-	at      image.Point // the corner, at the sharp level
-	promise float64     // up to 1
+	at      image.Point // This is the patch's corner at the sharp level.
+	promise float64     // It is 1 for a perfect place.
 }
 
-// prospects gives the best places by the pattern, and the best by the figure's colours. It leaves out a flash if that cannot beat a rival's value.
+// prospects gives the best places by the pattern, and the best by the figure's colours.
+// It leaves out a flash if that cannot beat a rival's value.
 func (s *search) prospects(scene *scene, area image.Rectangle, rival float64) (found []prospect) {
 	coloured, patterned := s.sweep.run(scene, scene.level(area, s.coarseLevel))
 	for _, lead := range patterned {
@@ -232,7 +235,8 @@ func (s *search) byColour(scene *scene, area image.Rectangle, t *template, at im
 	// A texture's colours match well before it lines up, and it has no slope to follow.
 	scale := 1 << (s.fineLevel - s.sharpLevel)
 	at = at.Mul(scale)
-	if lined, likeness := s.drawings[s.sharpLevel].climb(scene.level(area, s.sharpLevel), at, min((t.stride()+1)*scale, furthest)); likeness >= someLikeness {
+	lined, likeness := s.drawings[s.sharpLevel].climb(scene.level(area, s.sharpLevel), at, min((t.stride()+1)*scale, furthest))
+	if likeness >= someLikeness {
 		at = lined
 	}
 	return prospect{s, at, promise}
@@ -241,7 +245,7 @@ func (s *search) byColour(scene *scene, area image.Rectangle, t *template, at im
 // byPattern climbs from a place at some level, and again at each level down to the sharp one.
 func (s *search) byPattern(scene *scene, area image.Rectangle, at image.Point, from int) prospect {
 	reach := 1
-	if s.sign && from == s.coarseLevel { // a sweep hardly sees its strokes, so it may be a whole place off
+	if s.sign && from == s.coarseLevel { // A sweep hardly sees a sign's strokes, so it may be a whole place off.
 		reach = 2
 	}
 	for n := from; ; n-- {

@@ -8,11 +8,11 @@ import (
 
 // A window is a place in the frame, moved by a fraction of a pixel so that it lies exactly under a patch.
 type window struct {
-	levels [maxLevel + 1]level // the first is at the level that it was taken from
-	scaled level               // at the patch's own size, if that is smaller
-	sums   []float32           // room for scaling a row
-	misses []float32           // room for what each tile of a detail misses by
-	spare  level               // for one of them blurred, or without a tint
+	levels [maxLevel + 1]level // The first is at the level that the window was taken from.
+	scaled level               // This is the place at the patch's own size, if that is smaller.
+	sums   []float32           // This is reused for scaling each row.
+	misses []float32           // This is reused for the misses of a detail's tiles.
+	spare  level               // This is reused for a level that is blurred, or freed of a tint.
 }
 
 // take makes l a part of src whose corner may lie between pixels. Beyond src's edge, the edge goes on.
@@ -24,7 +24,7 @@ func (l *level) take(src *level, left, top float64, size image.Point) {
 		from, stride, shift := src.plane(plane)
 		x0, y0 := int(math.Floor(left)), int(math.Floor(top))
 		right, down := int(256*(left-float64(x0))), int(256*(top-float64(y0)))
-		var room [256]int32 // for most, so that nothing is allocated
+		var room [256]int32 // Most windows fit in this, so nothing is allocated.
 		columns := room[:0]
 		for x := range size.X + 1 {
 			columns = append(columns, int32(min(max(x0+x, 0), src.w-1)>>shift))
@@ -55,7 +55,8 @@ func (w *window) scale(src *level, left, top, width, height float64, size image.
 			clear(w.sums)
 			upper := top + float64(y)*yStep
 			for j := math.Floor(upper); j < upper+yStep; j++ {
-				row, cover := from[min(max(int(j), 0), src.h-1)>>shift*stride:], float32((min(j+1, upper+yStep)-max(j, upper))/(xStep*yStep))
+				row := from[min(max(int(j), 0), src.h-1)>>shift*stride:]
+				cover := float32((min(j+1, upper+yStep) - max(j, upper)) / (xStep * yStep))
 				for i := range w.sums {
 					w.sums[i] += cover * float32(row[min(max(first+i, 0), src.w-1)>>shift])
 				}
