@@ -25,17 +25,17 @@ type (
 	Answer = record.Answer
 	// A Refusal is a rule saying no. Any other error is a fault.
 	Refusal = code.Refusal
-	// A Result is what a deed has to say, worded for the actor who did it.
+	// A Result is what a method has to say, worded for the actor who called it.
 	Result = record.Result
 )
 
 // An Actor is who is pressing. Its zero value has no powers.
 type Actor struct {
 	who  access.Identity
-	call *record.Serving // set within Serve
+	call *record.Serving // the call that is being served, or nil outside Serve
 }
 
-// Dad is the owner, once a door has the PIN or a sign-in.
+// Dad is the owner. A door may act as him once it has checked the PIN or a sign-in.
 func Dad() Actor { return Actor{who: access.Owner()} }
 
 // Someone is whoever presses a stop without proof. where says from which door and address.
@@ -59,7 +59,7 @@ func (a Actor) sessionRow(session int64, kind, detail string) info.Activity {
 	return a.who.SessionRow(session, kind, detail)
 }
 
-// log adds a change's row, whose words are its answer too.
+// log adds a row in the actor's name, whose words are the answer too.
 func (a Actor) log(tx *store.Tx, kind, detail string) Result {
 	tx.AddActivity(a.row(kind, detail))
 	return Result{Summary: detail}
@@ -75,7 +75,7 @@ func (e *Engine) Explain(by Actor, err error) (outcome, code, reason string) {
 	return why.Outcome, why.Code, why.Reason
 }
 
-// Answer puts a deed that was done outside Serve into the door's JSON.
+// Answer puts the outcome of a call that was made outside Serve into the door's JSON.
 func (e *Engine) Answer(by Actor, result Result, err error) Answer {
 	return record.NewAnswer(e.reader(by), result, err)
 }

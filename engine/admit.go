@@ -10,14 +10,17 @@ import (
 	"oriel/engine/internal/text"
 )
 
+// usualEyeMinutes is how long an eye stays open when nobody says.
+const usualEyeMinutes = 60
+
 // Open says what is to be opened: a title on a console, or an eye.
 type Open struct {
 	Console, Title  string
 	Eye             string
 	Minutes         *int   // nil takes the default, within what the word allows
 	Instruction     string // the owner's word; a press needs none
-	WholeController bool   // with a press; a word says for itself
-	card            int64  // that was approved
+	WholeController bool   // counts only with a press, since a word carries its own
+	card            int64  // the card that was approved, or 0
 }
 
 // admit makes every check that all openings share, and then calls take under the gate's lock.
@@ -36,7 +39,8 @@ func (e *Engine) admit(by Actor, open Open, o gate.Opening, take func(*gate.Lock
 		}
 	}
 	for _, which := range []gate.Signal{gate.OnAir, gate.OutsideSwitch} {
-		e.switchSource(which, e.gate.Successor(which), gate.Unread) // what opens now is guarded as the owner last said
+		// A signal that the owner has rewired takes over now if it may, so it guards this opening.
+		e.switchSource(which, e.gate.Successor(which), gate.Unread)
 	}
 	e.readSwitch()
 	e.tightenAsOriel(func(t *tightening) {
@@ -60,7 +64,7 @@ func (e *Engine) spend(tx *store.Tx, grant gate.Grant, id string) {
 	tx.OnCommit(func() { e.gate.With(func(g *gate.Locked) { g.Spend(grant, id) }) })
 }
 
-// checkMinutes refuses too few, and is 0 for none. Too many are for the gate to refuse, as too_long.
+// checkMinutes returns 0 for nil, and refuses less than 1. The gate refuses too many.
 func checkMinutes(given *int) (int, error) {
 	switch {
 	case given == nil:
@@ -73,7 +77,8 @@ func checkMinutes(given *int) (int, error) {
 
 // lastSaid finds the newest stored message that an instruction quotes, or nil.
 func (e *Engine) lastSaid(instruction string) (*store.Word, error) {
-	const longest = 16 << 10 // bytes; no message comes near, and an instruction is compared under the gate's lock
+	// No message is nearly this many bytes long, and an instruction is compared under the gate's lock.
+	const longest = 16 << 10
 	if len(instruction) > longest {
 		return nil, gate.WordNotFound()
 	} else if text.Fold(instruction) == "" {
@@ -90,9 +95,6 @@ func (e *Engine) lastSaid(instruction string) (*store.Word, error) {
 	return &last, nil
 }
 
-// usualEyeMinutes is how long an eye stays open when nobody says.
-const usualEyeMinutes = 60
-
 // askToLook asks the gate to look through a camera.
 func askToLook(camera *consent.Camera) gate.Opening {
 	return gate.Opening{Ask: consent.Ask{Allows: consent.Eyes, Camera: camera}, Usual: usualEyeMinutes}
@@ -103,7 +105,7 @@ func askToRecord(camera *consent.Camera) gate.Opening {
 	return gate.Opening{Ask: consent.Ask{Allows: consent.Eyes, Camera: camera, Record: true}, Usual: settings.MaxMinutes}
 }
 
-// askToPublish asks the gate to publish a clip of a camera, or with nil one of play.
+// askToPublish asks the gate to publish a clip of a camera. With nil it is a clip of play.
 func askToPublish(camera *consent.Camera) gate.Opening {
 	if camera == nil {
 		return gate.Opening{Ask: consent.Ask{Allows: consent.Clip}}

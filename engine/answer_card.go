@@ -12,11 +12,12 @@ import (
 	"oriel/engine/internal/text"
 )
 
-// AwaitDad waits for the answer to a card, or for an Approve that opens nothing. With id 0 it is the caller's latest.
+// AwaitDad waits until a card is answered or an approval fails. Id 0 is the caller's latest card.
 func (e *Engine) AwaitDad(ctx context.Context, by Actor, id int64, wait time.Duration) (Result, error) {
 	c, found := e.gate.Card(id, by.who.Label)
 	if !found {
-		return Result{}, code.Refusef(code.NotFound, "There is no such request; a restart voids them all.").ToAgent("Check status, or call ask_dad.")
+		return Result{}, code.Refusef(code.NotFound, "There is no such request; a restart voids them all.").
+			ToAgent("Check status, or call ask_dad.")
 	}
 	e.changes.Until(ctx, min(wait, session.MaxWait), func() bool {
 		if now, kept := e.gate.Card(c.ID, ""); kept {
@@ -30,16 +31,18 @@ func (e *Engine) AwaitDad(ctx context.Context, by Actor, id int64, wait time.Dur
 	return e.asked(by, c), nil
 }
 
-// asked tells how a card stands.
+// asked makes the answer that tells how a card stands.
 func (e *Engine) asked(by Actor, c gate.Card) Result {
 	data, session := info.Asked{Card: c, Answer: c.State}, e.play.OpenID()
 	summary := text.Say("Asked "+text.Owner+" to %s.", c.What())
 	switch {
 	case c.State == gate.CardOpen && c.Refusal != nil:
-		summary = text.Say(text.Owner+" pressed Approve, but it did not open (%s): %s", c.Refusal.Code, text.Clip(c.Refusal.Reason, 160)).
+		summary = text.Say(text.Owner+" pressed Approve, but it did not open (%s): %s",
+			c.Refusal.Code, text.Clip(c.Refusal.Reason, 160)).
 			ToAgent("The request stays; await_dad waits for another try.")
 	case c.State == gate.CardApproved && c.Title != "" && record.ID(session) != c.Opened:
-		summary = text.Say(text.Owner + " approved, but that session has since ended.").ToAgent("Call status to see why; playing again takes a new ask_dad.")
+		summary = text.Say(text.Owner + " approved, but that session has since ended.").
+			ToAgent("Call status to see why; playing again takes a new ask_dad.")
 	case c.State == gate.CardApproved && c.Camera != nil && !e.eyes.Holds(c.Camera, c.Record):
 		summary = text.Say(text.Owner + " approved, but that has since ended.").ToAgent("Opening it again takes a new ask_dad.")
 	case c.State == gate.CardApproved:

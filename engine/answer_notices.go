@@ -12,7 +12,7 @@ import (
 	"oriel/engine/internal/text"
 )
 
-// player is the conversation that plays, or "" while none does or it has gone.
+// player is the conversation that is playing, or "" if there is none or it has gone.
 func (e *Engine) player() string {
 	if s := e.play.Current(); s != nil {
 		if player := s.View().Player; e.agents.There(player, e.gate.Settings().Silence()) {
@@ -22,12 +22,14 @@ func (e *Engine) player() string {
 	return ""
 }
 
-// Unheard lists the coaching that an agent has yet to hear, oldest first. While a conversation plays, it is for that one alone.
+// Unheard lists the coaching that an agent has yet to hear, oldest first. While a conversation plays,
+// no other is given any.
 func (e *Engine) Unheard(by Actor) []coaching.Message {
 	return e.coaching.For(by.who.Conversation, e.player())
 }
 
-// knownTo is what an answer to an agent now leaves it knowing, so that Wait can wake for what comes between two calls.
+// knownTo is what an agent would know if it were answered now. Wait compares two of these, so it also
+// wakes for what happened between two calls.
 func (e *Engine) knownTo(by Actor) presence.Known {
 	known := presence.Known{Manual: e.gate.Stands(gate.Manual)}
 	if s, err := e.play.Open(); err == nil && s.Purpose == "" {
@@ -47,7 +49,7 @@ func (e *Engine) noteAnswered(by Actor) {
 	}
 }
 
-// notices are what a caller has yet to be told, whatever it has called for.
+// notices are what a caller has yet to be told. They lead the summary of its next answer.
 type notices struct {
 	e           *Engine
 	by          Actor
@@ -55,15 +57,15 @@ type notices struct {
 	mayGoUnread bool
 }
 
-// notices is taken before a call is served, so that what the call itself causes waits for the next.
+// notices is called before a call is served, so what that call causes is told in the next one.
 func (e *Engine) notices(by Actor, action string) notices {
-	if action == "status" { // clients also ask for it by themselves, and show it to nobody
+	if action == "status" { // clients poll it in the background, where nobody may read it
 		return notices{e, by, e.agents.PreviewNotice(by.who.Conversation), true}
 	}
 	return notices{e, by, e.agents.TakeNotice(by.who.Conversation), false}
 }
 
-// before puts them in front of the call's summary.
+// before puts the notices in front of the call's summary.
 func (n notices) before(summary string) string {
 	notice := n.kept
 	if !n.mayGoUnread {
@@ -76,7 +78,7 @@ func (n notices) before(summary string) string {
 	return text.Clip(notice+" "+summary, record.MaxSummary)
 }
 
-// tellTakeover gives an agent, once it may play again, what the owner did meanwhile.
+// tellTakeover tells an agent what the owner did with the controller, once she may play again.
 func (e *Engine) tellTakeover(by Actor) (_ *info.Helped, sentence string) {
 	s := e.play.Current()
 	if s == nil || !by.who.IsAgent() || e.gate.Stands(gate.Manual) {
@@ -86,6 +88,8 @@ func (e *Engine) tellTakeover(by Actor) (_ *info.Helped, sentence string) {
 	if report == nil {
 		return nil, ""
 	}
-	helped := &info.Helped{Seconds: float64(report.Length.Milliseconds()) / 1000, Did: takeover.Did(report.Tally), Macros: report.Macros}
+	helped := &info.Helped{
+		Seconds: float64(report.Length.Milliseconds()) / 1000, Did: takeover.Did(report.Tally), Macros: report.Macros,
+	}
 	return helped, text.Clip(takeover.Told(*report).For(e.reader(by)), 220)
 }

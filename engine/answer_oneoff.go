@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// How long a single press, and a check of the connection, wait to see the screen.
+	// A single press, and a check of the connection, wait this long for the first frame.
 	pressFrameWait = 5 * time.Second
 	checkFrameWait = 15 * time.Second
 	// sceneLearningTime is how long the hands must watch a scene to tell a change from its own motion.
@@ -31,13 +31,14 @@ func (e *Engine) firstFrame(ctx context.Context, s *session.Session, wait time.D
 	}
 }
 
-// learnScene waits until the hands can tell what a single press changes. If no frame comes, the press's answer says so.
+// learnScene waits until the hands can tell what a single press changes. If no frame comes, the press
+// goes ahead, and its answer says so.
 func (e *Engine) learnScene(ctx context.Context, s *session.Session) {
 	_, _ = e.firstFrame(ctx, s, pressFrameWait)
 	changes.Await(sceneLearningTime, s.Ended())
 }
 
-// pressedOnce turns the answer to an input into that to a single press, whose session has ended.
+// pressedOnce rewords the answer to an input for a single press, whose session has ended.
 func pressedOnce(result Result, button string, s *session.Session) Result {
 	played := result.Data.(*info.Played)
 	if played.Ending == wire.RanDone {
@@ -54,7 +55,7 @@ func pressedOnce(result Result, button string, s *session.Session) Result {
 	return result
 }
 
-// checkPicture waits for a connection's first picture, and notes in the check what it was worth.
+// checkPicture waits for a connection's first picture, and notes in the check how good it is.
 func (e *Engine) checkPicture(ctx context.Context, s *session.Session, check *info.ConnectionCheck) error {
 	picture, err := e.firstFrame(ctx, s, checkFrameWait)
 	if err == nil {
@@ -75,7 +76,8 @@ func (e *Engine) checked(by Actor, check info.ConnectionCheck, s *session.Sessio
 	check.Stages = []info.TimedStage{}
 	if s != nil {
 		for _, stage := range s.Stages() {
-			check.Stages, lastStage = append(check.Stages, info.TimedStage{Stage: stage, AfterMS: stage.After.Milliseconds()}), stage.Name
+			check.Stages = append(check.Stages, info.TimedStage{Stage: stage, AfterMS: stage.After.Milliseconds()})
+			lastStage = stage.Name
 		}
 		if s.Open.Console != nil {
 			check.Model = s.Open.Console.Model

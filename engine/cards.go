@@ -17,14 +17,16 @@ import (
 	"oriel/engine/kind"
 )
 
+const approving = "approving a request"
+
 const maxWhy = 300
 
-// A Request is what the agent asks for: a title on a console, an eye, or the whole controller in the open session.
+// A Request asks for a title on a console, an eye, or the whole controller in the open session.
 type Request struct {
 	Console, Title  string
 	WholeController bool
 	Eye             string
-	Record          bool // with Eye: a watch
+	Record          bool // asks to record Eye, and not only to look through it
 	Minutes         *int
 	Why             string
 }
@@ -54,14 +56,17 @@ func (e *Engine) answerCard(by Actor, id int64, state string) (info.Card, error)
 	return e.gate.AnswerCard(id, state)
 }
 
-// Approve is the owner's press on a card. wholeController is the tick beside it; nil leaves it as the card
-// asks. If the opening is refused, the card stays for another try, with the reason.
+// Approve is the owner's press on a card. wholeController is the tick beside it; nil leaves it as the
+// card asks. If the opening is refused, the card stays for another try, with the reason.
 func (e *Engine) Approve(by Actor, id int64, wholeController *bool) (result Result, err error) {
 	c, err := e.answerCard(by, id, gate.CardApproving)
 	if err != nil {
 		return Result{}, e.logRefusal(by, kind.OpenRefused, approving, err)
 	}
-	open := Open{Console: c.Console, Title: c.Title, Eye: c.Eye, Minutes: &c.Minutes, WholeController: *cmp.Or(wholeController, &c.WholeController), card: c.ID}
+	open := Open{
+		Console: c.Console, Title: c.Title, Eye: c.Eye, Minutes: &c.Minutes,
+		WholeController: *cmp.Or(wholeController, &c.WholeController), card: c.ID,
+	}
 	switch {
 	case c.InSession != 0:
 		result, err = e.freeController(by, c)
@@ -87,7 +92,8 @@ func (e *Engine) freeController(by Actor, c info.Card) (Result, error) {
 		if err != nil || s.View().ID != c.InSession {
 			return Result{}, gate.RequestNotOpen()
 		}
-		row := by.sessionRow(c.InSession, kind.WholeController, "Freed PS and Create for this session, approving the request of "+c.By+".")
+		row := by.sessionRow(c.InSession, kind.WholeController,
+			"Freed PS and Create for this session, approving the request of "+c.By+".")
 		tx.AddActivity(row)
 		tx.OnCommit(func() {
 			e.gate.With(func(g *gate.Locked) {
@@ -113,10 +119,12 @@ func (e *Engine) Decline(by Actor, id int64) (Result, error) {
 	}), nil
 }
 
-// newCard is the request as it goes on the owner's page.
+// newCard checks a request, and makes the card that goes on the owner's page.
 func (e *Engine) newCard(by Actor, r Request) (c gate.Card, err error) {
 	values := e.gate.Settings()
-	c = gate.Card{State: gate.CardOpen, By: by.who.Label, Conversation: by.who.Conversation, Why: text.Clean(r.Why), Record: r.Record}
+	c = gate.Card{
+		State: gate.CardOpen, By: by.who.Label, Conversation: by.who.Conversation, Why: text.Clean(r.Why), Record: r.Record,
+	}
 	c.At = time.Now()
 	c.ExpiresAt = store.At(c.At.Add(time.Duration(values.WordMinutes) * time.Minute))
 	minutes, tooFew := checkMinutes(r.Minutes)
@@ -139,7 +147,8 @@ func (e *Engine) newCard(by Actor, r Request) (c gate.Card, err error) {
 	return c, err
 }
 
-// aimAtPlay fills in what a card asks to play. The whole controller, for no other game, is for the session that is open.
+// aimAtPlay fills in what a card asks to play. A request for the whole controller that names no other
+// game or console is about the session that is open.
 func (e *Engine) aimAtPlay(c *gate.Card, r Request) error {
 	c.WholeController = r.WholeController
 	unnamedOr := func(typed, name string) bool { return text.Line(typed) == "" || text.Fold(typed) == text.Fold(name) }
@@ -152,5 +161,3 @@ func (e *Engine) aimAtPlay(c *gate.Card, r Request) error {
 	c.Console, c.Title = console.Name, title
 	return cmp.Or(badTitle, unpaired)
 }
-
-const approving = "approving a request"

@@ -16,14 +16,15 @@ import (
 
 var ffmpegVersion = regexp.MustCompile(`^ffmpeg version n?(\d+)\.(\d+)`)
 
-// checkFFmpeg checks that ffmpeg is there and new enough, which matters once there are consoles or cameras.
+// checkFFmpeg checks that ffmpeg is there and new enough. Only consoles and cameras need it.
 func checkFFmpeg(ctx context.Context, consoles, cameras bool) info.Check {
 	path, unusable := eyes.FFmpegPath(), info.Warned
 	if consoles || cameras {
 		unusable = info.Failed
 	}
 	if path == "" {
-		return unusable("ffmpeg", "It is not on Oriel's PATH. Real consoles and eyes need it; the practice console does not.", wire.InstallFFmpeg)
+		return unusable("ffmpeg", "It is not on Oriel's PATH. Real consoles and eyes need it; the practice console does not.",
+			wire.InstallFFmpeg)
 	}
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
@@ -36,11 +37,13 @@ func checkFFmpeg(ctx context.Context, consoles, cameras bool) info.Check {
 	if m := ffmpegVersion.FindStringSubmatch(version); m != nil {
 		major, _ := strconv.Atoi(m[1])
 		if minor, _ := strconv.Atoi(m[2]); major < 5 || major == 5 && minor < 1 {
-			return unusable("ffmpeg", version+" is too old; Oriel needs 5.1 or newer.", "Install a newer build, and put it first on Oriel's PATH.")
+			return unusable("ffmpeg", version+" is too old; Oriel needs 5.1 or newer.",
+				"Install a newer build, and put it first on Oriel's PATH.")
 		}
 	}
 	if cameras && !strings.Contains(string(out), "--enable-libx264") {
-		return info.Warned("ffmpeg", version+" has no libx264, so eyes can be looked through but not recorded.", "Install a build that has it, such as Homebrew's or Debian's.")
+		return info.Warned("ffmpeg", version+" has no libx264, so eyes can be looked through but not recorded.",
+			"Install a build that has it, such as Homebrew's or Debian's.")
 	}
 	return info.Passed("ffmpeg", version+".")
 }

@@ -34,7 +34,8 @@ func consoleLine(paired bool) info.Check {
 
 func (e *Engine) agentLine() info.Check {
 	if !e.marked(agentCalled) {
-		return info.Warned(info.AgentLine, "No agent has called yet.", "Give it the MCP server `oriel mcp` (for Claude Code: `claude mcp add oriel -- oriel mcp`), and ask it for Oriel's status.")
+		return info.Warned(info.AgentLine, "No agent has called yet.",
+			"Give it the MCP server `oriel mcp` (for Claude Code: `claude mcp add oriel -- oriel mcp`), and ask it for Oriel's status.")
 	}
 	return info.Passed(info.AgentLine, "An agent has called.")
 }
@@ -42,9 +43,11 @@ func (e *Engine) agentLine() info.Check {
 func (e *Engine) feedLine(faces []store.Face) info.Check {
 	switch {
 	case !slices.ContainsFunc(faces, func(f store.Face) bool { return f.Feed }):
-		return info.Warned(info.FeedLine, "OBS has no key for picture and sound.", "Under Access, make a key that may only watch. With a capture card you need none.")
+		return info.Warned(info.FeedLine, "OBS has no key for picture and sound.",
+			"Under Access, make a key that may only watch. With a capture card you need none.")
 	case !e.marked(feedWatched):
-		return info.Warned(info.FeedLine, "Nothing has watched the feed yet.", "In OBS add a Media Source, untick Local File, and paste the feed's address as its Input.")
+		return info.Warned(info.FeedLine, "Nothing has watched the feed yet.",
+			"In OBS add a Media Source, untick Local File, and paste the feed's address as its Input.")
 	}
 	return info.Passed(info.FeedLine, "The feed has been watched.")
 }
@@ -52,9 +55,12 @@ func (e *Engine) feedLine(faces []store.Face) info.Check {
 func onAirLine(onAir gate.SignalState) info.Check {
 	switch {
 	case onAir.Source == gate.PageSource:
-		return info.Warned(info.OnAirLine, "Nothing would stop play at the stream's end: On Air is only a switch on the Home page.", "Have it follow OBS, under "+wiringPage+".")
+		return info.Warned(info.OnAirLine,
+			"Nothing would stop play at the stream's end: On Air is only a switch on the Home page.",
+			"Have it follow OBS, under "+wiringPage+".")
 	case onAir.State == gate.Unread:
-		return info.Failed(info.OnAirLine, "It cannot be read, so nothing would stop play at the stream's end. "+onAir.Trouble, "Test it under "+wiringPage+".")
+		return info.Failed(info.OnAirLine, "It cannot be read, so nothing would stop play at the stream's end. "+onAir.Trouble,
+			"Test it under "+wiringPage+".")
 	}
 	return info.Passed(info.OnAirLine, "It reads "+onAir.State+" from "+signals.SourceName(onAir.Source)+".")
 }

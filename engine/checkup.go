@@ -42,7 +42,8 @@ func (e *Engine) Checkup(ctx context.Context, console string) []info.Check {
 	checks = append(checks, e.checkConsoles(ctx, console)...)
 	checks = append(checks, e.checkRelay(ctx, anyConsole), checkStopSwitch(st.Signals.StopSwitch))
 	if st.Mode == info.ModeManual {
-		checks = append(checks, info.Warned("mode", "Oriel is in Manual, so nothing can open.", "Hand the controls back on the page."))
+		checks = append(checks,
+			info.Warned("mode", "Oriel is in Manual, so nothing can open.", "Hand the controls back on the page."))
 	}
 	checks = append(checks, e.checkEyes(ctx)...)
 	if trouble := e.alerts.Trouble(); trouble != "" {
@@ -51,7 +52,8 @@ func (e *Engine) Checkup(ctx context.Context, console string) []info.Check {
 	return append(checks, list.Lines...)
 }
 
-// checkSpace checks the room for recordings in their folder, which may be a link to another disk, or else in the data folder.
+// checkSpace checks the room in the recordings' folder, which may be a link to another disk. Until
+// that folder exists, it checks the data folder.
 func (e *Engine) checkSpace() info.Check {
 	dir, floor := e.files.Folder(recordings.Watch), e.files.SpaceFloor
 	if _, err := os.Lstat(dir); err != nil {
@@ -62,7 +64,8 @@ func (e *Engine) checkSpace() info.Check {
 	case err != nil:
 		return info.Failed("free space", fmt.Sprintf("%s cannot be used: %s.", dir, err), "Check that its disk is mounted.")
 	case free < floor:
-		return info.Warned("free space", fmt.Sprintf("%d MB are free, and nothing is recorded below %d MB.", free>>20, floor>>20), "Delete some recordings on the Eyes page, or lower free_space_floor_mb under [recording] in oriel.toml.")
+		return info.Warned("free space", fmt.Sprintf("%d MB are free, and nothing is recorded below %d MB.", free>>20, floor>>20),
+			"Delete some recordings on the Eyes page, or lower free_space_floor_mb under [recording] in oriel.toml.")
 	}
 	return info.Passed("free space", fmt.Sprintf("%.1f GB are free.", float64(free)/(1<<30)))
 }
@@ -122,7 +125,8 @@ func (e *Engine) checkConsoles(ctx context.Context, only string) (checks []info.
 			check.Status, check.Remedy = info.CheckWarn, "Turn it on with its controller. Oriel never wakes a console."
 		case c.State == consoles.Unreachable:
 			check.Status, check.Detail = info.CheckFail, fmt.Sprintf("The %s at %s does not answer discovery.", c.Model, c.Address)
-			check.Remedy = cmp.Or(c.Trouble, "Turn it on, and check that Remote Play is enabled and that it is on this network. On another subnet, add its address under [discovery] in oriel.toml.")
+			check.Remedy = cmp.Or(c.Trouble,
+				"Turn it on, and check that Remote Play is enabled and that it is on this network. On another subnet, add its address under [discovery] in oriel.toml.")
 		}
 		checks = append(checks, check)
 	}

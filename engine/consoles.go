@@ -52,7 +52,8 @@ func (e *Engine) changeConsole(by Actor, typed string, change func(consoles.Foun
 	})
 }
 
-// Consoles asks each paired console for its state. With search it also lists the unpaired ones that answer.
+// Consoles asks each paired console for its state. With search it also lists the unpaired ones that
+// answer.
 func (e *Engine) Consoles(ctx context.Context, search bool) ([]consoles.Console, error) {
 	list, err := e.consoles.Ask(ctx, search)
 	if s, closed := e.play.Open(); closed == nil {

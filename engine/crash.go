@@ -60,21 +60,23 @@ func closeCrashedSession(tx *store.Tx, s store.Session) {
 		}
 	}
 	tx.SealSession(s.ID, store.Unconfirmed, measured.Summary(len(latencies)))
-	tx.AddActivity(oriel.sessionRow(s.ID, kind.Unconfirmed, "The hands let go by themselves when Oriel stops, but it was not there to hear them confirm it."))
+	tx.AddActivity(oriel.sessionRow(s.ID, kind.Unconfirmed,
+		"The hands let go by themselves when Oriel stops, but it was not there to hear them confirm it."))
 }
 
-// closeRecordings closes the rows of those that a crash cut short, and warns of each watch among them.
-// It takes no longer for a long one, and leaves the files to mendRecordings.
+// closeRecordings closes the rows of recordings that a crash cut short, and warns of each watch among
+// them. It leaves the slow work on their files to mendRecordings.
 func (e *Engine) closeRecordings() error {
 	cut, err := e.record.UnendedRecordings()
 	for _, r := range cut {
-		length, _ := movie.Length(e.files.Path(r)) // one that holds nothing is still closed
+		length, _ := movie.Length(e.files.Path(r)) // an empty file is closed too
 		r.Seconds, r.EndedAt = length.Seconds(), store.Now()
 		if file, err := os.Stat(e.files.Path(r)); err == nil {
 			r.EndedAt = store.At(file.ModTime())
 		}
 		if r.Kind == recordings.Watch {
-			e.eyes.SetAlert(e.eyes.Formerly(r.Eye), eyes.WatchLost, "Oriel stopped unexpectedly while it recorded. What was recorded until then is kept.")
+			e.eyes.SetAlert(e.eyes.Formerly(r.Eye), eyes.WatchLost,
+				"Oriel stopped unexpectedly while it recorded. What was recorded until then is kept.")
 		}
 		end := e.files.End(r.ID, r.EndedAt, crash.Reason, r.Seconds)
 		e.record.Queue(func(tx *store.Tx) {
@@ -91,8 +93,8 @@ func (e *Engine) closeRecordings() error {
 	return err
 }
 
-// mendRecordings finishes the files of recordings that this crash or an earlier one cut short, while Oriel
-// runs. Until then a player gets the same video, after a wait. What it leaves undone, the next start does.
+// mendRecordings finishes, in the background, the files of recordings that a crash cut short. A
+// player that opens one earlier gets the same video, after a wait. The next start does the rest.
 func (e *Engine) mendRecordings() {
 	cut, err := e.record.RecordingsEndedBy(crash.Reason)
 	if err != nil {

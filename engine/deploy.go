@@ -47,12 +47,13 @@ func (e *Engine) HoldForDeploy(by Actor, override string) (release func(), err e
 	return release, nil
 }
 
-// SafeToRestart says what a restart would cut short, or returns nil. It does not take the gate's lock.
+// SafeToRestart says what a restart would cut short, if anything. It does not take the gate's lock.
 func (e *Engine) SafeToRestart() error {
 	switch s, watch := e.play.Current(), e.eyes.Watch(); {
 	case s != nil && s.View().Open:
 		until := s.View().ExpiresAt.Time
-		return code.Refusef(code.NotSafe, "“%s” is being played on %s until %s (%s).", s.Title, s.Console, text.ClockTime(until), until.UTC().Format(time.RFC3339))
+		return code.Refusef(code.NotSafe, "“%s” is being played on %s until %s (%s).",
+			s.Title, s.Console, text.ClockTime(until), until.UTC().Format(time.RFC3339))
 	case s != nil:
 		return code.Refusef(code.NotSafe, "“%s” is connecting on %s.", s.Title, s.Console)
 	case watch != nil:

@@ -43,7 +43,7 @@ func (t *tightening) enforce() {
 	}
 }
 
-// superviseSession applies the rules that end no open session.
+// superviseSession gives up a slow connection, and lets go for a silent agent or a silent page.
 func (t *tightening) superviseSession(s *session.Session, view session.View) {
 	switch {
 	case !view.Connected && t.clock()-s.Began > session.ConnectLimit:
@@ -55,8 +55,8 @@ func (t *tightening) superviseSession(s *session.Session, view session.View) {
 	s.ReportRelease()
 }
 
-// letGoOf lets go of the input in force, if it is that conversation's and that very input, where those are given.
-// Whoever sent it is told in their next answer.
+// letGoOf lets go of the input in force, and tells its sender in their next answer. If a conversation
+// or an input is given, it lets go only if that matches.
 func (e *Engine) letGoOf(s *session.Session, cause, conversation string, in *session.Input) {
 	if s == nil {
 		return

@@ -1,10 +1,8 @@
-// Package engine is the one writer. It has a method for each thing that anyone
-// can do, and each takes the Actor who is doing it: doors decide who is
-// pressing, and the engine decides what pressing does.
+// Package engine is the one writer. It has a method for each thing that anyone can do, and each takes
+// the Actor who is doing it: doors decide who is pressing, and the engine decides what pressing does.
 //
-// This package holds only those deeds and their transactions. State and logic are in
-// the parts under internal. A deed moves
-// in one of two directions: see commit and tighten. What it tells is in package info.
+// A change either loosens or tightens: see commit and tighten. State is kept by the parts under
+// internal, and the values that the engine returns are in package info.
 package engine
 
 import (
@@ -56,8 +54,8 @@ type Config struct {
 	Discovery         []string // addresses to ask instead of broadcasting
 	Eyes              []Eye
 	Alerts            Alerts
-	KeepAwake         bool   // while a session or a watch is open
-	FreeSpaceFloor    uint64 // bytes; recording stops here
+	KeepAwake         bool   // keeps the computer awake while a session or a watch is open
+	FreeSpaceFloor    uint64 // recording stops when only this many bytes are free
 	PracticeRecord    string // a file in which the practice console notes what it receives
 }
 
@@ -91,9 +89,9 @@ type Engine struct {
 	phoneTrouble atomic.Value                // the string that NotePhoneTrouble was given
 }
 
-// life is what lasts from Start to Close.
+// life holds the engine's goroutines and its lock on the data folder, from Start to Close.
 type life struct {
-	context.Context // done from Halt on
+	context.Context // Halt cancels it
 	halt            context.CancelFunc
 	folder          *flock.Flock
 	loops           sync.WaitGroup
@@ -125,12 +123,14 @@ func newEngine(ctx context.Context, config Config, clock wire.Clock) *Engine {
 	return e
 }
 
-// useStore makes the rest.
+// useStore makes the parts that need the store.
 func (e *Engine) useStore(db *store.DB) {
 	c, launcher := e.config, e.play.Launcher
 	e.record, e.games, e.proofs = record.New(db, e.changes), games.New(db.Reader), &access.Proofs{Store: db.Reader, Clock: e.clock}
 	e.files = &recordings.Files{Dir: c.Dir, Store: db.Reader, SpaceFloor: c.FreeSpaceFloor}
-	e.consoles = consoles.Directory{Busy: &consoles.Busy{}, Store: db.Reader, Launcher: launcher, Discovery: c.Discovery, PracticeRecord: c.PracticeRecord}
+	e.consoles = consoles.Directory{
+		Busy: &consoles.Busy{}, Store: db.Reader, Launcher: launcher, Discovery: c.Discovery, PracticeRecord: c.PracticeRecord,
+	}
 	e.play.Listener, e.eyes.Pins.Keep = listener{e}, e.keepPin
 }
 
@@ -160,7 +160,8 @@ func (e *Engine) start(ctx context.Context) error {
 	return nil
 }
 
-// observe tells the parts that only follow the state, and so can neither delay nor cause anything.
+// observe shows the state to the alerts and to the keeper that holds off sleep. They only follow it,
+// so they can neither delay nor cause anything.
 func (e *Engine) observe() {
 	st := e.State()
 	e.alerts.Observe(dueAlerts(st, e.Values()))
@@ -177,7 +178,7 @@ func (e *Engine) Close() (err error) {
 		for _, source := range e.gate.Sources() {
 			source.Close()
 		}
-		e.observe() // for a session that the halt ended
+		e.observe() // the halt may have ended a session
 		e.awake.Close()
 		e.alerts.Close()
 		err = errors.Join(e.record.Close(), e.life.folder.Close())
@@ -185,7 +186,7 @@ func (e *Engine) Close() (err error) {
 	return err
 }
 
-// every runs f now and then once a period, until the engine halts.
+// every runs f at once, and then once a period until the engine halts.
 func (l *life) every(period time.Duration, f func()) {
 	l.loops.Go(func() {
 		tick := time.NewTicker(period)

@@ -35,28 +35,31 @@ func (e *Engine) OpenEyes(by Actor, o Open) (result Result, err error) {
 	defer e.gate.Return(grant)
 	defer e.eyes.Unreserve(name)
 	return e.commit(by, func(tx *store.Tx) (Result, error) {
-		if !e.eyes.Reserved(name) { // an agent's own close voids no word, so only this tells of it
+		if !e.eyes.Reserved(name) { // the agent closed it meanwhile, which the gate's mark does not show
 			return Result{}, stoprules.Overtaken()
 		}
 		hold := e.eyeHold(by, grant)
 		e.spend(tx, grant, name)
 		tx.SetEyeOpen(name, true)
-		tx.AddActivity(by.row(kind.EyesOpened, fmt.Sprintf("Opened the eye %s for %s%s.", name, text.Count(grant.Minutes, "minute"), grant.Grounds.Clause())))
+		tx.AddActivity(by.row(kind.EyesOpened,
+			fmt.Sprintf("Opened the eye %s for %s%s.", name, text.Count(grant.Minutes, "minute"), grant.Grounds.Clause())))
 		tx.OnCommit(func() {
 			e.tightenAsOriel(func(t *tightening) {
-				if t.gate.StoppedSince(grant.Mark) || !e.eyes.Reserved(name) { // during the commit
+				if t.gate.StoppedSince(grant.Mark) || !e.eyes.Reserved(name) { // a stop came during the commit
 					t.logEyeClosed(name, stoprules.Because(stoprules.StopPressed))
 				} else {
 					e.eyes.Open(name, ffmpeg, hold)
 				}
 			})
 		})
-		summary := text.Say("%s is open until %s.", name, text.ClockTime(hold.ExpiresAt.Time)).ToAgent("Look through it with look and its name as eye.").For(e.reader(by))
-		return Result{ID: name, Summary: summary, Data: info.EyeOpened{Eye: name, ExpiresAt: hold.ExpiresAt}}, e.gate.Overtaken(grant.Mark)
+		summary := text.Say("%s is open until %s.", name, text.ClockTime(hold.ExpiresAt.Time)).
+			ToAgent("Look through it with look and its name as eye.").For(e.reader(by))
+		return Result{ID: name, Summary: summary, Data: info.EyeOpened{Eye: name, ExpiresAt: hold.ExpiresAt}},
+			e.gate.Overtaken(grant.Mark)
 	})
 }
 
-// closeEye reports whether the eye was open, apart from any watch.
+// closeEye closes an eye, and reports whether it was open. It leaves a watch on that eye running.
 func (t *tightening) closeEye(name string, why stoprules.End) bool {
 	done, wasOpen := t.eyes.Close(name)
 	t.WaitFor(done)
@@ -86,7 +89,8 @@ func (e *Engine) CloseEyes(by Actor) Result {
 
 func (s *stop) closeAllEyes() { s.did.ClosedEyes = s.closeEyes(s.pressed()) }
 
-// CloseEye closes one eye, and ends the watch if it records that one. A stop is never refused, so any other name closes them all.
+// CloseEye closes one eye, and ends the watch if it records that one. A stop is never refused, so an
+// unknown name closes them all.
 func (e *Engine) CloseEye(by Actor, typed string) Result {
 	name, err := e.eyes.Find(typed)
 	if err != nil || len(e.eyes.Sources()) == 1 {
@@ -135,7 +139,7 @@ func (e *Engine) findEye(typed string) (eye eyes.Found, ffmpeg string, err error
 	return eye, ffmpeg, err
 }
 
-// eyeHold is a grant as the eyes keep it.
+// eyeHold turns a grant into the form in which the eyes keep it.
 func (e *Engine) eyeHold(by Actor, grant gate.Grant) eyes.Hold {
 	at := store.Now()
 	return eyes.Hold{

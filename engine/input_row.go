@@ -94,7 +94,8 @@ func (r account) presses() string {
 		text.When(r.AskedPause && settled, info.GameLeft(r.Pause.State)))
 }
 
-// brief counts steps that are too long to list, since a list that is cut off reads as if the rest had not run.
+// brief counts steps that are too long to list, since a list that is cut off reads as if the rest had
+// not run.
 func (r account) brief() string {
 	early := r.Ending == wire.RanDone && r.Elapsed > 0 && r.Elapsed < r.Length // a cue ended a step
 	took := text.When(early, fmt.Sprintf(" (took %d ms)", r.Elapsed.Milliseconds()))

@@ -32,7 +32,8 @@ func (e *Engine) PressOnce(ctx context.Context, by Actor, o Open, button string)
 		return Result{}, err
 	}
 	defer e.endOneOff(by, s)
-	ctx = context.WithoutCancel(ctx) // the word is spent, so the press is made even if the caller has left
+	// The word is spent, so the press is made even if the caller has left.
+	ctx = context.WithoutCancel(ctx)
 	e.learnScene(ctx, s)
 	result, err := e.Play(ctx, by, Input{
 		Session: opened.ID, Purpose: s.Purpose, Wait: true,
@@ -46,7 +47,7 @@ func (e *Engine) PressOnce(ctx context.Context, by Actor, o Open, button string)
 }
 
 func (e *Engine) endOneOff(by Actor, s *session.Session) {
-	by.call = nil // the call has its receipt
+	by.call = nil // the call has its receipt already
 	e.tightenAndWait(by, func(t *tightening) Result {
 		if e.play.Current() == s {
 			t.endPlay(stoprules.End{Reason: stoprules.Closed, Detail: "It was opened only to " + s.Purpose + "."})
@@ -67,7 +68,8 @@ func (e *Engine) CheckConnection(ctx context.Context, by Actor, console, passcod
 	})
 }
 
-// TestConsole is CheckConnection for the page, which asks for a passcode itself, and wants to hear soon of a busy console.
+// TestConsole is CheckConnection for the page. The page asks for a passcode itself, and should soon
+// hear of a busy console.
 func (e *Engine) TestConsole(by Actor, console string) info.ConnectionCheck {
 	return e.checkConnection(e.life, by, console, oneOff{dial: func(o *wire.Open) { o.BusyWait = testBusyWait }})
 }
@@ -89,7 +91,8 @@ func (e *Engine) attendCheck(caller, connecting context.Context, by Actor, s *se
 	defer context.AfterFunc(caller, func() { giveUp(code.Refusef(stoprules.Closed, checkGivenUp)) })()
 	if e.changes.Until(connecting, session.ConnectLimit, func() bool { return s.View().Stage.Name == wire.StagePasscode }) {
 		if text.Line(passcode) == "" {
-			giveUp(code.Refusef(code.PasscodeNeeded, "The console asks for its user's login passcode. Run the check again, and type it when asked."))
+			giveUp(code.Refusef(code.PasscodeNeeded,
+				"The console asks for its user's login passcode. Run the check again, and type it when asked."))
 		} else if _, err := e.Passcode(by, passcode); err != nil && s.WhyNotOpen() == nil {
 			giveUp(err)
 		}

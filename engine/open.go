@@ -26,17 +26,18 @@ func (e *Engine) OpenPlay(by Actor, o Open) (Result, error) {
 	return result, err
 }
 
-// A oneOff session belongs to the deed that opened it, which ends it again.
+// A oneOff describes a session that serves one purpose, and is ended by the method that opened it.
 type oneOff struct {
 	purpose string
 	presses pad.Buttons
 	dial    func(*wire.Open)       // changes how it connects
-	begun   func(*session.Session) // hears of it before it connects
+	begun   func(*session.Session) // is given the session before it connects
 }
 
 func (e *Engine) openSession(by Actor, o Open, only oneOff) (s *session.Session, result Result, err error) {
 	defer func() {
-		err = e.logRefusal(by, kind.OpenRefused, "opening "+text.Quote(o.Title)+" on "+text.Quote(o.Console)+onWords(o.Instruction), err)
+		err = e.logRefusal(by, kind.OpenRefused,
+			"opening "+text.Quote(o.Title)+" on "+text.Quote(o.Console)+onWords(o.Instruction), err)
 	}()
 	s, grant, err := e.beginSession(by, o, only)
 	if err != nil {
@@ -46,7 +47,8 @@ func (e *Engine) openSession(by Actor, o Open, only oneOff) (s *session.Session,
 	if only.begun != nil {
 		only.begun(s)
 	}
-	err = e.record.WriteRow(by.row(kind.Connecting, fmt.Sprintf("Began connecting to %s for “%s”%s.", s.Console, s.Title, grant.Grounds.Clause())))
+	err = e.record.WriteRow(by.row(kind.Connecting,
+		fmt.Sprintf("Began connecting to %s for “%s”%s.", s.Console, s.Title, grant.Grounds.Clause())))
 	if err == nil {
 		err = s.Connect()
 		e.consoles.Busy.Note(s.Console, code.Is(err, code.ConsoleBusy))
@@ -56,12 +58,12 @@ func (e *Engine) openSession(by Actor, o Open, only oneOff) (s *session.Session,
 	}
 	if err != nil {
 		s.Fail(err)
-		<-s.Gone() // so that trying again does not meet its own connection
+		<-s.Gone() // or a retry would find the console busy with this connection
 	}
 	return s, result, err
 }
 
-// beginSession checks the consent and takes the one place for play.
+// beginSession checks the consent, and claims the slot for the one play session.
 func (e *Engine) beginSession(by Actor, o Open, only oneOff) (s *session.Session, grant gate.Grant, err error) {
 	title, err := games.CleanTitle(o.Title)
 	if err != nil {
@@ -74,7 +76,8 @@ func (e *Engine) beginSession(by Actor, o Open, only oneOff) (s *session.Session
 		values := g.Settings()
 		switch playing, watch := e.play.Current(), e.eyes.Watch(); {
 		case playing != nil:
-			return code.Refusef(code.AlreadyOpen, "%s is already open on %s. One session runs at a time.", text.Quote(playing.Title), playing.Console)
+			return code.Refusef(code.AlreadyOpen, "%s is already open on %s. One session runs at a time.",
+				text.Quote(playing.Title), playing.Console)
 		case watch != nil:
 			return code.Refusef(code.WatchRecording, "A watch is recording %s. Play can open once it has stopped.", watch.Eye)
 		case unpaired != nil:
@@ -88,7 +91,8 @@ func (e *Engine) beginSession(by Actor, o Open, only oneOff) (s *session.Session
 			only.dial(&dial)
 		}
 		s = e.play.Begin(session.Plan{
-			Console: console.Name, Title: grant.Title, OpenedBy: by.String(), Grounds: grant.Grounds, Purpose: only.purpose, Span: grant.Span(),
+			Console: console.Name, Title: grant.Title, OpenedBy: by.String(), Grounds: grant.Grounds,
+			Purpose: only.purpose, Span: grant.Span(),
 			Open: dial,
 		}, values.Guards(), grant.WholeController)
 		if onAir := g.Signal(gate.OnAir); onAir.Source == gate.PageSource && onAir.State == gate.On {
@@ -139,7 +143,8 @@ func (e *Engine) recordOpen(tx *store.Tx, by Actor, s *session.Session, grant ga
 	return e.opened(by, id, s, grant, notes), nil
 }
 
-// Passcode hands the console's login passcode to a connection that is waiting for it. It is never logged.
+// Passcode hands the console's login passcode to a connection that is waiting for it. It is never
+// logged.
 func (e *Engine) Passcode(by Actor, typed string) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
@@ -163,7 +168,8 @@ func (e *Engine) Extend(by Actor, minutes int) (result Result, err error) {
 	defer extension.Close()
 	extension.Await()
 	return e.commit(by, func(tx *store.Tx) (Result, error) {
-		row := by.sessionRow(s.Row(tx), kind.PlayExtended, fmt.Sprintf("Extended “%s” by %s, until %s.", s.Title, text.Count(minutes, "minute"), text.ClockTime(extension.Until.Time)))
+		row := by.sessionRow(s.Row(tx), kind.PlayExtended, fmt.Sprintf("Extended “%s” by %s, until %s.",
+			s.Title, text.Count(minutes, "minute"), text.ClockTime(extension.Until.Time)))
 		tx.ExtendSession(row.Session, extension.Until)
 		tx.AddActivity(row)
 		tx.OnCommit(extension.Keep)

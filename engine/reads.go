@@ -8,13 +8,13 @@ import (
 	"oriel/engine/internal/recordings"
 )
 
-// Changed is closed at the next change to State or to anything stored. Take it before reading.
+// Changed is closed at the next change to State or to the records. Take it before reading.
 func (e *Engine) Changed() <-chan struct{} { return e.changes.Next() }
 
 // Dir is the data folder.
 func (e *Engine) Dir() string { return e.files.Dir }
 
-// Log returns the records, once what has already happened is in them or a moment has passed.
+// Log returns the records, after waiting briefly for the rows that are still queued.
 func (e *Engine) Log() info.Log {
 	return recordings.Records{Reader: e.record.Current(), Files: e.files}
 }
@@ -28,7 +28,7 @@ func (e *Engine) Values() info.Values { return e.gate.Settings() }
 // Wiring reads the wiring from memory.
 func (e *Engine) Wiring() info.Wiring { return e.wiring.View() }
 
-// Paired lists the practice console and the paired ones without asking them, so State is empty for those.
+// Paired lists the practice console and the paired ones. It asks none, so their State is empty.
 func (e *Engine) Paired() ([]info.Console, error) { return e.consoles.Paired() }
 
 // HasPIN reports whether a PIN has been set.
@@ -57,7 +57,7 @@ func (e *Engine) Recording(id int64) (info.Recording, error) { return e.files.Fi
 // RecordingPath is where a recording's file is.
 func (e *Engine) RecordingPath(of info.Recording) string { return e.files.Path(of) }
 
-// OpenRecording opens a recording's file for a player. A size above 0 ignores what was recorded past it.
+// OpenRecording opens a recording's file for a player. If size is not 0, only that much is read.
 func (e *Engine) OpenRecording(of info.Recording, size int64) (io.ReadSeekCloser, error) {
 	return e.files.Open(of, size)
 }

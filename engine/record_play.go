@@ -73,14 +73,15 @@ func (e *Engine) keepRecording(ctx context.Context, session int64, title string)
 		}
 		if why := code.Explain(err, e.reader(oriel)); why.Code != told {
 			told, broke.Trouble = why.Code, why.Reason
-			e.record.QueueRow(access.Oriel.EndRow(session, kind.Recording, why.Code, text.Sentences("Play goes on, but it is not being recorded.", why.Reason, triesAgain)))
+			e.record.QueueRow(access.Oriel.EndRow(session, kind.Recording, why.Code,
+				text.Sentences("Play goes on, but it is not being recorded.", why.Reason, triesAgain)))
 			e.feed.NoteRecording(session, broke)
 		}
 		changes.Await(againAfter<<min(files, maxDoublings), ctx.Done())
 	}
 }
 
-// recordFile reports whether its file got on the record.
+// recordFile records one file, and reports whether it got on the record.
 func (e *Engine) recordFile(ctx context.Context, session int64, title string, after feed.Break) (begun bool, _ error) {
 	if eyes.FFmpegPath() == "" {
 		return false, feedNeedsFFmpeg()
@@ -101,7 +102,8 @@ func (e *Engine) recordFile(ctx context.Context, session int64, title string, af
 		file.Session, file.StartedAt = session, store.At(first)
 		detail, resumed := "Began to record the session.", feed.Break{}
 		if after.Trouble != "" {
-			detail, resumed = fmt.Sprintf("Play is being recorded again, after a gap of %.0f s.", first.Sub(after.BrokeAt).Seconds()), feed.Break{BrokeAt: after.BrokeAt, ResumedAt: first}
+			detail = fmt.Sprintf("Play is being recorded again, after a gap of %.0f s.", first.Sub(after.BrokeAt).Seconds())
+			resumed = feed.Break{BrokeAt: after.BrokeAt, ResumedAt: first}
 		}
 		err := e.record.Write(func(tx *store.Tx) error {
 			added := tx.AddRecording(file)
@@ -127,7 +129,8 @@ func (e *Engine) recordFile(ctx context.Context, session int64, title string, af
 	return id != 0, err
 }
 
-// stopRecordingPlay ends the recording of the open session, also one that waits for room. That recording is the owner's, so an agent's stop leaves it.
+// stopRecordingPlay ends the recording of the open session, even while that waits for free space. The
+// recording is the owner's, so an agent's stop leaves it running.
 func (s *stop) stopRecordingPlay() {
 	switch {
 	case !s.recorded(s.play.Current()):

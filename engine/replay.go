@@ -37,7 +37,7 @@ type replaySource struct {
 	left   time.Duration   // until the recording ends
 }
 
-// replaySource finds it. A watch and play shut each other out, so there is never a choice.
+// replaySource finds what is recording. A watch and play exclude each other, so there is no choice.
 func (e *Engine) replaySource() (replaySource, error) {
 	if s := e.play.Current(); s != nil {
 		play := e.feed.Recording(s.View().ID)
@@ -48,7 +48,8 @@ func (e *Engine) replaySource() (replaySource, error) {
 	}
 	watch := e.eyes.Watch()
 	if watch == nil || watch.ID() == 0 {
-		return replaySource{}, code.Refusef(code.NoWatch, "Nothing is recording, so there is nothing to cut.").ToAgent("A watch starts on " + text.Owner + "'s word, with start_watch.")
+		return replaySource{}, code.Refusef(code.NoWatch, "Nothing is recording, so there is nothing to cut.").
+			ToAgent("A watch starts on " + text.Owner + "'s word, with start_watch.")
 	}
 	return replaySource{watch.Last, watch.Eye, watch.Camera, time.Until(watch.ExpiresAt.Time)}, nil
 }
@@ -110,10 +111,12 @@ func (e *Engine) SaveReplay(ctx context.Context, by Actor, r Replay) (result Res
 		shown = momentsOf(saving, path, clip)
 	}
 	if !publish {
-		return e.keepReplay(by, draft, shown, grant, fmt.Sprintf("Saved the last %.0f seconds of %s as a draft.", draft.Seconds, draft.Eye))
+		return e.keepReplay(by, draft, shown, grant,
+			fmt.Sprintf("Saved the last %.0f seconds of %s as a draft.", draft.Seconds, draft.Eye))
 	}
 	err = e.files.IntoClips(ctx, draft, func(clip info.Recording) (err error) {
-		result, err = e.keepReplay(by, clip, shown, grant, fmt.Sprintf("Published the last %.0f seconds of %s as a clip%s.", clip.Seconds, clip.Eye, grant.Grounds.Clause()))
+		result, err = e.keepReplay(by, clip, shown, grant,
+			fmt.Sprintf("Published the last %.0f seconds of %s as a clip%s.", clip.Seconds, clip.Eye, grant.Grounds.Clause()))
 		return err
 	})
 	return result, err
@@ -135,7 +138,7 @@ func (e *Engine) keepReplay(by Actor, r info.Recording, shown moments, grant gat
 	})
 }
 
-// moments are a cut as an agent is shown it.
+// moments are the few pictures of a replay that an agent is shown.
 type moments struct {
 	image *record.Image
 	ms    []int64
@@ -153,12 +156,6 @@ func momentsOf(ctx context.Context, path string, cut movie.Clip) moments {
 		m.ms = append(m.ms, at.Milliseconds())
 	}
 	return m
-}
-
-// onWords adds to a refused attempt the words that it quoted.
-func onWords(instruction string) string {
-	instruction = text.Clean(instruction)
-	return text.When(instruction != "", " on the words “"+text.Clip(instruction, 500)+"”")
 }
 
 // playNotRecorded says why there is nothing to cut in an open session.

@@ -30,7 +30,7 @@ func (e *Engine) loadLastRun() error {
 		endErr, e.loadGate(), e.loadKeptGuards(), e.loadRevoked(), e.loadSignedOut(), e.record.Load(), e.loadCoaching(lastEnded),
 		e.eyes.Load(e.record.DB), e.loadMarks(),
 	))
-	told := info.State{Eyes: e.eyes.States()} // by the last run, so the owner is not called again
+	told := info.State{Eyes: e.eyes.States()} // the last run told the owner of these, so he is not called again
 	if len(unsealed) == 0 {
 		told.LastEnd = e.play.LastEnd()
 	}
@@ -55,11 +55,11 @@ func (e *Engine) loadLastEnd() (time.Time, error) {
 	return s.EndedAt.Time, err
 }
 
-// loadCoaching keeps only what was said after the last session. The rules drop what of that is too old.
+// loadCoaching reads back the coaching since the last session. enforce drops what is too old.
 func (e *Engine) loadCoaching(lastEnded time.Time) error {
 	unheard, err := e.record.Unheard()
 	withdrawn, factErr := e.record.Fact(coaching.WithdrawnFact)
-	// If the store missed the last withdrawal it may have missed others, so none of these is to be trusted.
+	// If the store missed the last withdrawal it may have missed others, so all of it is dropped.
 	missed := slices.ContainsFunc(unheard, func(w store.Word) bool { return record.ID(w.ID) == withdrawn })
 	for _, w := range unheard {
 		if w.At.After(lastEnded) && !missed {

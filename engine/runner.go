@@ -6,7 +6,7 @@ import (
 	"oriel/engine/internal/text"
 )
 
-// AttachRunner admits an `oriel agent` until DetachRunner. There is room for one, since two would start two agents on one controller.
+// AttachRunner admits one `oriel agent` until DetachRunner. Two would each start an agent.
 func (e *Engine) AttachRunner() error {
 	if !e.runner.CompareAndSwap(nil, &info.Runner{}) {
 		return code.Refusef(code.TooMany, "Another `oriel agent` is running already. End that one first.")

@@ -25,11 +25,12 @@ type Saying struct {
 	Allows  string // "play", "eyes", "clip", or empty for coaching
 	Minutes int    // 0 is play_default_minutes
 
-	// For play. Left out, the console and the title are those that the text names.
+	// These are for play. If left out, the console and the title are those that the text names.
 	Console, Title  string
 	WholeController bool
 
-	// For eyes. Left out, the cameras are those that the text names, or the only one.
+	// These are for eyes. If Eye is left out, the cameras are those that the text names, or the only
+	// one.
 	Eye    string
 	Record bool // it allows a watch too
 }
@@ -40,7 +41,7 @@ type checkedWord struct {
 	Cameras consent.Binding
 }
 
-// checkWord checks a message. Only the owner has any.
+// checkWord checks a message as it was typed, and refuses anyone but the owner.
 func (e *Engine) checkWord(by Actor, s Saying) (w checkedWord, err error) {
 	w.Word = store.Word{At: store.Now(), Actor: by.who.Label, Text: text.Clean(s.Text), Folded: text.Fold(s.Text)}
 	allows := text.Fold(s.Allows)

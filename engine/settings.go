@@ -20,9 +20,10 @@ func (e *Engine) SetSetting(by Actor, key, value string) (Result, error) {
 	return e.ReplaceSetting(by, key, value, "")
 }
 
-// ReplaceSetting is SetSetting for a form and for Undo, which are refused unless the setting's value is still seen.
+// ReplaceSetting is SetSetting for a form or Undo. It refuses unless seen is still the value.
 func (e *Engine) ReplaceSetting(by Actor, key, value, seen string) (Result, error) {
-	if err := code.CheckLength("The setting", key+value+seen, maxSettingText); err != nil { // it is read in the transaction
+	// The value is parsed within the transaction, so it must be short.
+	if err := code.CheckLength("The setting", key+value+seen, maxSettingText); err != nil {
 		return Result{}, e.logRefusal(by, kind.SettingRefused, setting(key, value), err)
 	}
 	change := settings.Request{Key: key, Value: value, Seen: seen, ByOwner: by.who.May(access.Manage)}
@@ -45,7 +46,8 @@ func (e *Engine) ReplaceSetting(by Actor, key, value, seen string) (Result, erro
 	return result, e.logRefusal(by, kind.SettingRefused, setting(key, value), err)
 }
 
-// tightenGuard is for a store that is down: a hold or a reflex may still be running. Any other change has no ID.
+// tightenGuard puts a tighter guard in force while the store is down, since a hold or a reflex may
+// still be running. For any other change it does nothing, and returns a result with no ID.
 func (e *Engine) tightenGuard(by Actor, change settings.Request) Result {
 	return e.tightenAndWait(by, func(t *tightening) Result {
 		c, err := change.Of(t.gate.Settings())

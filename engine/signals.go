@@ -17,14 +17,14 @@ const (
 	successorEvery = time.Second
 )
 
-// An answered read is one whose answer the gate has taken in.
+// An answeredRead is a read whose answer the gate has taken in.
 type answeredRead struct {
 	gate.Read
-	on       bool   // what it said itself
+	on       bool   // this very read found the signal on
 	was, now string // the signal's reading before and after
 }
 
-// read asks an outside signal, and acts on its answer: first by then, and then by the rules.
+// read asks an outside signal. It passes the answer to then, and enforces the rules afterwards.
 func (e *Engine) read(which gate.Signal, kind string, then func(*tightening, answeredRead)) {
 	read := e.gate.BeginRead(which)
 	if read.Source == nil {
@@ -51,7 +51,8 @@ func (e *Engine) read(which gate.Signal, kind string, then func(*tightening, ans
 
 func (e *Engine) readOnAir() {
 	e.read(gate.OnAir, kind.OnAir, func(_ *tightening, read answeredRead) {
-		// Only a read that itself began in this session arms the stop: an earlier "on" may be from before the stream ended.
+		// Only a read that began in this session arms the stop. An earlier "on" may be from the last
+		// stream.
 		if s := e.play.Current(); s != nil && read.on && read.Began >= s.Began {
 			s.ArmOnAir()
 		}
@@ -68,7 +69,7 @@ func (e *Engine) readSwitch() {
 	})
 }
 
-// advance lets a signal's successor take over if it may: because nothing is open, or by what it reads.
+// advance lets a signal's new source take over, if nothing is open or if its reading is harmless.
 func (e *Engine) advance(which gate.Signal) {
 	next := e.gate.Successor(which)
 	if next == nil {
@@ -76,7 +77,7 @@ func (e *Engine) advance(which gate.Signal) {
 	}
 	done := e.switchSource(which, next, gate.Unread)
 	if !done && next.Source != nil {
-		reading, _ := gate.Ask(e.life, next.Source) // unread is all that counts here
+		reading, _ := gate.Ask(e.life, next.Source) // a failure reads as unread
 		done = e.switchSource(which, next, reading)
 	}
 	if done && which == gate.OnAir {
@@ -98,7 +99,7 @@ func (e *Engine) switchSource(which gate.Signal, next *gate.Successor, reading s
 		}
 		old, done = t.gate.TakeOver(which, next, reading, guarded)
 		if done && which == gate.OnAir {
-			t.Keep(gate.OnAirFact, gate.Off) // the page's own switch starts afresh when it is next in use
+			t.Keep(gate.OnAirFact, gate.Off) // the page's own switch is off when it is next used
 		}
 		if done && next.Waited {
 			t.log(kind.Wiring, which.Name()+" now has its new wiring.")

@@ -9,6 +9,8 @@ import (
 	"oriel/engine/kind"
 )
 
+const signedOut = "Signed out."
+
 // SignIns keeps the browsers' sign-ins, in the shape of an scs store. Tokens are stored hashed.
 type SignIns struct{ e *Engine }
 
@@ -20,8 +22,9 @@ func (s SignIns) Find(token string) ([]byte, bool, error) {
 	return s.e.proofs.FindSignIn(access.HashKey(token))
 }
 
-// Commit begins a sign-in, for a caller who has checked the PIN. If the store fails, it stands in memory and its row follows,
-// since deleting a recording is how the owner mends a full disk. It opens nothing: what he then loosens must still be written first.
+// Commit begins a sign-in, for a caller who has checked the PIN. If the store fails, the sign-in
+// stands in memory, so that the owner can free a full disk from the page. That opens nothing, since
+// whatever he then loosens must still be written first.
 func (s SignIns) Commit(token string, data []byte, expiry time.Time) error {
 	hash, row := access.HashKey(token), Dad().row(kind.SignIn, "Signed in.")
 	_, err := s.e.commit(Dad(), func(tx *store.Tx) (Result, error) {
@@ -34,7 +37,7 @@ func (s SignIns) Commit(token string, data []byte, expiry time.Time) error {
 	}
 	s.e.tightenAndWait(Dad(), func(t *tightening) Result {
 		t.Write(t.proofs.SignIns.Begin(hash, access.SignIn{Data: data, Expires: expiry}))
-		t.Keep(access.SignedInFact, row.At.UTC().Format(time.DateOnly)) // so that a restart leaves a row too
+		t.Keep(access.SignedInFact, row.At.UTC().Format(time.DateOnly)) // lets the next start log it
 		t.AddRow(row)
 		return Result{}
 	})
@@ -52,7 +55,8 @@ func (s SignIns) SignOut(token string) Result {
 	hash := access.HashKey(token)
 	letGo := func() { s.e.play.Current().Owner().EndTakeover(stoprules.BySignOut, hash) }
 	letGo()
-	// Anyone can send a token. One that cannot be looked up may be real, so it is ended while there is room.
+	// Anyone can send a token. If the store cannot look it up it may be real, so it is ended unless
+	// the queue is full.
 	if _, found, err := s.Find(token); !found && (err == nil || s.e.record.QueueFull()) {
 		return Result{Summary: signedOut}
 	}
@@ -63,5 +67,3 @@ func (s SignIns) SignOut(token string) Result {
 		return t.log(kind.SignIn, signedOut)
 	})
 }
-
-const signedOut = "Signed out."

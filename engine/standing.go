@@ -8,7 +8,10 @@ import (
 	"oriel/engine/kind"
 )
 
-// Manual is the owner's pause: it lets go and refuses the agent's writes, but keeps an open session attached.
+const switchedToManual = "Switched to Manual."
+
+// Manual is the owner's pause: it lets go and refuses the agent's writes, but keeps an open session
+// attached.
 func (e *Engine) Manual(by Actor) Result {
 	return e.stop(by, stopManual, func(s *stop) {
 		if attached := e.play.Current(); attached != nil && attached.View().Connected {
@@ -34,14 +37,16 @@ func (t *tightening) stand(which gate.Standing, row info.Activity) (already bool
 	if !already {
 		t.AddRow(row)
 	}
-	// A repeat keeps it too, since it may be being lifted at this moment. With a full queue, nothing is.
+	// A repeated press is stored too, since the stop may be being lifted at this moment. It is left
+	// out only while the queue is full, so that repeats cannot make the queue grow.
 	if !already || !t.record.QueueFull() {
 		t.Keep(string(which), gate.On)
 	}
 	return already
 }
 
-// completeLift ends a standing stop after the commit, or puts it back on the record if that was overtaken.
+// completeLift ends a standing stop after the commit. If a new press overtook the lifting, the stop
+// stays, and is stored again.
 func (t *tightening) completeLift(which gate.Standing, overtaken bool, stays info.Activity) {
 	t.gate.Set(which, overtaken)
 	if overtaken {
@@ -71,7 +76,7 @@ func (e *Engine) lift(by Actor, which gate.Standing, row info.Activity) (Result,
 		tx.AddActivity(row)
 		tx.OnCommit(func() {
 			e.tightenAsOriel(func(t *tightening) {
-				// A stop during the commit found this one still standing, and counts on it.
+				// A stop that came during the commit relies on this one still standing.
 				overtaken = t.gate.StoppedSince(mark) || t.gate.Presses(which) != presses
 				t.completeLift(which, overtaken, oriel.row(row.Kind, "A stop came at that moment, so it was not lifted."))
 				if which == gate.Manual && !overtaken {
@@ -86,5 +91,3 @@ func (e *Engine) lift(by Actor, which gate.Standing, row info.Activity) (Result,
 	}
 	return result, err
 }
-
-const switchedToManual = "Switched to Manual."

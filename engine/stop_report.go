@@ -11,6 +11,8 @@ import (
 	"oriel/engine/internal/text"
 )
 
+const notKept = "WARNING: nothing can be written to the data folder, so a restart would undo this."
+
 // A stopKind says which stop was pressed.
 type stopKind int
 
@@ -29,7 +31,7 @@ const (
 // A stopReport is what one press of a stop did.
 type stopReport struct {
 	Kind        stopKind
-	Already     bool // Manual or the switch stood before
+	Already     bool // Manual or the stop switch was on before the press
 	LetGo       bool
 	EndedPlay   bool
 	ClosedEyes  bool
@@ -40,12 +42,12 @@ type stopReport struct {
 	Unconfirmed bool
 	NotKept     bool // the disk took neither its row nor the note beside the database
 	Voided      gate.Voided
-	Left        time.Duration  // of a session that stays
-	LastEnd     *stoprules.End // where no session was open
+	Left        time.Duration  // the time left in a session that stays open
+	LastEnd     *stoprules.End // how the last session ended, if none was open
 	Parkings    []eyes.Parking // nil until the cameras have been called
 }
 
-// Summary names no console, camera or session to a stranger.
+// Summary words the report. A stranger reads no name of a console, a camera or a session.
 func (s stopReport) Summary() text.Message {
 	t := text.Say("%s", s.whatItDid())
 	if s.Unconfirmed && s.Kind <= stopSwitch {
@@ -62,7 +64,8 @@ func (s stopReport) Summary() text.Message {
 	if s.LastEnd != nil {
 		t = t.ToBoth(s.LastEnd.Sentence())
 	}
-	return t.ToBoth(text.When(s.GaveUp != "", "Gave up opening "+s.GaveUp+".")).ToBoth(text.When(s.Voided != gate.Voided{}, s.Voided.Row()))
+	return t.ToBoth(text.When(s.GaveUp != "", "Gave up opening "+s.GaveUp+".")).
+		ToBoth(text.When(s.Voided != gate.Voided{}, s.Voided.Row()))
 }
 
 func (s stopReport) whatItDid() string {
@@ -99,8 +102,8 @@ func (s stopReport) whatItDid() string {
 	}
 	const noPlay, noEye = "No play session was open.", "No eye was open."
 	return map[stopKind]string{
-		stopAll: "Nothing was open.", stopPlay: noPlay, stopInput: noPlay, stopEyes: noEye, stopPark: noEye, stopWatch: "Nothing was recording.",
-		stopOneEye: "That eye was not open.",
+		stopAll: "Nothing was open.", stopPlay: noPlay, stopInput: noPlay, stopEyes: noEye, stopPark: noEye,
+		stopWatch: "Nothing was recording.", stopOneEye: "That eye was not open.",
 	}[s.Kind]
 }
 
@@ -118,5 +121,3 @@ func (s stopReport) parked(t text.Message) text.Message {
 	t.All += fmt.Sprintf(" Cameras parked: %d of %d.", answered, len(s.Parkings))
 	return t
 }
-
-const notKept = "WARNING: nothing can be written to the data folder, so a restart would undo this."

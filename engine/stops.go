@@ -18,7 +18,7 @@ import (
 type stop struct {
 	*tightening
 	did      stopReport
-	released *session.Session // whose confirmation the answer waits for
+	released *session.Session // the answer waits for this session to confirm the release
 }
 
 // runStop runs a stop, voids the words and cards, and waits a moment for the console to confirm.
@@ -65,7 +65,7 @@ func (s *stop) result() Result {
 	return result
 }
 
-// pressed is why something ends when the actor stops it: for an agent, it is simply done.
+// pressed is the reason for what the actor's stop ends. An agent's own stop is an ordinary close.
 func (s *stop) pressed() stoprules.End {
 	if s.by.who.IsAgent() {
 		return stoprules.Because(stoprules.Closed)
@@ -187,7 +187,8 @@ func (e *Engine) Park(by Actor) Result {
 		e.record.OfferRow(row)
 		e.tightenAsOriel(func(t *tightening) { t.setAlert(p.Eye, eyes.NotParked, p.Trouble) })
 	})
-	result.Summary, result.Data = did.Summary().For(e.reader(by)), info.Parked{Stopped: result.Data.(info.Stopped), Cameras: did.Parkings}
+	result.Summary = did.Summary().For(e.reader(by))
+	result.Data = info.Parked{Stopped: result.Data.(info.Stopped), Cameras: did.Parkings}
 	e.record.Amend(by.call, result.Summary)
 	return result
 }

@@ -56,7 +56,8 @@ func standing(v session.View) string {
 	return text.Join("; ", []string{pausePhrase(info.PauseOf(v.Pause), false), holding(v.Held, v.Unconfirmed)})
 }
 
-// opening begins the status line of play. An ending that a program comes to by itself says what to try next.
+// opening begins the status line of play. An ending that a program comes to by itself says what to
+// try next.
 func (r account) opening() string {
 	cue := r.Report.Decisive
 	switch {
@@ -89,7 +90,8 @@ func (r account) soFar() string {
 	case "", wire.RanDone:
 		return ""
 	case session.StillRunning:
-		return fmt.Sprintf("your sequence has run %d ms%s, with at most %d ms to go", r.Elapsed.Milliseconds(), r.step(", in"), r.remainingMS())
+		return fmt.Sprintf("your sequence has run %d ms%s, with at most %d ms to go",
+			r.Elapsed.Milliseconds(), r.step(", in"), r.remainingMS())
 	}
 	return fmt.Sprintf("your sequence ended %s (%s)", r.place(), r.Ending)
 }

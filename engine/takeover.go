@@ -14,18 +14,18 @@ import (
 type (
 	// A Takeover is one page's hold on the controller.
 	Takeover = session.Takeover
-	// A Pulse is what that page must know of it.
+	// A Pulse tells the driving page how its takeover stands.
 	Pulse = session.Pulse
 )
 
-// Why a door ends a Takeover.
+// These are the causes for which the page's handler ends a Takeover.
 const (
 	PageLeft      = stoprules.ByPageLeaving
 	PageGarbled   = stoprules.ByGarble
 	PageSignedOut = stoprules.BySignOut
 )
 
-// A claim is a takeover's first half, which only tightens.
+// A claim is the first half of a takeover: Manual is on, and the controller has been let go.
 type claim struct {
 	session *session.Session
 	epoch   session.Claim
@@ -58,8 +58,8 @@ func (e *Engine) ReadyToTakeOver(by Actor) (Result, error) {
 	return Result{Summary: "Switched to Manual for you to take over."}, e.logRefusal(by, kind.Refused, takingOver, err)
 }
 
-// TakeOver switches to Manual, and once that is on the record gives the controller to one sign-in, in place of any other.
-// The caller must End it.
+// TakeOver switches to Manual, and once that is on the record gives the controller to one sign-in, in
+// place of any other. The caller must End it.
 func (e *Engine) TakeOver(by Actor, signInToken string) (taken *Takeover, err error) {
 	c, err := e.claim(by)
 	if err == nil {
@@ -68,7 +68,7 @@ func (e *Engine) TakeOver(by Actor, signInToken string) (taken *Takeover, err er
 	return taken, e.logRefusal(by, kind.Refused, takingOver, err)
 }
 
-// redeem is the second half, which loosens.
+// redeem is the second half of a takeover: it logs it, and only then hands over the controller.
 func (e *Engine) redeem(by Actor, c claim, signInToken string) (taken *Takeover, err error) {
 	signIn := access.HashKey(signInToken)
 	_, err = e.commit(by, func(tx *store.Tx) (Result, error) {

@@ -1,15 +1,10 @@
 package engine
 
 import (
-	"log/slog"
-
-	"oriel/engine/code"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/store"
-	"oriel/engine/internal/text"
-	"oriel/engine/kind"
 )
 
 // commit makes a change that loosens: it is written first, with its rows and the
@@ -61,29 +56,6 @@ func (e *Engine) tightenAsOriel(change func(*tightening)) {
 	})
 }
 
-// logRefusal leaves a row for what was refused or failed, and passes err on.
-func (e *Engine) logRefusal(by Actor, rowKind, attempt string, err error) error {
-	if err == nil {
-		return nil
-	}
-	why := code.Explain(err, e.reader(oriel))
-	row := by.row(rowKind, text.Clip("Was refused "+attempt, 800)+" ("+why.Code+"). "+text.Clip(why.Reason, 350))
-	row.Code = why.Code
-	switch rowKind {
-	case kind.InputRefused:
-		row.Session = e.play.OpenID()
-	case kind.OpenRefused:
-		slog.Info("an opening was refused", "code", why.Code, "reason", why.Reason)
-	}
-	e.record.LogRefusal(by.call, row)
-	return logged{err}
-}
-
-// A logged error has its row already.
-type logged struct{ error }
-
-func (l logged) Unwrap() error { return l.error }
-
 // refuseInManual refuses an agent's writes in Manual.
 func (e *Engine) refuseInManual(by Actor) error {
 	if e.gate.Stands(gate.Manual) && !by.who.May(access.Manage) {
@@ -92,7 +64,7 @@ func (e *Engine) refuseInManual(by Actor) error {
 	return nil
 }
 
-// manage commits a change that is the owner's alone.
+// manage commits a change that only the owner may make.
 func (e *Engine) manage(by Actor, change func(*store.Tx) (Result, error)) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err

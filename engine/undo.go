@@ -8,7 +8,8 @@ import (
 	"oriel/engine/kind"
 )
 
-// Undo takes back the change that a row of the log tells of, unless that would replace a later one. It is itself a change, which can be undone.
+// Undo takes back the change that a row of the log records, unless a later change came on top. It is
+// itself a change, which can be undone.
 func (e *Engine) Undo(by Actor, id int64) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err

@@ -30,7 +30,8 @@ func (e *Engine) StartWatch(by Actor, o Open) (result Result, err error) {
 	var watch *eyes.Watch
 	grant, err := e.admit(by, o, askToRecord(eye.Camera), func(_ *gate.Locked, grant gate.Grant) (err error) {
 		if playing := e.play.Current(); playing != nil {
-			return code.Refusef(code.AlreadyOpen, "%s is being played, and a watch cannot start during play.", text.Quote(playing.Title))
+			return code.Refusef(code.AlreadyOpen, "%s is being played, and a watch cannot start during play.",
+				text.Quote(playing.Title))
 		} else if unusable != nil {
 			return unusable
 		}
@@ -44,7 +45,8 @@ func (e *Engine) StartWatch(by Actor, o Open) (result Result, err error) {
 	err = e.files.MarkPending(file)
 	defer e.files.Resolve(file)
 	if err == nil {
-		err = e.record.WriteRow(by.row(kind.Connecting, fmt.Sprintf("Began opening %s to record it%s.", name, grant.Grounds.Clause())))
+		err = e.record.WriteRow(by.row(kind.Connecting,
+			fmt.Sprintf("Began opening %s to record it%s.", name, grant.Grounds.Clause())))
 	}
 	if err == nil {
 		err = watch.Record(ffmpeg, e.files.Path(file), e.files.SpaceFloor)
@@ -69,13 +71,15 @@ func (e *Engine) recordWatch(tx *store.Tx, by Actor, watch *eyes.Watch, grant ga
 	file.Grounds, file.Words = watch.Grounds, watch.Words
 	id := tx.AddRecording(file)
 	e.spend(tx, grant, record.ID(id))
-	tx.AddActivity(by.row(kind.WatchStarted, fmt.Sprintf("Began recording %s for up to %s%s.", watch.Eye, text.Count(grant.Minutes, "minute"), grant.Grounds.Clause())))
+	tx.AddActivity(by.row(kind.WatchStarted, fmt.Sprintf("Began recording %s for up to %s%s.",
+		watch.Eye, text.Count(grant.Minutes, "minute"), grant.Grounds.Clause())))
 	tx.OnCommit(func() { watch.Logged(id) })
 	data := info.EyeOpened{Eye: watch.Eye, ExpiresAt: watch.ExpiresAt}
-	return Result{ID: record.ID(id), Summary: fmt.Sprintf("Recording %s until %s at the latest.", watch.Eye, text.ClockTime(watch.ExpiresAt.Time)), Data: data}, nil
+	summary := fmt.Sprintf("Recording %s until %s at the latest.", watch.Eye, text.ClockTime(watch.ExpiresAt.Time))
+	return Result{ID: record.ID(id), Summary: summary, Data: data}, nil
 }
 
-// attendWatch completes the watch's record once it is over, however that comes.
+// attendWatch completes the watch's record when it ends, for whatever reason.
 func (e *Engine) attendWatch(watch *eyes.Watch) {
 	watch.Attend(func(why *Refusal) {
 		e.tightenAsOriel(func(t *tightening) {
@@ -113,7 +117,8 @@ func (e *Engine) StopWatch(by Actor) Result {
 	})
 }
 
-// tellIfOwners warns the owner when an agent has ended a watch that he began. Anyone may close a camera, so that is not refused.
+// tellIfOwners warns the owner when an agent has ended a watch that he began. Anyone may close a
+// camera, so it is not refused.
 func (t *tightening) tellIfOwners(ended *eyes.Watch) {
 	if t.by.who.IsAgent() && ended.Grounds == consent.OnPress {
 		t.setAlert(ended.Eye, eyes.WatchLost, "The agent stopped it. What was recorded until then is kept.")

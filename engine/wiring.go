@@ -55,14 +55,15 @@ func (e *Engine) WireSignal(by Actor, which SignalName, typed Signal) (Result, e
 	return result, nil
 }
 
-// WireEye adds an eye, changes the one named was, or with nil removes that one. An eye in use is refused.
+// WireEye adds an eye, changes the one named was, or with nil removes that one. An eye in use is
+// refused.
 func (e *Engine) WireEye(by Actor, was string, typed *Eye) (Result, error) {
 	result, err := e.rewire(by, func(tx *store.Tx, c *wiring.Change) (string, error) { return c.Eye(tx, was, typed) })
 	if err != nil {
 		return Result{}, err
 	}
 	return e.tightenAndWait(oriel, func(t *tightening) Result {
-		t.Write(t.eyes.SaveAlerts) // under the names that the eyes have now
+		t.Write(t.eyes.SaveAlerts) // the eyes' warnings are stored by name, which may have changed
 		return result
 	}), nil
 }
@@ -72,10 +73,10 @@ func (e *Engine) WireAlerts(by Actor, typed *Alerts) (Result, error) {
 	return e.rewire(by, func(tx *store.Tx, c *wiring.Change) (string, error) { return c.Alerts(tx, typed) })
 }
 
-// LinkAlertsTo gives what finds the page's address for an alert's link.
+// LinkAlertsTo sets the function that gives the page's address, for the link in an alert.
 func (e *Engine) LinkAlertsTo(page func() string) { e.alerts.LinkTo(page) }
 
-// try runs a test of what a form amounts to, which only the owner may ask for. It saves nothing.
+// try runs a test of a form's wiring, which only the owner may ask for. It saves nothing.
 func try(by Actor, test func() (summary string, _ error)) (Result, error) {
 	if err := by.mustBeDad(); err != nil {
 		return Result{}, err
@@ -89,7 +90,7 @@ func (e *Engine) TestSignal(ctx context.Context, by Actor, which SignalName, typ
 	return try(by, func() (string, error) { return e.wiring.TestSignal(ctx, which, typed) })
 }
 
-// TestEye opens no camera.
+// TestEye checks an eye's wiring without opening the camera.
 func (e *Engine) TestEye(ctx context.Context, by Actor, was string, typed Eye) (Result, error) {
 	return try(by, func() (string, error) { return e.wiring.TestEye(ctx, was, typed) })
 }

@@ -42,7 +42,8 @@ func (e *Engine) Say(by Actor, saying Saying) (Result, error) {
 	})
 }
 
-// addCoaching keeps a message from the next session when its own ended while it was being stored.
+// addCoaching queues a message. If its session ended while it was being stored, it is dropped, so
+// that the next session does not get it.
 func (t *tightening) addCoaching(w store.Word, said time.Duration, during int64) {
 	if during != 0 && during != t.play.OpenID() {
 		t.logNeverHeard(during, []info.Coaching{{ID: w.ID, Text: w.Text}})
@@ -65,7 +66,8 @@ func (e *Engine) Withdraw(by Actor, id int64) (Result, error) {
 			e.play.Current().Air().WithdrawCoaching(id)
 			t.Keep(coaching.WithdrawnFact, record.ID(id))
 			if unheard.Sent {
-				refusal = code.Refusef(code.NotFound, "Too late to take back %s: the agent has been sent it. It will not be sent again. Say so, if it no longer holds.", text.Quote(message))
+				refusal = code.Refusef(code.NotFound,
+					"Too late to take back %s: the agent has been sent it. It will not be sent again. Say so, if it no longer holds.", text.Quote(message))
 				t.Write(unheard.Dropping(e.play.OpenID()))
 			}
 		}
@@ -87,7 +89,8 @@ func (e *Engine) Withdraw(by Actor, id int64) (Result, error) {
 	return result, nil
 }
 
-// SendCoaching is for the messages that an answer is about to carry. It returns those that have not been withdrawn meanwhile.
+// SendCoaching notes that an answer is about to carry these messages. It returns those that have not
+// been withdrawn meanwhile.
 func (e *Engine) SendCoaching(messages []info.Coaching) (going []info.Coaching) {
 	e.tightenAsOriel(func(t *tightening) {
 		going = e.coaching.Send(messages)
@@ -111,7 +114,7 @@ func (e *Engine) Hear(by Actor, ids []int64) {
 	})
 }
 
-// lapseCoaching drops what was said between sessions, once word_minutes have passed with no session to take it.
+// lapseCoaching drops coaching that has waited for a session for longer than word_minutes.
 func (t *tightening) lapseCoaching() { t.logNeverHeard(0, t.coaching.Lapse(t.gate.WordLife())) }
 
 func (t *tightening) logNeverHeard(session int64, lost []info.Coaching) {

@@ -16,8 +16,10 @@ import (
 
 var (
 	activityScreen = &screen{Name: "activity", Title: "Activity", Path: "/activity", filters: true, load: loadActivity}
-	receiptsScreen = &screen{Name: "receipts", Title: "Receipts", Path: "/receipts", Under: "activity", filters: true, load: loadReceipts}
-	receiptScreen  = &screen{Name: "receipt", Title: "Receipt", Path: "/receipts/{id}", Under: "activity", load: loadReceipt}
+	receiptsScreen = &screen{
+		Name: "receipts", Title: "Receipts", Path: "/receipts", Under: "activity", filters: true, load: loadReceipts,
+	}
+	receiptScreen = &screen{Name: "receipt", Title: "Receipt", Path: "/receipts/{id}", Under: "activity", load: loadReceipt}
 )
 
 const maxSearch = 1000 // bytes
@@ -66,7 +68,7 @@ func loadActivity(p *Page, r *http.Request) (any, error) {
 	rows, err := readList(r, func(before int64, limit int) ([]info.Activity, int64, error) {
 		return log.ActivityPage(filter, before, limit)
 	})
-	data.list = list[view.Fold]{view.Folded(rows.Items, p.engine.Values().OwnerName, filter.Kind == "" && filter.Text == ""), rows.Next}
+	data.Items, data.Next = view.Folded(rows.Items, filter.Owner, filter.Kind == "" && filter.Text == ""), rows.Next
 	return data, err
 }
 

@@ -13,21 +13,19 @@ import (
 )
 
 const (
-	surveyEvery = 4 * time.Second // while someone has the Consoles screen open
+	surveyEvery = 4 * time.Second // how often to ask while the Consoles screen is open
 	surveyLife  = 20 * time.Second
 )
 
-var consolesScreen = &screen{Name: "consoles", Title: "Consoles", Path: "/consoles", load: func(p *Page, _ *http.Request) (any, error) {
-	return p.readConsoles()
-}}
+var consolesScreen = &screen{Name: "consoles", Title: "Consoles", Path: "/consoles", load: loadConsoles}
 
 type consolesData struct {
-	Consoles []info.Console // paired; State is empty until one has been asked
+	Consoles []info.Console // the paired ones; State is empty until they have been asked
 	Searched bool
-	Found    []info.Console // by the search, and not paired
+	Found    []info.Console // those that the search found, and that are not paired
 }
 
-// A survey is what the consoles last said of themselves. Asking takes seconds, so no drawing waits for it.
+// A survey holds the consoles' last answers. Asking takes seconds, so no drawing waits for it.
 type survey struct {
 	mu      sync.Mutex
 	asking  bool
@@ -50,7 +48,7 @@ func (s *survey) begin() bool {
 	return due
 }
 
-// fill gives each console its last answer, unless that is old or was only that Oriel was playing on it.
+// fill gives each console its last answer, unless that is old or says that Oriel was playing on it.
 func (s *survey) fill(paired []info.Console) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -62,7 +60,7 @@ func (s *survey) fill(paired []info.Console) {
 	}
 }
 
-func (p *Page) readConsoles() (consolesData, error) {
+func loadConsoles(p *Page, _ *http.Request) (any, error) {
 	paired, err := p.engine.Paired()
 	p.survey.fill(paired)
 	return consolesData{Consoles: paired}, err
@@ -79,10 +77,11 @@ var liveConsoles = &source{func(p *Page) (any, error) {
 			p.survey.keep(answers)
 		})
 	}
-	return p.readConsoles()
+	return loadConsoles(p, nil)
 }}
 
-// askConsoles asks at once, and with search also finds those that are not paired. It is a post, since it sends packets.
+// askConsoles asks the consoles at once. With search it also finds those that are not paired. It is a
+// post, since it sends packets.
 func (p *Page) askConsoles(search bool) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		answers, err := p.engine.Consoles(r.Context(), search)
@@ -126,7 +125,8 @@ func (p *Page) forget(by engine.Actor, f form) (engine.Result, error) {
 	return p.engine.Forget(by, f.get("console"))
 }
 
-// ConsoleState is a console's state with what Oriel's own connection adds: "connecting", "busy" or "playing".
+// ConsoleState is a console's state with what Oriel's own connection adds: "connecting", "busy" or
+// "playing".
 func (s *scene) ConsoleState(c info.Console) string {
 	switch {
 	case s.Play != nil && s.Play.Console == c.Name:

@@ -33,7 +33,8 @@ type signIns struct {
 }
 
 func newSignIns(store engine.SignIns) *signIns {
-	// scs.New would leave a memory store and its goroutine behind. With no IdleTimeout, a request writes nothing.
+	// scs.New would leave a memory store and its goroutine behind. With no IdleTimeout, a request
+	// writes nothing.
 	return &signIns{store: store, verified: map[string]time.Time{}, sessions: scs.SessionManager{
 		Lifetime: signInLife, Store: store, Codec: scs.GobCodec{},
 		Cookie: scs.SessionCookie{Name: signInCookie, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Persist: true},
@@ -124,7 +125,7 @@ func (s *signIns) remembers(r *http.Request) bool {
 	return now.Before(s.verified[stampOf(tokenOf(r))]) || now.Before(s.verified[r.Header.Get(stampHeader)])
 }
 
-// remembersToken is remembers for one who must have the token itself.
+// remembersToken is like remembers, but accepts only the token itself and not its stamp.
 func (s *signIns) remembersToken(token string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()

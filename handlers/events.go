@@ -16,24 +16,24 @@ import (
 
 const (
 	beatEvery = time.Second           // the script calls the page not live after 4 s without one
-	drawGap   = 40 * time.Millisecond // between two passes; the first change after a lull is drawn at once
+	drawGap   = 40 * time.Millisecond // the pause between two passes, which does not delay the first
 )
 
-// A region is a part of a screen that an event redraws. Its template and its event have its name.
+// A region is a part of a screen that an event redraws. Its template and its event share its name.
 type region struct {
 	name  string
 	data  *source // what it shows beyond the state, as .Data
 	quick bool    // it shows the controller or the cues, which change far more often than anything else
 }
 
-// A source is read once in a pass, however many regions show it.
+// A source reads data for regions. It is read once in a pass, however many of them show it.
 type source struct{ read func(*Page) (any, error) }
 
 var recentRecords = &source{func(p *Page) (any, error) { return p.readRecent(p.records) }}
 
 const (
 	commonTopic = "common"
-	logged      = "logged" // no region, but the event at which lists fetch themselves again
+	logged      = "logged" // an event with no region, at which lists fetch themselves again
 )
 
 var (
@@ -41,7 +41,8 @@ var (
 	topics     = map[string][]region{
 		commonTopic: everywhere,
 		"now": append([]region{
-			{name: "controller", quick: true}, {name: "marks", quick: true}, {name: "stage"}, {name: "cards"}, {name: "checklist-now", data: recentRecords},
+			{name: "controller", quick: true}, {name: "marks", quick: true}, {name: "stage"},
+			{name: "cards"}, {name: "checklist-now", data: recentRecords},
 			{name: "messages", data: recentRecords}, {name: "feed", data: recentRecords},
 		}, everywhere...),
 		"takeover":  append([]region{{name: "drive-stage"}}, everywhere...),
@@ -60,7 +61,7 @@ func (p *Page) events(w http.ResponseWriter, r *http.Request) {
 	token, asked := tokenOf(r), r.URL.Query().Get("view")
 	listener := live.Listener{Topic: "now", SignIn: stampOf(token), Tab: asked != "", Allowed: func() bool {
 		dad, err := p.signIns.verify(token)
-		return dad || err != nil // a store in trouble is when Dad most needs to see
+		return dad || err != nil // Dad most needs to see the page when the store is in trouble
 	}}
 	if topics[asked] != nil {
 		listener.Topic = asked
@@ -70,7 +71,8 @@ func (p *Page) events(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// draw is the one goroutine that renders events. With nobody listening it sleeps, whatever the engine does.
+// draw is the one goroutine that renders events. With nobody listening it sleeps, whatever the engine
+// does.
 func (p *Page) draw() {
 	beat := time.NewTicker(beatEvery)
 	defer beat.Stop()
@@ -103,12 +105,12 @@ type drawer struct {
 	*Page
 	sent    map[string]map[string][]byte // by topic and region
 	quick   quickState
-	state   info.State // without what is quick
+	state   info.State // the state without the quick part
 	commits int64
-	read    map[*source]any // in this pass
+	read    map[*source]any // what each source gave in this pass
 }
 
-// pass sends each topic what has changed, and reports whether nothing is left over for another pass.
+// pass sends each topic what has changed. It returns false if something must be sent again.
 func (d *drawer) pass(audience map[string]bool, beating bool) (done bool) {
 	s := d.scene()
 	d.read = map[*source]any{}
@@ -159,8 +161,8 @@ func (d *drawer) compare(now info.State) (quickDue, stateDue bool) {
 		quick, now.Play = quickState{calm.Held, calm.Show}, &calm
 		calm.Show = info.Show{Goal: calm.Goal, Lines: calm.Lines}
 		calm.Held, calm.Public, calm.Pad = pad.State{}, pad.State{}, pad.Step{}
-		calm.Silent, calm.SecondsLeft = 0, 0 // the beat moves these
-		if calm.Release == info.Confirmed {  // as after every reflex; only a doubt is shown
+		calm.Silent, calm.SecondsLeft = 0, 0 // these are redrawn at each beat anyway
+		if calm.Release == info.Confirmed {  // every reflex confirms a release, and the page shows only a doubt
 			calm.Release = ""
 		}
 	}

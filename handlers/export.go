@@ -40,7 +40,8 @@ func (p *Page) exportActivity(w http.ResponseWriter, r *http.Request) error {
 		},
 		columns: []string{"id", "at", "actor", "kind", "detail", "code", "session", "receipt"},
 		cells: func(a info.Activity) []string {
-			return []string{idCell(a.ID), timeCell(a.At.Time), a.Actor, a.Kind, a.Detail, a.Code, idCell(a.Session), idCell(a.Receipt)}
+			return []string{idCell(a.ID), timeCell(a.At.Time), a.Actor, a.Kind, a.Detail, a.Code,
+				idCell(a.Session), idCell(a.Receipt)}
 		},
 		object: func(a info.Activity) any { return a },
 	}.serve(w, r)
@@ -57,10 +58,12 @@ func (p *Page) exportReceipts(w http.ResponseWriter, r *http.Request) error {
 	}
 	return export[info.Receipt]{
 		name: "receipts", read: findReceipts(p.engine, filter),
-		columns: []string{"id", "at", "actor", "surface", "action", "request_id", "publish", "instruction", "args", "outcome", "code", "summary", "replayed", "repeats"},
+		columns: []string{"id", "at", "actor", "surface", "action", "request_id", "publish", "instruction",
+			"args", "outcome", "code", "summary", "replayed", "repeats"},
 		cells: func(c info.Receipt) []string {
 			return []string{
-				idCell(c.ID), timeCell(c.At.Time), c.Actor, c.Surface, c.Action, c.RequestID, strconv.FormatBool(c.Publish), c.Instruction,
+				idCell(c.ID), timeCell(c.At.Time), c.Actor, c.Surface, c.Action, c.RequestID,
+				strconv.FormatBool(c.Publish), c.Instruction,
 				c.Args, c.Outcome, c.Code, c.Summary, strconv.FormatBool(c.Replayed), strconv.Itoa(c.Repeats),
 			}
 		},

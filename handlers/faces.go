@@ -19,7 +19,7 @@ var accessScreen = &screen{Name: "access", Title: "Access", Path: "/access", loa
 
 type accessData struct {
 	Faces []info.Face
-	Key   string // just made
+	Key   string // the key that was just made
 	Site  string // where the feed and the overlay are, if Key is for them
 }
 
@@ -72,12 +72,14 @@ func (p *Page) serveFace(w http.ResponseWriter, r *http.Request, by engine.Actor
 	for field := range f.PostForm {
 		if slices.Contains(faceFields[scope], field) {
 			args[field] = f.get(field)
-		} else if field != "request_id" { // a misspelt minutes must not open a session of the default length
+		} else if field != "request_id" { // or a misspelt minutes would open a session of the default length
 			err = badArgs("There is no field “%.40s”. There are: %s, request_id.", field, strings.Join(faceFields[scope], ", "))
 		}
 	}
 	sent, _ := json.Marshal(args) // strings always encode
-	call := engine.Call{Action: scope, Surface: "face", RequestID: strings.TrimSpace(f.get("request_id")), Args: string(sent), Meaning: string(sent)}
+	call := engine.Call{
+		Action: scope, Surface: "face", RequestID: strings.TrimSpace(f.get("request_id")), Args: string(sent), Meaning: string(sent),
+	}
 	if utf8.RuneCountInString(call.RequestID) > engine.MaxRequestID {
 		err = badArgs("request_id takes at most %d characters.", engine.MaxRequestID)
 	}

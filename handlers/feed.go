@@ -12,7 +12,8 @@ import (
 	"oriel/handlers/internal/container"
 )
 
-// maxLate is how long a piece may wait for its reader. It leaves room for the start of a stream, which OBS probes and then plays.
+// maxLate is how long a piece may wait for its reader. It leaves room for the start of a stream,
+// which OBS probes and then plays.
 const maxLate = time.Second
 
 var errBehind = errors.New("the reader fell behind")
@@ -22,11 +23,12 @@ func ConnContext(ctx context.Context, conn net.Conn) context.Context {
 	return backlog.ConnContext(ctx, conn)
 }
 
-// feed serves one session as MPEG-TS. Asked before a session, it sends nothing until one opens, so that
-// OBS has it at once. It ends with the session, at which OBS clears its picture and asks again.
+// feed serves one session as MPEG-TS. Asked before a session, it sends nothing until one opens, so
+// that OBS has it at once. It ends with the session, at which OBS clears its picture and asks again.
 //
 // A reader that falls behind gets nothing until it has read what it has, and then the present. It is
-// not cut off, since OBS, which stops reading while on another scene, would come back to ten black seconds.
+// not cut off, since OBS, which stops reading while on another scene, would come back to ten black
+// seconds.
 func (p *Page) feed(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "video/mp2t")
 	w.Header().Set("X-Accel-Buffering", "no")
@@ -45,7 +47,7 @@ func (p *Page) feed(w http.ResponseWriter, r *http.Request) {
 			switch {
 			case p.engine.State().Play != nil:
 				err = feedTo(ctx, out, ts, viewer)
-			case !answered: // one that comes back to no session gets the end that it missed
+			case !answered: // a reader that catches up after the session only gets the end
 				answered = out.Flush() == nil
 				err = feedTo(ctx, out, ts, viewer)
 			}

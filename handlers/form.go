@@ -38,15 +38,15 @@ func badArgs(format string, args ...any) error {
 }
 
 func notFound(what string) error {
-	return &engine.Refusal{Code: code.NotFound, Reason: "There is no such " + what + "."}
+	return code.Refusef(code.NotFound, "There is no such %s.", what)
 }
 
 func mediaType(r *http.Request) string {
-	kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // one that is garbled is none
+	kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // a garbled type reads as none
 	return kind
 }
 
-// readForm reads form fields, or a JSON object in their place, unless they have been read.
+// readForm reads form fields, or a JSON object in their place. It reads the body only once.
 func readForm(w http.ResponseWriter, r *http.Request) (form, error) {
 	if r.PostForm != nil {
 		return form{r}, nil
@@ -56,7 +56,7 @@ func readForm(w http.ResponseWriter, r *http.Request) (form, error) {
 		limit = maxImport
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, limit)
-	conn := http.NewResponseController(w) // where it has no deadlines, the size alone is limited
+	conn := http.NewResponseController(w) // a connection without deadlines is limited only by size
 	_ = conn.SetReadDeadline(time.Now().Add(bodyPatience))
 	defer func() { _ = conn.SetReadDeadline(time.Time{}) }()
 	var err error
@@ -71,9 +71,9 @@ func readForm(w http.ResponseWriter, r *http.Request) (form, error) {
 		err = r.ParseForm()
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return form{r}, &engine.Refusal{Code: door.CodeTooLarge, Reason: fmt.Sprintf("A form takes at most %d KiB.", limit>>10)}
+		return form{r}, code.Refusef(door.CodeTooLarge, "A form takes at most %d KiB.", limit>>10)
 	} else if errors.Is(err, front.ErrBusy) {
-		return form{r}, &engine.Refusal{Code: code.SlowDown, Reason: "Oriel is busy with other large requests. Send it again in a moment."}
+		return form{r}, code.Refusef(code.SlowDown, "Oriel is busy with other large requests. Send it again in a moment.")
 	} else if err != nil {
 		return form{r}, badArgs("The form could not be read: %.150s.", err)
 	}
@@ -114,7 +114,7 @@ func (f form) word(field string) string { return folded(f.get(field)) }
 
 func folded(typed string) string { return strings.ToLower(strings.TrimSpace(norm.NFKC.String(typed))) }
 
-// number is nil for a field left empty.
+// number reads a whole number. It is nil for a field that was left empty.
 func (f form) number(field string) (*int, error) {
 	if f.word(field) == "" {
 		return nil, nil
@@ -126,7 +126,7 @@ func (f form) number(field string) (*int, error) {
 	return &n, nil
 }
 
-// tick is a box that is ticked or not. The last value counts, so that a hidden "no" can stand before the box.
+// tick reads a checkbox. The last value counts, so that a hidden "no" can stand before the box.
 func (f form) tick(field string) (bool, error) {
 	values := append([]string{""}, f.PostForm[field]...)
 	switch typed := values[len(values)-1]; folded(typed) {

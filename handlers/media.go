@@ -16,13 +16,13 @@ import (
 	"oriel/hands/video"
 )
 
-// pictureBeat is the least time between two pictures of one thing.
+// pictureBeat is the least time between two pictures of the console, or of one eye.
 const pictureBeat = 100 * time.Millisecond
 
-// look makes viewers who ask within one beat share one look, so that twenty cost the hands no more than one.
+// look lets viewers who ask within one beat share a look, so twenty cost the hands no more than one.
 func (p *Page) look(eye string, width int) (engine.Result, error) {
 	result, err, _ := p.looks.Do(strconv.Itoa(width)+" "+eye, func() (any, error) {
-		// It waits for the next beat and then looks: a picture kept from before could outlast a stop.
+		// It waits for the beat and then looks, since a cached picture could outlast a stop.
 		time.Sleep(time.Until(time.Now().Truncate(pictureBeat).Add(pictureBeat)))
 		ctx, cancel := context.WithTimeout(p.alive, 3*time.Second)
 		defer cancel()
@@ -39,7 +39,7 @@ func (p *Page) picture(w http.ResponseWriter, r *http.Request) error {
 	}
 	result, err := p.look(r.URL.Query().Get("eye"), int(width))
 	if _, refused := errors.AsType[*engine.Refusal](err); refused && r.URL.Query().Has("quiet") {
-		w.WriteHeader(http.StatusNoContent) // to the script, which asks over and over, no picture is no error
+		w.WriteHeader(http.StatusNoContent) // the script keeps asking, so a missing picture is no error
 		return nil
 	} else if err != nil {
 		return err
@@ -66,7 +66,8 @@ func writeJPEG(w http.ResponseWriter, jpeg []byte) {
 	_, _ = w.Write(jpeg) // a browser that has left needs no picture
 }
 
-// A playable is a recording with its file's size as of now, since a player needs a file that does not grow under it.
+// A playable is a recording with its file's size as of now, since a player needs a file that does not
+// grow under it.
 type playable struct {
 	info.Recording
 	Size int64
@@ -93,18 +94,22 @@ func (p *Page) video(w http.ResponseWriter, r *http.Request) error {
 	}
 	defer file.Close()
 	if r.URL.Query().Has("download") {
-		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": recording.Kind + "-" + recording.File}))
+		offerDownload(w, recording.Kind+"-"+recording.File)
 	}
 	w.Header().Set("Content-Type", "video/mp4")
 	http.ServeContent(w, r, "", time.Time{}, file)
 	return nil
 }
 
-// playable pins a recording to its present size, since one that is still growing would change under the player.
+// playable reads a recording's present size.
 func (p *Page) playable(recording info.Recording) playable {
 	shown := playable{Recording: recording}
 	if file, err := os.Stat(p.engine.RecordingPath(recording)); err == nil {
 		shown.Size = file.Size()
 	}
 	return shown
+}
+
+func offerDownload(w http.ResponseWriter, name string) {
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }

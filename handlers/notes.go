@@ -37,7 +37,7 @@ func loadNotes(p *Page, r *http.Request) (any, error) {
 func (p *Page) saveNotes(w http.ResponseWriter, r *http.Request) {
 	var result engine.Result
 	f, err := readForm(w, r)
-	if err == nil && !f.PostForm.Has("text") { // taking that for empty would erase them
+	if err == nil && !f.PostForm.Has("text") { // reading a missing field as empty would erase the notes
 		err = badArgs("text is missing.")
 	}
 	if err == nil {
@@ -53,7 +53,8 @@ func (p *Page) saveNotes(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// refuseShowingNotes is refuse, but for a write that would replace notes unread: then it opens the editor with both texts.
+// refuseShowingNotes is like refuse. If the write would replace unread notes, it opens the editor
+// with both texts.
 func (p *Page) refuseShowingNotes(w http.ResponseWriter, r *http.Request, on *screen, err error) {
 	saved, draft, unseen := info.UnseenNotes(err)
 	if !unseen {

@@ -13,13 +13,15 @@ import (
 	"time"
 )
 
-// Each press has an id: the script sends it in a header, and a page carries one in each form for a browser without script.
+// Each press has an id: the script sends it in a header, and a page carries one in each form for a
+// browser without script.
 const (
 	pressHeader = "Oriel-Press"
 	pressField  = "press"
 	maxPressID  = 64
-	maxPresses  = 1000 // remembered
-	// answerLife is how long a repeat gets the first answer. That may hold a new key, so it is soon forgotten.
+	maxPresses  = 1000 // how many presses are remembered
+	// answerLife is how long a repeat gets the first answer. That may hold a new key, so it is soon
+	// forgotten.
 	answerLife = 30 * time.Second
 )
 
@@ -31,7 +33,8 @@ func withPressIDs(page []byte) []byte {
 	})
 }
 
-// once answers a repeated press without doing it again, be it a double click, a reload or a retry. A refusal does not use the id up.
+// once answers a repeated press without doing it again, be it a double click, a reload or a retry. A
+// refusal does not use the id up.
 func (p *Page) once(next http.Handler) http.Handler {
 	return p.handle(func(w http.ResponseWriter, r *http.Request) error {
 		id, err := pressID(w, r)
@@ -41,7 +44,7 @@ func (p *Page) once(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return nil
 		}
-		r = r.WithContext(context.WithoutCancel(r.Context())) // a browser gives the first of a double click up
+		r = r.WithContext(context.WithoutCancel(r.Context())) // a browser abandons the first request of a double click
 		answer := p.presses.answer(stampOf(tokenOf(r))+r.URL.Path+" "+id, func(w http.ResponseWriter) { next.ServeHTTP(w, r) })
 		if answer == nil {
 			p.done(w, r, nowScreen, "That was done already, and was not done again.")

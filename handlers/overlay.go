@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	overlayGap   = 30 * time.Millisecond  // between two frames; the first change after a lull is sent at once
+	overlayGap   = 30 * time.Millisecond  // the pause between two frames, which does not delay the first
 	overlayTick  = 250 * time.Millisecond // for what changes with time alone
 	overlayWrite = 2 * time.Second        // a viewer that takes no frame for so long is dropped
 )
@@ -41,10 +41,11 @@ func (p *Page) lastLine(w http.ResponseWriter, _ *http.Request) {
 	}
 }
 
-// sendOverlay sends a frame at each change, and repeats it as a beat. Each viewer reads the present by itself, so none waits for another.
-// It is a socket because all of OBS's Browser Sources share six plain connections.
+// sendOverlay sends a frame at each change, and repeats it as a beat. Each viewer reads the present
+// by itself, so none waits for another. It is a socket because all of OBS's Browser Sources share six
+// plain connections.
 func (p *Page) sendOverlay(w http.ResponseWriter, r *http.Request, parts overlay.Parts) {
-	// The key is the proof, and no cookie counts, so the origin tells nothing.
+	// The key is the only proof and no cookie counts, so the origin need not be checked.
 	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
 	if err != nil {
 		return // Accept has answered

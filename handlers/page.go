@@ -32,7 +32,7 @@ import (
 type Options struct {
 	Hosts          []string       // names beyond localhost and this machine's own name and addresses
 	TrustedProxies []netip.Prefix // whose X-Forwarded-For, -Host and -Proto are believed
-	PhoneListen    string         // where the page is put on the home network; empty: nowhere
+	PhoneListen    string         // the page's address on the home network, or "" for none
 }
 
 // A Page is Dad's page.
@@ -52,7 +52,7 @@ type Page struct {
 	looks   singleflight.Group // shared by the viewers of one picture
 	players atomic.Int32       // counts the sockets of the stream
 
-	publicName string // behind a proxy
+	publicName string // the page's address behind a proxy
 	setupToken string
 	hasPIN     atomic.Bool
 

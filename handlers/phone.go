@@ -18,7 +18,7 @@ import (
 var phoneScreen = &screen{Name: "phone", Title: "Phone", Path: "/phone", Under: "settings", load: loadPhone}
 
 type phoneData struct {
-	On bool // by the switch; View is nil if the listener failed nonetheless
+	On bool // the switch is on; View is still nil if the listener failed
 	*phone.View
 	Code    phone.Code
 	Trouble string
@@ -32,7 +32,8 @@ func loadPhone(p *Page, _ *http.Request) (_ any, err error) {
 	return data, err
 }
 
-// startPhone goes back on the home network if the switch is on. A failure there must not keep Oriel from starting.
+// startPhone goes back on the home network if the switch is on. A failure there must not keep Oriel
+// from starting.
 func (p *Page) startPhone(listen string) {
 	p.phone = &phone.Site{Listen: listen, Dir: filepath.Join(p.engine.Dir(), "phone"), Handler: p}
 	if !p.engine.PhoneIsOn() {

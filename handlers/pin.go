@@ -4,7 +4,6 @@ import (
 	"crypto/subtle"
 	"net/http"
 
-	"oriel/engine"
 	"oriel/engine/code"
 )
 
@@ -19,9 +18,9 @@ func (p *Page) SetupPath() string {
 func (p *Page) checkSetupLink(token string) error {
 	switch {
 	case p.pinIsSet():
-		return &engine.Refusal{Code: code.DadOnly, Reason: "A PIN is already set. Sign in with it."}
+		return code.Refusef(code.DadOnly, "A PIN is already set. Sign in with it.")
 	case subtle.ConstantTimeCompare([]byte(token), []byte(p.setupToken)) != 1:
-		return &engine.Refusal{Code: code.DadOnly, Reason: "That is not the link that Oriel printed at its last start."}
+		return code.Refusef(code.DadOnly, "That is not the link that Oriel printed at its last start.")
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"mime"
 	"net/http"
 	"net/url"
 
@@ -22,20 +21,20 @@ const (
 var playbooksScreen = &screen{Name: "playbooks", Title: "Playbooks", Path: "/playbooks", Under: "sessions", load: loadPlaybooks}
 
 type playbooksData struct {
-	Games  []info.Game // when none is open
+	Games  []info.Game // listed while no playbook is open
 	Open   info.Playbook
 	Cards  []view.EntryCard
 	Recent []view.Fold // its last changes
 
-	Editing info.Entry // with no Name, a new one
+	Editing info.Entry // the entry in the editor; a new one has no Name
 	Seen    string     // the version of what the editor's text starts from
 	Unseen  []info.Entry
 }
 
-// UnseenVersion is what a second press sends, to say that he has now seen them.
+// UnseenVersion is sent by a second press, to say that Dad has now seen the Unseen entries.
 func (d playbooksData) UnseenVersion() string { return info.EntriesVersion(d.Unseen...) }
 
-// Address is that of the open playbook.
+// Address is the address of the open playbook.
 func (d playbooksData) Address() string { return playbookAddress(d.Open.Title) }
 
 func playbookAddress(title string) string {
@@ -73,12 +72,13 @@ func loadPlaybooks(p *Page, r *http.Request) (any, error) {
 	return data, cmp.Or(err, recentErr)
 }
 
-// editPlaybook runs a write. One that would replace what he has not seen is answered with just that, beside what he sent.
+// editPlaybook runs a write. If that would replace entries that Dad has not seen, it shows them
+// beside what he sent.
 func (p *Page) editPlaybook(do action) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		result, err := submit(w, r, do)
 		switch unseen := info.UnseenEntries(err); {
-		case len(unseen) > 0 && r.URL.Path != removePath: // for that, the list itself shows what changed
+		case len(unseen) > 0 && r.URL.Path != removePath: // after a removal the list itself shows what changed
 			loaded, _ := loadPlaybooks(p, r) // the refusal shows with or without the rest
 			data := loaded.(playbooksData)
 			data.Unseen = unseen
@@ -134,7 +134,7 @@ func (p *Page) exportPlaybook(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Title + ".playbook.json"}))
+	offerDownload(w, file.Title+".playbook.json")
 	_, _ = w.Write(content) // a browser that has left needs no file
 	return nil
 }

@@ -12,12 +12,15 @@ import (
 )
 
 const (
-	maxUnindented = 5 << 20 // of an import's fields together; the largest playbook takes 2 MiB, and up to twice that in lines
-	maxField      = 4 << 10 // of those beside the file
+	// maxUnindented limits all fields together. The largest playbook takes 2 MiB, or twice that in
+	// lines.
+	maxUnindented = 5 << 20
+	maxField      = 4 << 10 // the limit on each field but the file
 	maxParts      = 10
 )
 
-// importFields reads an import's form as it arrives. Most of an exported file is indentation, which is never held.
+// importFields reads an import's form as it arrives. Most of an exported file is indentation, which
+// is never held.
 func importFields(r *http.Request) (url.Values, error) {
 	parts, err := r.MultipartReader()
 	if err != nil {
@@ -44,7 +47,7 @@ func importFields(r *http.Request) (url.Values, error) {
 	return nil, errors.New("it has too many fields")
 }
 
-// unindented drops the white space that begins each line. No string of JSON holds a line's end, so none is changed.
+// unindented drops the white space that begins each line. No JSON string spans lines, so none changes.
 func unindented(r io.Reader, room int) (string, error) {
 	var text strings.Builder
 	for lines, begins := bufio.NewReader(r), true; ; {
@@ -55,7 +58,7 @@ func unindented(r io.Reader, room int) (string, error) {
 		if text.Len()+len(line) > room {
 			return "", fmt.Errorf("it holds over %d MiB, which is more than any playbook does", maxUnindented>>20)
 		}
-		text.Grow(len(line)) // which doubles, where Write would copy far more often
+		text.Grow(len(line)) // Grow doubles the buffer, where Write would copy far more often
 		text.Write(line)
 		switch {
 		case err == io.EOF:

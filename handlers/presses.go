@@ -47,7 +47,9 @@ func (p *Page) solo(by engine.Actor, f form) (engine.Result, error) {
 	if err := cmp.Or(badMinutes, badTick); err != nil {
 		return engine.Result{}, err
 	}
-	return p.engine.OpenPlay(by, engine.Open{Console: f.get("console"), Title: f.get("title"), Minutes: minutes, WholeController: whole})
+	return p.engine.OpenPlay(by, engine.Open{
+		Console: f.get("console"), Title: f.get("title"), Minutes: minutes, WholeController: whole,
+	})
 }
 
 func (p *Page) approve(by engine.Actor, f form) (engine.Result, error) {

@@ -15,7 +15,7 @@ import (
 	"oriel/handlers/door"
 )
 
-// A screen is one page. Its template has its Name; the part of it that the script fetches again has Name-list.
+// A screen is one page. Its template is called Name, and Name-list is the part that is fetched again.
 type screen struct {
 	Name, Title, Path string
 	Under             string // the screen in the menu that it belongs to
@@ -24,8 +24,10 @@ type screen struct {
 }
 
 var (
-	menu          = []*screen{nowScreen, sessionsScreen, activityScreen, eyesScreen, homeScreen, consolesScreen, settingsScreen, accessScreen}
-	subScreens    = []*screen{takeoverScreen, reportScreen, notesScreen, playbooksScreen, receiptsScreen, receiptScreen, recordingScreen, wiringScreen, phoneScreen, checklistScreen}
+	menu = []*screen{nowScreen, sessionsScreen, activityScreen, eyesScreen, homeScreen,
+		consolesScreen, settingsScreen, accessScreen}
+	subScreens = []*screen{takeoverScreen, reportScreen, notesScreen, playbooksScreen, receiptsScreen,
+		receiptScreen, recordingScreen, wiringScreen, phoneScreen, checklistScreen}
 	troubleScreen = &screen{Name: "trouble", Title: "Sorry", Path: "/"}
 )
 
@@ -33,7 +35,7 @@ var (
 type notice struct {
 	Text    string
 	Refused bool
-	Code    string // of a refusal
+	Code    string // the refusal's code
 }
 
 const noticeCookie = "oriel_notice"
@@ -92,7 +94,8 @@ func (p *Page) answerWith(w http.ResponseWriter, r *http.Request, on *screen, da
 	p.render(w, r, template, on, data, said)
 }
 
-// refuse gives the reason. The script leaves the form as it is; without it, the screen is drawn again with what was typed.
+// refuse answers with the reason. The script leaves the form as it is. Without script, the screen is
+// drawn again with what was typed.
 func (p *Page) refuse(w http.ResponseWriter, r *http.Request, on *screen, err error) {
 	p.noteRefusal(r, err)
 	said := p.explain(err)
@@ -113,7 +116,8 @@ func (p *Page) refuse(w http.ResponseWriter, r *http.Request, on *screen, err er
 // secretForms are the routes that take a PIN, a passcode or a password, which a reason might quote.
 var secretForms = regexp.MustCompile(`^/(signin|setup|pin|passcode|consoles/pair|wiring/.*)$`)
 
-// noteRefusal puts a refused press on the record. It names the route, and not the path, which a stranger could write.
+// noteRefusal puts a refused press on the record. It names the route, and not the path, which a
+// stranger could write.
 func (p *Page) noteRefusal(r *http.Request, err error) {
 	route, by := chi.RouteContext(r.Context()).RoutePattern(), engine.Dad()
 	if r.Method != http.MethodPost || route == "" {
@@ -173,7 +177,7 @@ func (p *Page) write(w http.ResponseWriter, status int, template string, data an
 // redirect sends the browser on, with a cookie that carries the answer to the next page.
 func (p *Page) redirect(w http.ResponseWriter, r *http.Request, path, summary string) {
 	if summary != "" {
-		const maxRunes = 300 // in any script, within a cookie's 4 KiB
+		const maxRunes = 300 // this many fit a cookie's 4 KiB in any language
 		if runes := []rune(summary); len(runes) > maxRunes {
 			summary = string(runes[:maxRunes]) + "…"
 		}
@@ -198,7 +202,8 @@ func takeNotice(w http.ResponseWriter, r *http.Request) notice {
 // cameFrom is the page on which a form stood.
 func (p *Page) cameFrom(r *http.Request, otherwise *screen) string {
 	from, err := url.Parse(r.Referer())
-	if err != nil || from.Host != p.front.Host(r) || strings.HasPrefix(from.Path, "/recordings/") && strings.HasSuffix(r.URL.Path, "/delete") {
+	if err != nil || from.Host != p.front.Host(r) ||
+		strings.HasPrefix(from.Path, "/recordings/") && strings.HasSuffix(r.URL.Path, "/delete") {
 		return otherwise.Path
 	}
 	return p.ownPath(from.RequestURI(), otherwise.Path)

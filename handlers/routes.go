@@ -112,7 +112,7 @@ func (p *Page) routes() *chi.Mux {
 	return mux
 }
 
-// requireOwnSite keeps other sites out: by a name of theirs that points here, or by a form of theirs that posts here.
+// requireOwnSite refuses another site's name that points here, and its forms that post here.
 func (p *Page) requireOwnSite(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {

@@ -57,7 +57,8 @@ func (s *scene) Grounds(kind, openedBy, words string) grounds {
 	if kind == info.OnWord {
 		return grounds{Who: s.Owner, Said: words}
 	}
-	did := map[string]string{info.OnSolo: "pressed Solo", info.OnApproval: "approved the request", info.OnPress: "pressed the button"}
+	did := map[string]string{info.OnSolo: "pressed Solo", info.OnApproval: "approved the request",
+		info.OnPress: "pressed the button"}
 	return grounds{Who: s.Name(openedBy), Did: did[kind]}
 }
 
@@ -115,13 +116,14 @@ func (s *scene) Export(format string) string { return s.Screen.Path + "." + form
 
 type pictureFrame struct {
 	ID, Address, Label string
-	Still              bool // for a browser without script; in an event, one with script would fetch it too
-	Stream             bool // the console has one
+	Still              bool // draws a still picture, which only a browser without script needs
+	Stream             bool // the picture can be played as a stream
 }
 
 // Picture frames the live picture of an eye, or with no eye the console's.
 func (s *scene) Picture(id, eye, label string) pictureFrame {
-	return pictureFrame{id, "/picture?eye=" + url.QueryEscape(eye), label, s.request != nil, eye == "" && s.Play != nil && !s.Play.OneOff}
+	streams := eye == "" && s.Play != nil && !s.Play.OneOff
+	return pictureFrame{id, "/picture?eye=" + url.QueryEscape(eye), label, s.request != nil, streams}
 }
 
 type consoleChoice struct {
@@ -140,10 +142,13 @@ func (s *scene) UsualMinutes() int { return min(s.Values.PlayDefaultMinutes, s.V
 
 // OpenEyes are the eyes that are open or recording.
 func (s *scene) OpenEyes() []info.EyeState {
-	return slices.DeleteFunc(slices.Clone(s.Eyes), func(e info.EyeState) bool { return !e.Open && e.Opened == nil && e.Recording == nil })
+	return slices.DeleteFunc(slices.Clone(s.Eyes), func(e info.EyeState) bool {
+		return !e.Open && e.Opened == nil && e.Recording == nil
+	})
 }
 
-// Over lists the codes of the states that do not hold now. A notice that speaks of one of them is out of date, and leaves.
+// Over lists the codes of the states that do not hold now. A notice that speaks of one of them is out
+// of date, and leaves.
 func (s *scene) Over() string {
 	var over []string
 	for _, state := range []struct {

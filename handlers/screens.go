@@ -44,7 +44,7 @@ func listOf[T any](read func(info.Log, int64, int) ([]T, int64, error)) func(*Pa
 // recent is what the Now screen shows of the records.
 type recent struct {
 	Feed      []view.Fold
-	Inputs    []info.InputRow // of the newest session
+	Inputs    []info.InputRow // the last inputs of the newest session
 	Messages  []info.Message
 	Consoles  []info.Console
 	Checklist info.Checklist

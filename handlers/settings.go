@@ -13,7 +13,8 @@ import (
 // seenSetting is the value from which a setting's next save starts.
 type seenSetting struct{ Key, Text string }
 
-// saveSetting replaces only the value that its form was made from. Its answer tells the form what is now saved.
+// saveSetting replaces only the value that its form was made from. Its answer tells the form what is
+// now saved.
 func (p *Page) saveSetting(w http.ResponseWriter, r *http.Request) {
 	var result engine.Result
 	f, err := readForm(w, r)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"oriel/engine"
+	"oriel/engine/code"
 	"oriel/handlers/internal/front"
 )
 
@@ -42,7 +43,7 @@ func (p *Page) requireDad(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		p.refuse(w, r, signInScreen, &engine.Refusal{Code: codeSignedOut, Reason: "Sign in first."})
+		p.refuse(w, r, signInScreen, code.Refusef(codeSignedOut, "Sign in first."))
 	})
 }
 

@@ -23,7 +23,7 @@ func (p *Page) stop(do func(engine.Actor) engine.Result) http.HandlerFunc {
 			w.Header().Set("Oriel-Warning", "true") // the script shows such an answer as it does a refusal
 		}
 		if r.ContentLength != 0 {
-			w.Header().Set("Connection", "close") // or net/http would read the body before it answers
+			w.Header().Set("Connection", "close") // or else net/http would read the body before it answers
 		}
 		switch {
 		case strings.Contains(r.Header.Get("Accept"), "application/json"):
@@ -48,7 +48,7 @@ func fellShort(result engine.Result) bool {
 		slices.ContainsFunc(parked.Cameras, func(camera info.Parking) bool { return !camera.Answered })
 }
 
-// closeEyes closes them all, or the one that the address names: a stop reads no body.
+// closeEyes closes every eye, or the one that the address names. A stop never reads a body.
 func (p *Page) closeEyes(w http.ResponseWriter, r *http.Request) {
 	p.stop(func(by engine.Actor) engine.Result { return p.engine.CloseEye(by, r.URL.Query().Get("eye")) })(w, r)
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	maxPlayers = 16 // sockets, of which a tab has one for the picture and one for sound
+	maxPlayers = 16 // the most sockets; a tab has one for the picture and one for sound
 	// playerKeyEvery lets a browser free what it has shown, which it can do only up to a key frame.
 	playerKeyEvery = 30 * time.Second
 	// viewerPatience is how long one write may take before its viewer counts as stuck.
@@ -27,7 +27,7 @@ const (
 func (p *Page) stream(w http.ResponseWriter, r *http.Request) error {
 	defer p.players.Add(-1)
 	if p.players.Add(1) > maxPlayers {
-		return &engine.Refusal{Code: code.TooMany, Reason: "Too many tabs are playing the stream."}
+		return code.Refusef(code.TooMany, "Too many tabs are playing the stream.")
 	}
 	ctx, end := context.WithCancel(r.Context())
 	defer end()
@@ -55,7 +55,7 @@ func (p *Page) endAtSignOut(ctx context.Context, token string, end func()) {
 		case <-ctx.Done():
 			return
 		}
-		if dad, err := p.signIns.verify(token); !dad && err == nil { // as for the event stream
+		if dad, err := p.signIns.verify(token); !dad && err == nil { // a failing store signs nobody out
 			end()
 		}
 	}

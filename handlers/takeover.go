@@ -18,32 +18,34 @@ import (
 
 const (
 	pulseEvery   = 100 * time.Millisecond
-	pulseLimit   = 10 * time.Second // for one to be written
-	maxStateSize = 512              // bytes; every control at once takes half
+	pulseLimit   = 10 * time.Second // how long writing one pulse may take
+	maxStateSize = 512              // bytes; a state with every control in use takes half of this
 )
 
-var takeoverScreen = &screen{Name: "takeover", Title: "Take over", Path: "/takeover", Under: "now", load: func(*Page, *http.Request) (any, error) {
-	return takeoverData{}, nil
-}}
+var takeoverScreen = &screen{Name: "takeover", Title: "Take over", Path: "/takeover", Under: "now", load: loadTakeover}
+
+func loadTakeover(*Page, *http.Request) (any, error) { return takeoverData{}, nil }
 
 // OwnCertificate reports whether the browser sees Oriel's certificate, and not a proxy's or none.
 func (s *scene) OwnCertificate() bool { return s.request.TLS != nil }
 
-// takeoverData is what a refused Save would have replaced.
+// takeoverData holds the macro that a refused Save would have replaced.
 type takeoverData struct{ Unseen []info.Entry }
 
-// UnseenVersion is what Replace sends, to say that they have now been seen.
+// UnseenVersion is sent by Replace, to say that Dad has now seen that macro.
 func (d takeoverData) UnseenVersion() string { return info.EntriesVersion(d.Unseen...) }
 
-// drive holds one takeover for as long as its WebSocket lasts, which takes none of the connections that a stop needs.
+// drive holds a takeover for as long as its WebSocket lasts. A socket takes none of the browser's six
+// connections, which a stop needs.
 func (p *Page) drive(w http.ResponseWriter, r *http.Request) {
-	asPost := *r // browsers let any site open a socket, and a GET would pass for harmless
+	asPost := *r // any site may open a socket, and a GET would pass the check as harmless
 	asPost.Method = http.MethodPost
 	if r.Header.Get("Origin") == "" || !p.front.SameOrigin(&asPost) {
 		http.Error(w, "Only Oriel's own page can take over.", http.StatusForbidden)
 		return
 	}
-	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // its own check knows no proxies
+	// The origin is checked above, since the library's own check does not know the trusted proxies.
+	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
 	if err != nil {
 		return // Accept has answered
 	}
@@ -85,7 +87,7 @@ func sendPulse(ctx context.Context, socket *websocket.Conn, pulse engine.Pulse) 
 	return writeWithin(ctx, pulseLimit, socket, websocket.MessageText, message)
 }
 
-// farewell ignores failures, since a page that has left needs none.
+// farewell sends the last pulse and closes the socket. A failure means that the page has left.
 func farewell(ctx context.Context, socket *websocket.Conn, last engine.Pulse) {
 	_ = sendPulse(ctx, socket, last)
 	_ = socket.Close(websocket.StatusNormalClosure, "")
@@ -117,7 +119,7 @@ func readStates(ctx context.Context, socket *websocket.Conn, taken *engine.Takeo
 	}
 }
 
-// saveDemonstration answers a name that is taken with the macro that has it, and a way to replace that.
+// saveDemonstration saves a macro. If its name is taken, it shows that macro and offers to replace it.
 func (p *Page) saveDemonstration(w http.ResponseWriter, r *http.Request) {
 	result, err := submit(w, r, func(by engine.Actor, f form) (engine.Result, error) {
 		return p.engine.SaveDemonstration(by, f.get("name"), f.get("seen"))

@@ -7,7 +7,8 @@ import (
 )
 
 // requireFeedKey admits a request whose address has a feed key, and no other: a sign-in does not do.
-// The request's context ends when the key is revoked or the page closes, and so does a write that is stuck.
+// The request's context ends when the key is revoked or the page closes, and so does a write that is
+// stuck.
 func (p *Page) requireFeedKey(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Referrer-Policy", "no-referrer")

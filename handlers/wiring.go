@@ -9,10 +9,8 @@ import (
 
 var (
 	wiringScreen    = &screen{Name: "wiring", Title: "Wiring", Path: "/wiring", Under: "settings", load: loadWiring}
-	checklistScreen = &screen{Name: "checklist", Title: "Checklist", Path: "/checklist", Under: "settings", load: func(p *Page, _ *http.Request) (any, error) {
-		return liveChecklist.read(p)
-	}}
-	liveChecklist = &source{func(p *Page) (any, error) { return p.engine.Checklist() }}
+	checklistScreen = &screen{Name: "checklist", Title: "Checklist", Path: "/checklist", Under: "settings", load: loadChecklist}
+	liveChecklist   = &source{func(p *Page) (any, error) { return p.engine.Checklist() }}
 )
 
 type wiringData struct {
@@ -23,7 +21,7 @@ type wiringData struct {
 
 type signalForm struct {
 	info.WiredSignal
-	Key   string // in its route and ids
+	Key   string // names the signal in its route and its elements' ids
 	OnAir bool
 	Now   info.SignalState
 }
@@ -32,6 +30,8 @@ type eyeForm struct {
 	info.WiredEye
 	Was string // its name as stored; empty for a new one
 }
+
+func loadChecklist(p *Page, _ *http.Request) (any, error) { return p.engine.Checklist() }
 
 // loadWiring fills in what a refused post had typed, but never an address or a secret.
 func loadWiring(p *Page, r *http.Request) (any, error) {
@@ -50,7 +50,7 @@ func loadWiring(p *Page, r *http.Request) (any, error) {
 	return data, nil
 }
 
-// Each form saves, unless it has one of these fields.
+// A form saves its wiring, unless it has one of these fields.
 func (f form) tests() bool   { return f.PostForm.Has("test") }
 func (f form) removes() bool { return f.PostForm.Has("remove") }
 
@@ -81,7 +81,8 @@ func (p *Page) wireAlerts(by engine.Actor, f form) (engine.Result, error) {
 func (f form) eye() engine.Eye {
 	return engine.Eye{
 		Name: f.get("name"), Input: f.get("input"), Format: f.get("format"), ParkURL: f.get("park_url"),
-		Size: f.get("size"), Rate: f.get("rate"), PixelFormat: f.get("pixel_format"), Sound: f.get("sound"), SoundFormat: f.get("sound_format"),
+		Size: f.get("size"), Rate: f.get("rate"), PixelFormat: f.get("pixel_format"), Sound: f.get("sound"),
+		SoundFormat: f.get("sound_format"),
 	}
 }
 

@@ -34,13 +34,15 @@ func (p *Page) say(by engine.Actor, f form) (engine.Result, error) {
 	return p.engine.Say(by, saying)
 }
 
-// sayOrAsk is say for the page, where Enter in any field presses Say. What was filled in to allow something is not dropped in silence.
+// sayOrAsk is say for the page, where Enter in any field presses Say. If fields that allow something
+// were filled in, it asks what was meant, and does not drop them.
 func (p *Page) sayOrAsk(by engine.Actor, f form) (engine.Result, error) {
 	saying, err := readSaying(f)
 	switch {
 	case err != nil:
 	case saying.Allows == "" && saying.Record:
-		return engine.Result{}, badArgs("Did you mean to allow recording? Nothing was sent. Press “Say and allow eyes”, or for coaching clear the tick, and press Say.")
+		return engine.Result{},
+			badArgs("Did you mean to allow recording? Nothing was sent. Press “Say and allow eyes”, or for coaching clear the tick, and press Say.")
 	case saying.Allows == "eyes" && f.PostForm.Has("eye") && f.word("eye") == "" && len(p.engine.State().Eyes) > 1:
 		return engine.Result{}, badArgs("Which camera? Nothing was sent. Choose one, and press “Say and allow eyes” again.")
 	case saying.Allows == "" && (f.word("minutes") != "" || f.word("title") != "" || saying.WholeController):
@@ -50,7 +52,8 @@ func (p *Page) sayOrAsk(by engine.Actor, f form) (engine.Result, error) {
 	return p.say(by, f)
 }
 
-// pendingMessages are the ids of the words that can still be used, and of the coaching that can still be heard.
+// pendingMessages are the ids of the words that can still be used, and of the coaching that can still
+// be heard.
 func pendingMessages(state info.State) (ids []int64) {
 	for _, word := range state.Words {
 		ids = append(ids, word.ID)
@@ -61,7 +64,8 @@ func pendingMessages(state info.State) (ids []int64) {
 	return ids
 }
 
-// AsItStands is a message with what it allows now, which a change of a camera or a limit may have altered.
+// AsItStands is a message with what it allows now, which a change of a camera or a limit may have
+// altered.
 func (s *scene) AsItStands(m info.Message) info.Message {
 	for _, w := range s.Words {
 		if w.ID == m.ID {
@@ -71,7 +75,8 @@ func (s *scene) AsItStands(m info.Message) info.Message {
 	return m
 }
 
-// Standing says where a message stands: "usable", "used" or "lapsed"; "unheard", "sent", "heard" or "never_heard"; or "withdrawn".
+// Standing says where a message stands: "usable", "used" or "lapsed"; "unheard", "sent", "heard" or
+// "never_heard"; or "withdrawn".
 func (s *scene) Standing(m info.Message) string {
 	switch {
 	case m.Dropped != "":

@@ -2,7 +2,7 @@
 // and as a sentence for each reader. The codes are public, and never change.
 package code
 
-// The engine's own codes. The hands add theirs.
+// These are the engine's own codes. The hands have more.
 const (
 	BadArgs          = "bad_args"
 	NeedsActor       = "needs_actor"

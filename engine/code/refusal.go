@@ -13,7 +13,7 @@ type Refusal struct {
 	Reason string // what anyone may read
 	Data   any    // optional facts for programs
 
-	message text.Message // Reason with what each reader should do next; zero if Reason is all
+	message text.Message // Reason, with what each reader should do next; only Refusef sets it
 }
 
 func (r *Refusal) Error() string { return r.Reason }

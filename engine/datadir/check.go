@@ -21,17 +21,19 @@ func Check(ctx context.Context, dir string) []info.Check {
 		return []info.Check{info.Failed("database", spoiled.Problem+".", spoiled.Remedy)}
 	}
 	folder := info.Passed("data folder", dir+" is private.")
-	// Asked without opening it: closing any descriptor of the file would drop SQLite's locks on it.
+	// The file is not opened, since closing any descriptor of it would drop SQLite's locks on it.
 	switch err := unix.Access(filepath.Join(dir, store.File), unix.R_OK|unix.W_OK); {
 	case errors.Is(err, fs.ErrNotExist):
 		return []info.Check{info.Warned(folder.Name, dir+" holds no Oriel data yet.", "`oriel serve` makes it.")}
 	case err != nil:
-		return []info.Check{info.Failed(folder.Name, fmt.Sprintf("%s cannot be used: %s.", dir, err), "Run Oriel as the account that owns that folder, or name another with --data.")}
+		return []info.Check{info.Failed(folder.Name, fmt.Sprintf("%s cannot be used: %s.", dir, err),
+			"Run Oriel as the account that owns that folder, or name another with --data.")}
 	}
 	for _, name := range []string{".", store.File, "relay"} {
 		path := filepath.Join(dir, name)
 		if stat, err := os.Stat(path); err == nil && stat.Mode().Perm()&0o077 != 0 {
-			folder = info.Failed(folder.Name, fmt.Sprintf("%s is open to other accounts (mode %04o).", path, stat.Mode().Perm()), "Run: chmod -R go-rwx "+shellescape.Quote(dir))
+			folder = info.Failed(folder.Name, fmt.Sprintf("%s is open to other accounts (mode %04o).", path, stat.Mode().Perm()),
+				"Run: chmod -R go-rwx "+shellescape.Quote(dir))
 			break
 		}
 	}

@@ -1,5 +1,5 @@
-// Package datadir is what can be done with a data folder without starting an engine on it: asking who holds it, checking it,
-// and backing up or restoring its database.
+// Package datadir works on a data folder without starting an engine: it asks who holds the folder,
+// checks it, and backs up or restores its database.
 package datadir
 
 import (
@@ -52,7 +52,7 @@ func Backup(ctx context.Context, dir, file string) error {
 	return store.Backup(ctx, dir, file)
 }
 
-// checkIdleFiles is the check that a start makes. A running Oriel watches its files itself.
+// checkIdleFiles checks the database's files, unless a running Oriel is watching them itself.
 func checkIdleFiles(dir string) error {
 	if running, err := Running(dir); running || err != nil {
 		return err
@@ -60,7 +60,7 @@ func checkIdleFiles(dir string) error {
 	return store.CheckFiles(dir)
 }
 
-// Restore puts a backup in place of the database in dir, and returns the folder that keeps the one it replaced.
+// Restore puts a backup in place of the database, and returns the folder that keeps the old one.
 func Restore(ctx context.Context, dir, file string) (kept string, err error) {
 	lock, err := Lock(dir)
 	if errors.Is(err, errLocked) {

@@ -39,6 +39,6 @@ func Failed(name, detail, remedy string) Check { return Check{name, CheckFail, d
 // A Checklist says what is left to do before going on air.
 type Checklist struct {
 	Lines  []Check
-	Left   int  // lines that are not ticked
-	Hidden bool // from Now, by the owner
+	Left   int  // how many lines are not ticked
+	Hidden bool // the owner has taken it off the Now screen
 }

@@ -27,16 +27,16 @@ type (
 	Entry = games.Entry
 )
 
-// NotesVersion names the text that an editor starts from.
+// NotesVersion is a hash of the text that an editor starts from.
 func NotesVersion(typed string) string { return games.NotesVersion(text.Clean(typed)) }
 
-// EntriesVersion names the entries that an editor has seen.
+// EntriesVersion is a hash of the entries that an editor has seen.
 func EntriesVersion(entries ...Entry) string { return games.EntriesVersion(entries...) }
 
 // PatchID is how an entry's text names a patch's pixels.
 func PatchID(patch cue.Patch) string { return games.PatchID(patch) }
 
-// UnseenNotes gives the notes that a refused write would have replaced unread, and its own text.
+// UnseenNotes gives the notes that a refused write would have replaced, and the write's own text.
 func UnseenNotes(err error) (saved Notes, refused string, ok bool) {
 	unseen, ok := code.DataOf[games.UnseenNotes](err)
 	return unseen.Stored, unseen.Refused, ok

@@ -17,8 +17,8 @@ type (
 	Face          = store.Face
 )
 
-// A Log reads the records. Each page takes the id before which to read (0: from the
-// newest) and a limit, and returns where to go on from (0: nowhere).
+// A Log reads the records. A method that pages takes a limit and the id before which to read, where 0
+// starts at the newest. It returns the id to go on from, which is 0 after the last page.
 type Log interface {
 	ActivityPage(f Filter, before int64, limit int) ([]Activity, int64, error)
 	SessionRecordings(session int64) ([]Recording, error)

@@ -8,7 +8,7 @@ import (
 	"oriel/engine/internal/wiring"
 )
 
-// The name of the built-in console, and the states of one that answers and is awake.
+// These are the name of the built-in console, and the states of a console that is awake.
 const (
 	Practice       = consoles.Practice
 	ConsoleReady   = consoles.Ready

@@ -40,7 +40,7 @@ const (
 	EyesClosed      = "eyes_closed"
 	WatchStarted    = "watch_started"
 	WatchEnded      = "watch_ended"
-	Recording       = "recording" // of play
+	Recording       = "recording" // the recording of play
 	Replay          = "replay"
 	Parked          = "parked"
 	NotParked       = "not_parked"
@@ -49,7 +49,7 @@ const (
 	GuardOverride   = "guard_override"
 	Wiring          = "wiring"
 	Relay           = "relay"
-	Store           = "store" // the store, about itself
+	Store           = "store" // the store reports on itself
 )
 
 // All lists every kind of activity row.

@@ -56,10 +56,12 @@ x264Settings=tune=zerolatency threads=1
 FilePath=%s
 RecFormat=mkv
 `, o.home),
-		"basic/profiles/Test/service.json": fmt.Sprintf(`{"type": "rtmp_custom", "settings": {"server": %q, "key": "test"}}`, o.ingestURL()),
+		"basic/profiles/Test/service.json": fmt.Sprintf(`{"type": "rtmp_custom", "settings": {"server": %q, "key": "test"}}`,
+			o.ingestURL()),
 		"basic/scenes/Test.json": `{"name": "Test", "current_scene": "Scene", "current_program_scene": "Scene",
 "scene_order": [{"name": "Scene"}, {"name": "Empty"}],
-"sources": [{"id": "scene", "name": "Scene", "settings": {"items": []}}, {"id": "scene", "name": "Empty", "settings": {"items": []}}]}`,
+"sources": [{"id": "scene", "name": "Scene", "settings": {"items": []}},
+	{"id": "scene", "name": "Empty", "settings": {"items": []}}]}`,
 	} {
 		path := filepath.Join(o.home, ".config", "obs-studio", name)
 		o.check(os.MkdirAll(filepath.Dir(path), 0o700))

@@ -55,13 +55,15 @@ func Start(t testing.TB, hosts ...string) *OBS {
 	}
 	o.writeConfig(port)
 
-	// No setting stops OBS from fetching its list of services, so all its HTTP gets a proxy that goes nowhere.
+	// No setting stops OBS from fetching its list of services, so all its HTTP gets a proxy that goes
+	// nowhere.
 	deadEnd := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(deadEnd.Close)
 	o.env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + o.home, "XDG_RUNTIME_DIR=" + o.home, "LANG=C.UTF-8",
 		"http_proxy=" + deadEnd.URL, "https_proxy=" + deadEnd.URL, "no_proxy=" + strings.Join(hosts, ","),
-		"DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:", "PULSE_SERVER=unix:" + filepath.Join(o.home, "none"),
+		"DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:",
+		"PULSE_SERVER=unix:" + filepath.Join(o.home, "none"),
 		"QT_QPA_PLATFORM=xcb", "LIBGL_ALWAYS_SOFTWARE=1", "LP_NUM_THREADS=0",
 	}
 	// With only its abstract socket, a killed Xvfb leaves no file behind.

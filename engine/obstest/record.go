@@ -2,7 +2,8 @@ package obstest
 
 import "fmt"
 
-// AddMediaSource puts a network stream at the top left of the scene, at its own size, set up as the manual says.
+// AddMediaSource puts a network stream at the top left of the scene, at its own size, set up as the
+// manual says.
 func (o *OBS) AddMediaSource(address string) {
 	o.t.Helper()
 	o.mustWith("CreateInput", fmt.Sprintf(`{"sceneName": "Scene", "inputName": "Oriel", "inputKind": "ffmpeg_source",
@@ -21,7 +22,8 @@ func (o *OBS) AwaitMedia(ms float64) {
 	o.await("the Media Source to play", o.obs, func() bool { return o.MediaAt() >= ms })
 }
 
-// MediaAt is the time in the stream, in ms, of what the Media Source plays. It is -1 while that does not play.
+// MediaAt is the time in the stream, in ms, of what the Media Source plays. It is -1 while that does
+// not play.
 func (o *OBS) MediaAt() float64 {
 	s, err := o.requestWith("GetMediaInputStatus", `{"inputName": "Oriel"}`)
 	if err != nil || s.MediaState != "OBS_MEDIA_STATE_PLAYING" {

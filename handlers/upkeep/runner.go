@@ -44,7 +44,7 @@ func (s *server) runner(w http.ResponseWriter, r *http.Request) {
 	defer hungUp()
 	telling.Go(func() {
 		s.tellSessions(ctx, w)
-		_ = conn.SetReadDeadline(time.Now()) // which ends the loop below
+		_ = conn.SetReadDeadline(time.Now()) // this ends the loop below
 	})
 	for lines := bufio.NewScanner(r.Body); lines.Scan(); {
 		var state info.Runner

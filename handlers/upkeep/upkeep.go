@@ -24,7 +24,7 @@ const (
 	Where           = "where"
 	Stop            = "stop"
 	Guard           = "guard"
-	Deploy          = "deploy" // answers at once, then holds off new opens until the caller hangs up
+	Deploy          = "deploy" // answers at once, then holds off openings until the caller hangs up
 	Checkup         = "checkup"
 	CheckConnection = "try"
 	SetPIN          = "pin"
@@ -42,7 +42,7 @@ type Request struct {
 	NewPIN   string              `json:"new_pin,omitempty"`
 	Override string              `json:"override,omitempty"`
 	Console  string              `json:"console,omitempty"`
-	Passcode string              `json:"passcode,omitempty"` // the console's
+	Passcode string              `json:"passcode,omitempty"` // the console's login passcode
 	Relay    engine.RelayOptions `json:"relay,omitzero"`
 }
 
@@ -53,7 +53,7 @@ type Reply struct {
 	Dir        string                `json:"dir,omitempty"`
 	Checks     []info.Check          `json:"checks,omitempty"`
 	Connection *info.ConnectionCheck `json:"connection,omitempty"`
-	Release    string                `json:"release,omitempty"` // of a stop
+	Release    string                `json:"release,omitempty"` // whether the console confirmed a stop's release
 	Plan       *info.RelayPlan       `json:"plan,omitempty"`
 	Session    *Session              `json:"session,omitempty"` // for a runner
 }
@@ -118,7 +118,7 @@ func (s *server) do(ctx context.Context, op string, req Request) (Reply, error) 
 	case RelayUninstall:
 		return told(e.UninstallRelay(dad))
 	}
-	return Reply{}, &engine.Refusal{Code: code.NotFound, Reason: "The running Oriel is another version, and does not know that command. Restart it."}
+	return Reply{}, code.Refusef(code.NotFound, "The running Oriel is another version, and does not know that command. Restart it.")
 }
 
 func (s *server) dad(req Request) (engine.Actor, error) {

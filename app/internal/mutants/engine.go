@@ -6,7 +6,7 @@ const (
 )
 
 var engineGroups = []group{
-	{"engine/air.go", engineTests, []mutant{
+	{"engine/overlay.go", engineTests, []mutant{
 		{"captions: hidden ones stay off the overlay", "\tif g.Stands(gate.CaptionsHidden) {", "\tif false {"},
 		{"captions: only the owner shows them", "e.manage(by, ", "e.commit(by, "},
 	}},
@@ -151,7 +151,7 @@ var engineGroups = []group{
 		{"guard: only a tightening passes a store that is down", " || !c.Tightens()", ""},
 		{"guard: it outlives a restart with the store down", "t.Keep(c.Key, c.Short())", ""},
 	}},
-	{"engine/access.go", engineTests, []mutant{
+	{"engine/faces.go", engineTests, []mutant{
 		{"key: a revocation outlives a restart with the store down", "t.Keep(access.RevokedFact, t.proofs.ListRevoked(faces))", ""},
 	}},
 	{parts + "record/batch.go", engineTests, []mutant{

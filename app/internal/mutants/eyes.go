@@ -42,7 +42,7 @@ var eyeGroups = []group{
 	{parts + "eyes/tunnel.go", pinTests, []mutant{
 		{"pins: ffmpeg cannot go round them", ` "no_proxy=",`, ""},
 	}},
-	{"engine/pins.go", eyeTests, []mutant{
+	{"engine/certificates.go", eyeTests, []mutant{
 		{"pins: they outlive a restart", "t.Write(func(tx *store.Tx) { tx.PutPin(pin) })", ""},
 		{"pins: only the owner accepts a new certificate", "e.manage(by, ", "e.commit(by, "},
 		{"pins: only the one that he was shown", "!e.eyes.Pins.IsOffered(seen)", "false"},

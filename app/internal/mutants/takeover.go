@@ -24,7 +24,7 @@ var takeoverGroups = []group{
 	{parts + "session/hands.go", takeoverTests, []mutant{{"takeover: what the hands let go of stays so", "\t\tst.lapse()\n", ""}}},
 	{"engine/standing.go", takeoverTests, []mutant{{"takeover: Hand back ends it", "which == gate.Manual && !overtaken", "false"}}},
 	{"engine/signins.go", takeoverTests, []mutant{{"takeover: signing out ends it", "stoprules.BySignOut, hash)", `stoprules.BySignOut, "another")`}}},
-	{"engine/access.go", takeoverTests, []mutant{
+	{"engine/pin.go", takeoverTests, []mutant{
 		{"takeover: a new PIN ends it", `stoprules.BySignOut, "")`, `stoprules.BySignOut, "another")`},
 	}},
 	{"handlers/takeover.go", "-run WhatLetsGoInATakeover ./app/e2e", []mutant{{"takeover: only from the page's own origin", "asPost.Method = http.MethodPost", "asPost.Method = http.MethodGet"}}},

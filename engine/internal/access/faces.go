@@ -23,7 +23,7 @@ const (
 	faceKeyPrefix = "oriel_face_"
 )
 
-// A NewFace is a face that is not stored yet, with the key that never will be.
+// A NewFace is a face that is not stored yet. Only the hash of its Key will be.
 type NewFace struct {
 	store.Face
 	Key    string
@@ -44,17 +44,20 @@ func MakeFace(typedName string, typedScopes []string) (NewFace, error) {
 	slices.Sort(scopes)
 	scopes = slices.Compact(scopes)
 	if slices.Contains(scopes, ScopeFeed) && len(scopes) > 1 {
-		return NewFace{}, code.Refusef(code.BadArgs, "A key for the feed goes in an address, where others may see it, so it can do nothing else. Make a second key for the rest.")
+		return NewFace{}, code.Refusef(code.BadArgs,
+			"A key for the feed goes in an address, where others may see it, so it can do nothing else. Make a second key for the rest.")
 	}
 	key := faceKeyPrefix + strings.ToLower(rand.Text())
 	face := store.Face{
 		Name: name, KeyHash: HashKey(key), MadeAt: store.Now(),
-		Solo: slices.Contains(scopes, ScopeSolo), Words: slices.Contains(scopes, ScopeWords), Feed: slices.Contains(scopes, ScopeFeed),
+		Solo: slices.Contains(scopes, ScopeSolo), Words: slices.Contains(scopes, ScopeWords),
+		Feed: slices.Contains(scopes, ScopeFeed),
 	}
 	return NewFace{face, key, scopes}, nil
 }
 
-// Face returns the owner pressing on the face with this key. A face without the scope is returned with no power, beside the refusal.
+// Face returns the owner pressing on the face with this key. If the face lacks the scope, the refusal
+// comes with an identity that has no powers, so that it can be logged.
 func (p *Proofs) Face(key, scope string) (Identity, error) {
 	face, found, err := p.Store.FaceByKey(HashKey(strings.TrimSpace(key)))
 	switch {
@@ -82,7 +85,7 @@ func (f NewFace) Store(tx *store.Tx) (detail string, _ error) {
 	return "Made a key for the face “" + f.Name + "”, for " + strings.Join(f.Scopes, " and ") + ".", err
 }
 
-// Faces lists those whose keys still count, oldest first.
+// Faces lists the faces that have not been revoked, oldest first.
 func (p *Proofs) Faces() ([]store.Face, error) {
 	faces, err := p.Store.Faces()
 	return slices.DeleteFunc(faces, p.Revoked), err

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/crypto/argon2"
 )
 
-// OWASP's first choice for argon2id where memory is small.
+// These are OWASP's first choice of argon2id parameters where memory is small.
 const (
 	memoryKiB = 19 * 1024
 	passes    = 2

@@ -1,5 +1,5 @@
-// Package access owns who someone is and what they have proved: the owner's
-// PIN, the faces' keys, and the names that an agent may call under.
+// Package access owns who someone is and what they have proved: the owner's PIN and the throttle on
+// guesses, sign-ins, the faces' keys, and the names that an agent may call under.
 package access
 
 import (
@@ -26,15 +26,15 @@ const maxField = 100
 type Power uint8
 
 const (
-	Press  Power = 1 << iota // open by a press
-	Say                      // add to the owner's words
-	Manage                   // all else that is the owner's alone
+	Press  Power = 1 << iota // may open something without a word
+	Say                      // may add to the owner's words
+	Manage                   // may do all else that is the owner's alone
 )
 
 // An Identity is who is pressing. Its zero value has no powers.
 type Identity struct {
 	Name, Label  string
-	Conversation string // the scope of its request ids and of its input
+	Conversation string // tells its request ids and its input from those of others
 	Role         text.Role
 	powers       Power
 }
@@ -42,7 +42,7 @@ type Identity struct {
 // Oriel is the engine, acting by its own rules.
 var Oriel = Identity{Name: orielName, Label: orielName}
 
-// Owner is the owner, once a door has the PIN or a sign-in.
+// Owner is the owner's identity, for a door that has checked the PIN or a sign-in.
 func Owner() Identity {
 	return Identity{OwnerName, OwnerName, OwnerName, text.OwnerRole, Press | Say | Manage}
 }
@@ -63,14 +63,17 @@ func Agent(name, brain, conversation string, names settings.Values) (Identity, e
 	}
 	for _, field := range []string{name, brain, conversation} {
 		if utf8.RuneCountInString(field) > maxField {
-			return unnamed, code.Refusef(code.BadActor, "An actor's name, brain and conversation take at most %d characters each.", maxField)
+			return unnamed, code.Refusef(code.BadActor,
+				"An actor's name, brain and conversation take at most %d characters each.", maxField)
 		}
 	}
 	folded := text.Fold(name)
 	namesake := folded == text.Fold(names.OwnerName)
 	ownName := namesake && (folded == text.Fold(names.AgentName) || folded == text.Fold(settings.Defaults().AgentName))
-	if text.PassesFor(name, OwnerName) || text.PassesFor(name, orielName) || text.PassesFor(name, someoneName) || namesake && !ownName {
-		return unnamed, code.Refusef(code.BadActor, "The name %s could pass for the owner or for Oriel itself. Call under your own name.", text.Quote(name))
+	if text.PassesFor(name, OwnerName) || text.PassesFor(name, orielName) || text.PassesFor(name, someoneName) ||
+		namesake && !ownName {
+		return unnamed, code.Refusef(code.BadActor,
+			"The name %s could pass for the owner or for Oriel itself. Call under your own name.", text.Quote(name))
 	}
 	var about []string
 	if namesake {
@@ -101,13 +104,13 @@ func IsOwners(label string) bool {
 	return label == OwnerName || strings.HasPrefix(label, OwnerName+" (face ")
 }
 
-// IsAgent reports a caller at the agents' door.
+// IsAgent reports whether the identity is a caller at the agents' door.
 func (who Identity) IsAgent() bool { return who.Role == text.AgentRole }
 
 // May reports whether the identity has proved a power.
 func (who Identity) May(p Power) bool { return who.powers&p != 0 }
 
-// Must refuses without it.
+// Must refuses an identity that has not proved a power.
 func (who Identity) Must(p Power) error {
 	if !who.May(p) {
 		return OwnerOnly()
@@ -127,18 +130,19 @@ func (who Identity) SessionRow(session int64, kind, detail string) store.Activit
 	return row
 }
 
-// EndRow is a SessionRow that tells why something ended or was let go, for programs too.
+// EndRow is a SessionRow with a code, which tells programs why something ended or was let go.
 func (who Identity) EndRow(session int64, kind, reason, detail string) store.Activity {
 	row := who.SessionRow(session, kind, detail)
 	row.Code = reason
 	return row
 }
 
-// Reader is the identity as the wording takes it.
+// Reader is the identity as the reader of a message.
 func (who Identity) Reader(names settings.Values) text.Reader {
 	return text.Reader{Role: who.Role, OwnerName: names.OwnerName}
 }
 
+// OwnerOnly is the refusal of what only the owner may do.
 func OwnerOnly() *code.Refusal {
 	return code.Refusef(code.DadOnly, "Only "+text.Owner+" can do that, on the page.")
 }

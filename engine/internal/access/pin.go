@@ -26,7 +26,7 @@ type Proofs struct {
 	Viewers   Viewers
 	SignIns   SignIns
 	WrongKeys Tally
-	Strangers Tally // their other refusals
+	Strangers Tally // counts strangers' refusals other than for a wrong key
 	guesses   throttle
 }
 
@@ -36,7 +36,8 @@ func (p *Proofs) HasPIN() (bool, error) {
 	return hash != "", err
 }
 
-// CheckPIN refuses all but the PIN. guessed says that a guess was tried, which slows that client down if it was wrong.
+// CheckPIN refuses anything but the PIN. guessed is false if the PIN was not even compared, as when
+// the client must still wait.
 func (p *Proofs) CheckPIN(client, pin string) (guessed bool, err error) {
 	hash, err := p.Store.Fact(PINFact)
 	switch {
@@ -47,7 +48,8 @@ func (p *Proofs) CheckPIN(client, pin string) (guessed bool, err error) {
 	}
 	if wait := p.guesses.Try(client, p.Clock()); wait > 0 {
 		wait = wait.Truncate(time.Second) + time.Second
-		return false, code.Refusef(code.SlowDown, "Too many wrong PINs. Try again in %s. The stops still work.", text.Count(int(wait.Seconds()), "second")).With(wait)
+		return false, code.Refusef(code.SlowDown, "Too many wrong PINs. Try again in %s. The stops still work.",
+			text.Count(int(wait.Seconds()), "second")).With(wait)
 	}
 	pin = text.Clean(pin)
 	if utf8.RuneCountInString(pin) > maxPIN || !matchPIN(hash, pin) {

@@ -8,7 +8,7 @@ import (
 	"oriel/engine/internal/store"
 )
 
-// Revoked reports a face whose key has ended, though the store may still have it.
+// Revoked reports whether a face's key has been revoked. The store may still have the face.
 func (p *Proofs) Revoked(face store.Face) bool {
 	p.Viewers.mu.Lock()
 	defer p.Viewers.mu.Unlock()
@@ -26,7 +26,7 @@ func (p *Proofs) ListRevoked(faces []store.Face) string {
 	return strings.Join(ids, " ")
 }
 
-// RevokeListed revokes and returns those of the faces that the list names.
+// RevokeListed revokes the faces that a list from ListRevoked names, and returns them.
 func (p *Proofs) RevokeListed(faces []store.Face, list string) (revoked []store.Face) {
 	for _, face := range faces {
 		if slices.Contains(strings.Fields(list), record.ID(face.ID)) {
@@ -37,5 +37,5 @@ func (p *Proofs) RevokeListed(faces []store.Face, list string) (revoked []store.
 	return revoked
 }
 
-// RevokedFact lists the revoked faces that the store may still have.
+// RevokedFact names the fact that lists the revoked faces which the store may still have.
 const RevokedFact = "revoked"

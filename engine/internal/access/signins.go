@@ -10,27 +10,28 @@ import (
 	"oriel/engine/internal/store"
 )
 
-// The facts that tell a restart of sign-ins and sign-outs which the store has not taken.
+// These facts tell the next start of sign-ins and sign-outs that the store did not take.
 const (
 	SignedInFact  = "signed_in"
 	SignedOutFact = "signed_out"
 )
 
-// A kept fact is short, so it names a few sign-ins by the start of their hashes. Past that it ends them all.
+// A kept fact must be short, so it names ended sign-ins by the start of their hashes. If there are
+// more than mostNamed, it says that every sign-in has ended.
 const (
 	namedLength = 8
 	mostNamed   = 6
 	everySignIn = "all"
 )
 
-// SignIns are the browsers' sign-ins, by the hash of each token: the store's, and the changes that it has yet to take.
+// SignIns holds the sign-ins and sign-outs that the store has yet to take, by each token's hash.
 type SignIns struct {
 	mu    sync.Mutex
 	begun map[string]SignIn
-	ended []string // starts of hashes; the empty one ends all that are stored
+	ended []string // prefixes of hashes; the empty prefix ends every stored sign-in
 }
 
-// A SignIn is one browser's.
+// A SignIn is what is kept of one browser's sign-in.
 type SignIn struct {
 	Data    []byte
 	Expires time.Time
@@ -71,7 +72,7 @@ func (s *SignIns) Begin(hash string, in SignIn) func(*store.Tx) {
 	}
 }
 
-// End ends the sign-ins whose hashes start so, and returns the write that removes them from the store.
+// End ends the sign-ins whose hashes have a prefix, and returns the write that removes them.
 func (s *SignIns) End(start string) func(*store.Tx) {
 	s.change(func() {
 		maps.DeleteFunc(s.begun, func(hash string, _ SignIn) bool { return strings.HasPrefix(hash, start) })
@@ -92,7 +93,7 @@ func (s *SignIns) change(f func()) {
 	f()
 }
 
-// ListEnded names the ended sign-ins that the store may still have, in the form that EndListed reads.
+// ListEnded names the ended sign-ins that the store may still have, for EndListed to read.
 func (s *SignIns) ListEnded() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()

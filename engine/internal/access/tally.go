@@ -18,7 +18,7 @@ type Tally struct {
 	untold int
 }
 
-// Note counts one. When it is to be told, untold is how many before it were not.
+// Note counts one refusal. If it gets a row, untold is how many got none since the last row.
 func (t *Tally) Note(now time.Duration) (tell bool, untold int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

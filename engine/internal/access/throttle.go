@@ -8,12 +8,12 @@ import (
 const (
 	freeGuesses = 5                // a client's wrong PINs before it is slowed
 	maxDelay    = time.Minute      // the cap on one client's wait
-	forgetAfter = time.Hour        // of no guess from a client
-	allBurst    = 60               // wrong PINs from all clients together, before
-	allEvery    = 30 * time.Second // they get one try in this long: 2,880 a day
+	forgetAfter = time.Hour        // a client that makes no guess for this long is forgotten
+	allBurst    = 60               // wrong PINs from all clients together before they are slowed
+	allEvery    = 30 * time.Second // the wait between their tries after that, which allows 2,880 a day
 )
 
-// The clients at Oriel's own computer. Any other name is that of one on the network.
+// These clients are at Oriel's own computer. Any other name is that of a client on the network.
 const (
 	ThisComputer = "this computer"
 	CommandLine  = "command line"
@@ -24,8 +24,8 @@ const (
 // the owner out there. Times are readings of the engine's clock.
 type throttle struct {
 	mu      sync.Mutex
-	clients map[string]guesser // the ceiling bounds its size
-	// When each shared allowance is whole again.
+	clients map[string]guesser // the shared allowance limits how many there can be
+	// These are the times at which the two shared allowances are whole again.
 	here, network time.Duration
 }
 

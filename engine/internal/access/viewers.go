@@ -15,7 +15,7 @@ const MaxViewers = 16
 type Viewers struct {
 	mu      sync.Mutex
 	present map[*viewer]bool
-	revoked map[string]bool // so that a key which was checked just before its revocation does not get in after it
+	revoked map[string]bool // keeps out a viewer whose key was checked just before it was revoked
 }
 
 type viewer struct {
@@ -27,7 +27,7 @@ type viewer struct {
 
 type viewerKey struct{}
 
-// Admit counts a viewer until leave. The context ends when its key is revoked, or a newcomer takes its place.
+// Admit counts a viewer until leave. The context ends if the key is revoked or the viewer is replaced.
 func (v *Viewers) Admit(ctx context.Context, who Identity) (_ context.Context, leave func(), _ error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -50,7 +50,8 @@ func (v *Viewers) Admit(ctx context.Context, who Identity) (_ context.Context, l
 	}, nil
 }
 
-// Behind notes that the viewer of a context from Admit has stopped reading. Until caughtUp, a newcomer may take its place.
+// Behind notes that an admitted viewer has stopped reading. A newcomer may take its place until
+// caughtUp is called.
 func (v *Viewers) Behind(ctx context.Context) (caughtUp func()) {
 	set := func(since time.Time) {
 		v.mu.Lock()

@@ -21,7 +21,8 @@ type Keeper struct {
 	work    sync.WaitGroup
 }
 
-// Set never waits. A program that is missing or refuses is logged, and not tried again until the next time.
+// Set starts or ends the program without waiting. If it is missing or refuses, that is logged, and it
+// is not tried again until the computer is next to be kept awake.
 func (k *Keeper) Set(awake bool) {
 	switch {
 	case awake && k.release == nil:
@@ -52,6 +53,7 @@ func hold(ctx context.Context) {
 		err = cmd.Run()
 	}
 	if ctx.Err() == nil {
-		slog.Info("the computer is not being kept awake", "program", cmd.Args[0], "err", err, "said", strings.TrimSpace(said.String()))
+		slog.Info("the computer is not being kept awake", "program", cmd.Args[0], "err", err, "said",
+			strings.TrimSpace(said.String()))
 	}
 }

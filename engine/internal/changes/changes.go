@@ -68,7 +68,7 @@ func Await(limit time.Duration, done ...<-chan struct{}) {
 	}
 }
 
-// Closed reports whether c is, without waiting.
+// Closed reports whether a channel is closed, without waiting.
 func Closed(c <-chan struct{}) bool {
 	select {
 	case <-c:

@@ -23,14 +23,15 @@ type Message struct {
 	ID         int64  `json:"id,string"`
 	Text       string `json:"text"`
 	AgeSeconds int    `json:"age_seconds"`
-	Sent       bool   `json:"-"` // an answer has carried it, so she may have it though she has not said so
+	Sent       bool   `json:"-"` // an answer has carried it, though she has not confirmed it
 }
 
 type entry struct {
 	Message
 	said      time.Duration
 	inSession bool
-	// heardBy is who heard it while nobody played yet. It is kept for whoever then does, if that is another.
+	// heardBy is the conversation that heard it before anyone played. The message is kept in case
+	// another conversation turns out to be the player.
 	heardBy string
 }
 
@@ -46,22 +47,26 @@ type Queue struct {
 
 func New(clock wire.Clock) *Queue { return &Queue{clock: clock} }
 
-// Room refuses one more than may be unheard at once.
+// Room refuses another message if too many are unheard.
 func (q *Queue) Room() error {
 	if len(q.Unheard()) >= maxUnheard {
-		return code.Refusef(code.TooMany, "%d messages are still unheard. Withdraw some, or send more once the agent has called in.", maxUnheard)
+		return code.Refusef(code.TooMany,
+			"%d messages are still unheard. Withdraw some, or send more once the agent has called in.", maxUnheard)
 	}
 	return nil
 }
 
-// Add takes a stored message, said at a reading of the clock.
+// Add queues a stored message. said is when it was said, by the engine's clock.
 func (q *Queue) Add(w store.Word, said time.Duration) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if oldestHeard := slices.IndexFunc(q.entries, func(e entry) bool { return e.heardBy != "" }); len(q.entries) >= maxUnheard && oldestHeard >= 0 {
+	oldestHeard := slices.IndexFunc(q.entries, func(e entry) bool { return e.heardBy != "" })
+	if len(q.entries) >= maxUnheard && oldestHeard >= 0 {
 		q.entries = slices.Delete(q.entries, oldestHeard, oldestHeard+1)
 	}
-	q.entries = append(q.entries, entry{Message: Message{ID: w.ID, Text: w.Text, Sent: !w.SentAt.IsZero()}, said: said, inSession: q.inSession})
+	q.entries = append(q.entries, entry{
+		Message: Message{ID: w.ID, Text: w.Text, Sent: !w.SentAt.IsZero()}, said: said, inSession: q.inSession,
+	})
 }
 
 // Unheard lists what nobody has heard, oldest first.
@@ -87,7 +92,8 @@ func (e entry) isFor(reader, player string) bool {
 	return reader == player && e.heardBy != player
 }
 
-// Send notes that an answer is about to carry these messages. It leaves out what has been withdrawn since they were listed.
+// Send notes that an answer is about to carry these messages, and returns those that are still
+// queued. The others were withdrawn meanwhile.
 func (q *Queue) Send(messages []Message) (going []Message) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -117,12 +123,12 @@ func (q *Queue) Hear(reader, player string, ids []int64) (heard []Message) {
 // Plays forgets what the conversation that now plays has heard already.
 func (q *Queue) Plays(player string) { q.Hear(player, player, nil) }
 
-// Withdraw drops a message that nobody has confirmed. Only one that was not Sent is truly taken back.
+// Withdraw drops a message that nobody has confirmed. If it was Sent, the agent may have it anyway.
 func (q *Queue) Withdraw(id int64) []Message {
 	return q.drop(func(e entry) bool { return e.ID == id && e.heardBy == "" })
 }
 
-// Lapse drops what was said outside a session more than life ago, and returns what nobody heard of it.
+// Lapse drops messages that have waited longer than life for a session, and returns the unheard ones.
 func (q *Queue) Lapse(life time.Duration) []Message {
 	return q.drop(func(e entry) bool { return !e.inSession && q.clock()-e.said > life })
 }
@@ -137,7 +143,7 @@ func (q *Queue) SessionOpened() {
 	}
 }
 
-// SessionEnded drops the session's messages, and returns what nobody heard of them.
+// SessionEnded drops the session's messages, and returns the unheard ones.
 func (q *Queue) SessionEnded() []Message {
 	q.mu.Lock()
 	q.inSession = false
@@ -157,11 +163,13 @@ func (q *Queue) drop(which func(entry) bool) (unheard []Message) {
 	return unheard
 }
 
-// Dropping is the write which records that a message that nobody confirmed will ride on no more answers.
+// Dropping returns the write which records that an unconfirmed message will not be sent again.
 func (m Message) Dropping(session int64) func(*store.Tx) {
-	how, row := store.NeverHeard, access.Oriel.SessionRow(session, kind.NeverHeard, "The agent never heard "+text.Quote(m.Text)+", and now will not.")
+	how := store.NeverHeard
+	row := access.Oriel.SessionRow(session, kind.NeverHeard, "The agent never heard "+text.Quote(m.Text)+", and now will not.")
 	if m.Sent {
-		how, row.Kind, row.Detail = store.Sent, kind.Heard, "The agent was sent "+text.Quote(m.Text)+", and did not confirm that it read it."
+		how, row.Kind = store.Sent, kind.Heard
+		row.Detail = "The agent was sent " + text.Quote(m.Text) + ", and did not confirm that it read it."
 	}
 	return func(tx *store.Tx) {
 		tx.DropWord(m.ID, how)
@@ -169,5 +177,5 @@ func (m Message) Dropping(session int64) func(*store.Tx) {
 	}
 }
 
-// WithdrawnFact names the last coaching that was withdrawn, in the store.
+// WithdrawnFact names the fact that holds the id of the last coaching that was withdrawn.
 const WithdrawnFact = "withdrawn_message"

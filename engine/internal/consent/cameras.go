@@ -13,18 +13,18 @@ import (
 	"oriel/engine/internal/text"
 )
 
-// A Camera is an eye for as long as it points at one thing. Words and cards hold this and not a name, since a
-// name can pass to another camera.
+// A Camera is an eye for as long as it points at one thing. Words and cards hold this and not a name,
+// since a name can pass to another camera.
 type Camera struct{ name atomic.Pointer[string] }
 
-// NewCamera returns one that no word or card holds.
+// NewCamera returns a camera that no word or card holds yet.
 func NewCamera(name string) *Camera {
 	c := new(Camera)
 	c.Rename(name)
 	return c
 }
 
-// Name is the present one. It is empty once the eye has been removed, or pointed elsewhere.
+// Name is the camera's present name. It is empty once the eye is removed or pointed elsewhere.
 func (c *Camera) Name() string { return *c.name.Load() }
 
 func (c *Camera) Rename(name string) { c.name.Store(&name) }
@@ -60,16 +60,18 @@ func (b Binding) Names() (names []string) {
 	return names
 }
 
-// Gone reports that it had cameras, and all have been removed or pointed elsewhere. Its word then allows nothing.
+// Gone reports whether the binding has lost all its cameras. Its word then allows nothing.
 func (b Binding) Gone() bool { return b.Cameras != nil && b.Names() == nil }
 
-// AllowsClip reports that its word may publish a clip of play, since it is about no camera in particular.
+// AllowsClip reports whether the word is about no camera in particular, and so may publish a clip of
+// play.
 func (b Binding) AllowsClip() bool { return !b.Chosen && !b.Gone() }
 
-// named lists the names that stand in a message. The longest go first, so that "PS5 upstairs" does not also name "PS5".
+// named lists the names that stand in a message. The longest go first, so that "PS5 upstairs" does
+// not also name "PS5".
 func named(message string, names []string, find func(message, name string) (start, end int)) (found []string) {
 	folded := text.Fold(message)
-	rank := func(name string) int { // of two that differ only in their gaps, the one that is spelt out wins
+	rank := func(name string) int { // of two names that differ only in gaps, the exact spelling wins
 		name = text.Fold(name)
 		return 2*len(gap.ReplaceAllString(name, "")) + min(strings.Count(folded, name), 1)
 	}
@@ -82,9 +84,11 @@ func named(message string, names []string, find func(message, name string) (star
 }
 
 var (
-	// gap is what people put in, or leave out of, a name: "kid's room" is "kids-room", and "아이 방" is "아이방".
+	// gap is what people put in, or leave out of, a name: "kid's room" is "kids-room", and "아이 방" is
+	// "아이방".
 	gap = regexp.MustCompile(`[ _'-]*`)
-	// joinedOn is what Korean may join to the name of a place. Anything else makes another word: "방해" is no "방".
+	// joinedOn is what Korean may join to the name of a place. Anything else makes another word: "방해"
+	// is no "방".
 	joinedOn = regexp.MustCompile(`^(카메라|캠|쪽)*(으로|에서|이랑|이나|하고|부터|까지|[을를이가은는도만로에랑와과의나요])*` +
 		`($|\P{Hangul}|좀|한번|잠깐|봐|보[여고면자아]|있|켜|열어|찍|녹화|확인)`)
 )
@@ -123,6 +127,8 @@ func isHangulAt(message string, at int) bool {
 	return unicode.Is(unicode.Hangul, r)
 }
 
+// EyeBeingChanged is the refusal to open an eye while its wiring changes.
 func EyeBeingChanged(name string) *code.Refusal {
-	return code.Refusef(code.EyeUnavailable, "The eye %s is being changed.", text.Quote(name)).ToAgent("Try again.").ToOwner("Try again.")
+	return code.Refusef(code.EyeUnavailable, "The eye %s is being changed.", text.Quote(name)).
+		ToAgent("Try again.").ToOwner("Try again.")
 }

@@ -2,24 +2,25 @@ package consent
 
 import "oriel/engine/internal/text"
 
-const OnWord = "word"
-
-const OnSolo = "solo"
-
-const OnApproval = "approval"
-
-const OnPress = "press"
+// These say on what grounds something was opened.
+const (
+	OnWord     = "word"
+	OnSolo     = "solo"
+	OnApproval = "approval"
+	OnPress    = "press"
+)
 
 // Grounds are the consent behind an opening.
 type Grounds struct {
 	Kind    string // OnWord, OnSolo, OnApproval or OnPress
 	Word    string
-	AskedBy string // of the approved request
+	AskedBy string // who raised the request that was approved
 }
 
-// Words is the word, or else the name of the press.
+// Words gives the owner's word, or says what he pressed.
 func (g Grounds) Words() string {
-	return map[string]string{OnWord: g.Word, OnSolo: "Pressed Solo", OnApproval: "Approved the request", OnPress: "Pressed the button"}[g.Kind]
+	return map[string]string{OnWord: g.Word, OnSolo: "Pressed Solo", OnApproval: "Approved the request",
+		OnPress: "Pressed the button"}[g.Kind]
 }
 
 // Clause ends the sentence of a row with the grounds.
@@ -55,9 +56,11 @@ func (a Allowance) Clause() string {
 	case a.Allows == "eyes" && a.Eye == "":
 		return ", allowing eyes but no camera, since it names none" + orClip
 	case a.Allows == "eyes":
-		return ", allowing eyes for up to " + text.Count(a.Minutes, "minute") + ": to look through " + text.When(a.Record, "and record ") + a.Eye +
+		return ", allowing eyes for up to " + text.Count(a.Minutes, "minute") + ": to look through " +
+			text.When(a.Record, "and record ") + a.Eye +
 			text.When(!a.Record, ", and not to record") + orClip
 	}
-	return ", allowing " + a.Allows + text.When(a.Title != "", " of "+text.Quote(a.Title)) + text.When(a.Console != "", " on "+a.Console) +
+	return ", allowing " + a.Allows + text.When(a.Title != "", " of "+text.Quote(a.Title)) +
+		text.When(a.Console != "", " on "+a.Console) +
 		" for up to " + text.Count(a.Minutes, "minute") + text.When(a.WholeController, ", with the whole controller")
 }

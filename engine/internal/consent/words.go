@@ -9,7 +9,7 @@ import (
 	"oriel/engine/internal/text"
 )
 
-// findWords returns the whole words of message that are name, as they stand there.
+// findWords returns a name as it is spelt in a message, or "" if no whole words there are that name.
 func findWords(message, name string) string {
 	message = text.Line(message)
 	start, end := locate(message, name)
@@ -54,7 +54,7 @@ func locate(message, name string) (start, end int) {
 	return 0, 0
 }
 
-// spaced reports a letter or digit of a script that sets spaces between names and what follows.
+// spaced reports whether a rune is of a script that sets a space after a name.
 func spaced(r rune) bool {
 	return unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek, unicode.Nd)
 }
@@ -82,7 +82,8 @@ func namesSomething(title string, consoles []string) bool {
 			title = title[:start] + " " + title[end:]
 		}
 	}
-	return slices.ContainsFunc(strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), func(word string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(title,
+		func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), func(word string) bool {
 		rest := strings.TrimLeft(word, "0123456789")
 		return len(word)-len(rest) > 3 || rest != "" && !slices.Contains(fillers, rest)
 	})

@@ -7,7 +7,7 @@ import (
 
 const busyLife = time.Minute
 
-// Busy remembers which consoles have just turned a connection away as in use, since discovery does not tell.
+// Busy remembers which consoles have just refused a connection as in use. Discovery does not say.
 type Busy struct{ refusedAt sync.Map }
 
 // Note keeps the outcome of a connection.

@@ -57,12 +57,16 @@ type Directory struct {
 	PracticeRecord string // a file in which the practice console notes what it receives
 }
 
-// Paired lists the practice console and the paired ones without asking them, so State is empty for those.
+// Paired lists the practice console and the paired ones without asking them, so State is empty for
+// those.
 func (d Directory) Paired() ([]Console, error) {
 	stored, err := d.Store.Consoles()
 	list := []Console{{Name: Practice, State: Ready, Paired: true, Model: "built-in"}}
 	for _, c := range stored {
-		list = append(list, Console{Name: c.Name, Paired: true, Model: c.Model, Nickname: c.Nickname, Address: c.Address, PairedAt: c.PairedAt, Busy: d.Busy.is(c.Name), hostID: c.HostID})
+		list = append(list, Console{
+			Name: c.Name, Paired: true, Model: c.Model, Nickname: c.Nickname, Address: c.Address,
+			PairedAt: c.PairedAt, Busy: d.Busy.is(c.Name), hostID: c.HostID,
+		})
 	}
 	return list, err
 }
@@ -76,7 +80,7 @@ func (d Directory) Probe(ctx context.Context, cmd *exec.Cmd) error {
 	return d.Launcher.DiscoverThrough(ctx, cmd, d.known(paired))
 }
 
-// known asks only the addresses that Oriel has been given, and never broadcasts.
+// known makes a discovery of only the addresses that Oriel has been given, with no broadcast.
 func (d Directory) known(list []Console) (ask wire.Discover) {
 	for _, c := range list[1:] {
 		ask.Addresses = append(ask.Addresses, c.Address)
@@ -108,7 +112,7 @@ func (d Directory) Ask(ctx context.Context, search bool) ([]Console, error) {
 	return list, nil
 }
 
-// mayHaveMoved is false on loopback, where a console is a stand-in and is not on the network.
+// mayHaveMoved reports whether a broadcast might find the console. A stand-in on loopback never moves.
 func (c Console) mayHaveMoved() bool {
 	last, _ := netip.ParseAddr(c.Address)
 	return c.State == Unreachable && !last.IsLoopback()
@@ -132,7 +136,9 @@ func (d Directory) survey(ctx context.Context, list []Console, ask wire.Discover
 			if !search || len(list) > 2*maxConsoles {
 				continue
 			}
-			i, list = len(list), append(list, Console{Model: f.Model, Nickname: text.Clip(text.Line(f.Name), maxName), hostID: f.HostID})
+			i, list = len(list), append(list, Console{
+				Model: f.Model, Nickname: text.Clip(text.Line(f.Name), maxName), hostID: f.HostID,
+			})
 		}
 		c := &list[i]
 		c.Address, c.System, c.Trouble, c.State = f.Address, text.Clip(text.Line(f.SystemVersion), 16), "", Asleep
@@ -143,7 +149,7 @@ func (d Directory) survey(ctx context.Context, list []Console, ask wire.Discover
 	return list, err
 }
 
-// Found is a console that was named.
+// Found is a console that was looked up by name.
 type Found struct {
 	Name    string        // as the owner gave it
 	Secrets *wire.Console // nil for the practice console
@@ -161,7 +167,9 @@ func (d Directory) Find(typed string) (Found, error) {
 		found.Among = append(found.Among, c.Name)
 		if c.Folded == text.Fold(typed) {
 			found.Name = c.Name
-			found.Secrets = &wire.Console{Address: c.Address, HostID: c.HostID, Model: c.Model, Nickname: c.Nickname, RegistKey: c.RegistKey, RPKey: c.RPKey}
+			found.Secrets = &wire.Console{
+				Address: c.Address, HostID: c.HostID, Model: c.Model, Nickname: c.Nickname, RegistKey: c.RegistKey, RPKey: c.RPKey,
+			}
 		}
 	}
 	switch {
@@ -170,7 +178,8 @@ func (d Directory) Find(typed string) (Found, error) {
 	case found.Name == "":
 		return found, code.Refusef(code.BadArgs, "console is missing. There are: %s.", text.List(found.Among))
 	case found.Secrets == nil:
-		return found, code.Refusef(code.NotPaired, "No console is paired as %s. There are: %s.", text.Quote(typed), text.List(found.Among)).
+		return found, code.Refusef(code.NotPaired, "No console is paired as %s. There are: %s.",
+			text.Quote(typed), text.List(found.Among)).
 			ToAgent("Only " + text.Owner + " can pair one.").ToOwner("Pair it under Consoles.")
 	}
 	return found, nil

@@ -17,28 +17,31 @@ import (
 const (
 	maxPairField  = 255
 	passcodeTries = 3
-	// busyWait is for a console that stays taken after a client is cut off, which can last well over a minute.
+	// busyWait is how long to retry a busy console. It can stay busy for well over a minute after a
+	// client was cut off.
 	busyWait = 2 * time.Minute
 )
 
-// A Pairing is one that a console has accepted, and that is not stored yet.
+// A Pairing has been accepted by a console, and is not stored yet.
 type Pairing struct {
 	console *wire.Console
-	name    string // as the owner gave it, if they did
+	name    string // the name that the owner typed, if any
 }
 
-// Pair checks the form as it was typed, and pairs. What a console has accepted must be kept, so a caller who leaves does not cancel it.
+// Pair checks the form as it was typed, and pairs. What a console has accepted must be kept, so a
+// caller who leaves does not cancel it.
 func (d Directory) Pair(ctx context.Context, form wire.Pair, typedName string) (Pairing, error) {
 	name := text.Line(typedName)
 	if err := cmp.Or(code.CheckLength("name", name, maxName), code.CheckLength("host", form.Host, maxPairField),
-		code.CheckLength("account", form.Account, maxPairField), code.CheckLength("pin", form.PIN, maxPairField), checkName(d.Store, name, "")); err != nil {
+		code.CheckLength("account", form.Account, maxPairField), code.CheckLength("pin", form.PIN, maxPairField),
+		checkName(d.Store, name, "")); err != nil {
 		return Pairing{}, err
 	}
 	paired, err := d.Launcher.Pair(context.WithoutCancel(ctx), form)
 	return Pairing{paired, name}, err
 }
 
-// Store keeps the pairing. Without a name it takes the one that the console had here, or else its own.
+// Store keeps the pairing. If no name was typed, it keeps the console's earlier one or its nickname.
 func (p Pairing) Store(tx *store.Tx) (name, detail string, _ error) {
 	c := p.console
 	nickname := text.Clip(text.Line(c.Nickname), maxName)
@@ -82,7 +85,7 @@ func (f Found) Forget(tx *store.Tx) (detail string, _ error) {
 	return "Forgot the console “" + f.Name + "”.", nil
 }
 
-// Dial is how the hands connect to a console.
+// Dial makes the message that tells the hands to connect to a console.
 func (d Directory) Dial(console Found, title, ffmpeg string, values settings.Values) wire.Open {
 	height, fps := values.Stream()
 	return wire.Open{
@@ -100,7 +103,8 @@ func nameOf(r store.Reader, hostID string) (string, error) {
 	return "", err
 }
 
-// checkName refuses a name that is not free for a pairing. hostID is empty until the console has answered.
+// checkName refuses a name that is not free for a pairing. hostID is empty until the console has
+// answered.
 func checkName(r store.Reader, name, hostID string) error {
 	if text.Fold(name) == Practice {
 		return code.Refusef(code.BadArgs, "The name %s belongs to the built-in console. Choose another.", Practice)
@@ -114,7 +118,9 @@ func checkName(r store.Reader, name, hostID string) error {
 	case i < 0 && len(stored) >= maxConsoles:
 		return code.Refusef(code.TooMany, "%d consoles are paired already. Forget one first.", maxConsoles)
 	case i >= 0 && hostID != "" && stored[i].HostID != hostID:
-		return code.Refusef(code.BadArgs, "Another console is paired as %s. Choose another name, or forget that one first, and pair with a new PIN.", text.Quote(name))
+		return code.Refusef(code.BadArgs,
+			"Another console is paired as %s. Choose another name, or forget that one first, and pair with a new PIN.",
+			text.Quote(name))
 	}
 	return nil
 }

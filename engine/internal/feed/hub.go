@@ -20,8 +20,9 @@ import (
 )
 
 const (
-	askEvery = 400 * time.Millisecond // for a key frame, however many viewers need one
-	// codeAfter is how long a console has to send one. Then the hands code the picture for whoever still waits.
+	// askEvery is the least time between two requests for a key frame, however many viewers wait.
+	askEvery = 400 * time.Millisecond
+	// codeAfter is how long a console has to send a key frame before the hands encode the picture.
 	codeAfter = 1200 * time.Millisecond
 )
 
@@ -42,7 +43,8 @@ type source struct {
 	asked   time.Time
 }
 
-// Carry serves the viewers from the hands' socket until the session has ended, and then ends their streams.
+// Carry serves the viewers from the hands' socket until the session has ended, and then ends their
+// streams.
 func (h *Hub) Carry(socket wire.Socket, ended <-chan struct{}) {
 	conn, err := socket.Dial()
 	if err != nil {
@@ -104,7 +106,7 @@ func (h *Hub) deliver(p wire.Packet) {
 		units := nal.Split(p.Data)
 		if units == nil {
 			slog.Debug("feed: a picture that cannot be read", "bytes", len(p.Data))
-			p.Track = wire.TrackGap // those after it are predicted from it
+			p.Track = wire.TrackGap // later pictures are predicted from this one
 			break
 		}
 		piece.Picture, piece.Key = units, isStart(units)
@@ -116,7 +118,7 @@ func (h *Hub) deliver(p wire.Packet) {
 	})
 }
 
-// isStart reports a picture at which any player can begin. An all-intra frame that is no IDR is not one.
+// isStart reports whether any player can begin at a picture. It must be an IDR, not just all-intra.
 func isStart(units [][]byte) bool {
 	has := func(kind h264.NALUType) bool {
 		return slices.ContainsFunc(units, func(unit []byte) bool { return h264.NALUType(unit[0]&0x1F) == kind })
@@ -129,9 +131,11 @@ func (h *Hub) offer(v *Viewer, p wire.Packet, piece Piece) {
 	case p.Track == wire.TrackGap:
 		v.lose()
 	case p.Track == wire.TrackTrouble && v.needsKey(piece.Came) && !v.started:
-		h.drop(v, code.Refusef(code.FFmpegMissing, "The feed needs an ffmpeg with libx264, and this one could not code it: %s", string(p.Data)))
+		h.drop(v, code.Refusef(code.FFmpegMissing, "The feed needs an ffmpeg with libx264, and this one could not code it: %s",
+			string(p.Data)))
 	case p.Track == wire.TrackUndecoded && !v.started && v.overdue(piece.Came) && !v.Patient:
-		h.drop(v, code.Refusef(code.NoFrame, "The feed cannot start: the console sends no key frame, and Oriel's decoder has no picture either. A new session brings one."))
+		h.drop(v, code.Refusef(code.NoFrame,
+			"The feed cannot start: the console sends no key frame, and Oriel's decoder has no picture either. A new session brings one."))
 	case !v.takes(p.Track, &piece):
 	case len(v.queue) < cap(v.queue):
 		v.queue <- piece
@@ -143,7 +147,7 @@ func (h *Hub) offer(v *Viewer, p wire.Packet, piece Piece) {
 	}
 }
 
-// with makes a change under the lock, and then tells the hands what is wanted, if that is news.
+// with makes a change under the lock, and tells the hands if the viewers now want something else.
 func (h *Hub) with(change func()) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -172,7 +176,7 @@ func (h *Hub) with(change func()) {
 	}
 }
 
-// drop needs the lock.
+// drop ends a viewer's stream. The caller holds the lock.
 func (h *Hub) drop(v *Viewer, why error) {
 	if h.viewers[v] {
 		delete(h.viewers, v)

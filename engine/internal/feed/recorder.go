@@ -14,22 +14,23 @@ import (
 )
 
 const (
-	// recordKeyEvery is how near a cut comes to the length that was asked for, twice over.
+	// recordKeyEvery is the time between key frames. A cut comes within half of it of its wanted length.
 	recordKeyEvery = 3 * time.Second
 	// soundLag is how far sound may trail the picture before it counts as missing.
 	soundLag = 2 * time.Second
 )
 
-// A Recorder writes a session to a file. It is a viewer like any other, so a slow or full disk costs only the recording.
+// A Recorder writes a session to a file. It is a viewer like any other, so a slow or full disk costs
+// only the recording.
 type Recorder struct {
 	file      *movie.Writer
 	nextSound time.Duration
 }
 
-// Recording says how one session's recording stands. Its zero value is nothing.
+// Recording says how one session's recording stands. The zero value means that none has begun.
 type Recording struct {
-	Recorder *Recorder // once it is on the record
-	Stopped  bool      // for the rest of the session
+	Recorder *Recorder // nil until the file is on the record
+	Stopped  bool      // the owner has stopped it for the rest of the session
 	Break
 
 	session int64
@@ -38,11 +39,11 @@ type Recording struct {
 
 // A Break is the last stretch in which a session was not recorded, though it should have been.
 type Break struct {
-	Trouble            string // why, while it lasts
+	Trouble            string // why play is not recorded; empty once it is again
 	BrokeAt, ResumedAt time.Time
 }
 
-// Recording reads a session's.
+// Recording reads how a session's recording stands.
 func (h *Hub) Recording(session int64) Recording {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -52,7 +53,7 @@ func (h *Hub) Recording(session int64) Recording {
 	return h.recording
 }
 
-// changeRecording leaves one that was stopped as it is, and that of a later session too.
+// changeRecording changes a session's recording, unless it was stopped or a later session has begun.
 func (h *Hub) changeRecording(session int64, change func(*Recording)) (changed bool) {
 	defer h.Changes.Notify()
 	h.mu.Lock()
@@ -67,7 +68,7 @@ func (h *Hub) changeRecording(session int64, change func(*Recording)) (changed b
 	return changed
 }
 
-// NoteRecording tells of a break in a session's recording, or of none.
+// NoteRecording notes a break in a session's recording. The zero Break clears it.
 func (h *Hub) NoteRecording(session int64, b Break) {
 	h.changeRecording(session, func(r *Recording) { r.Break = b })
 }
@@ -82,8 +83,8 @@ func (h *Hub) StopRecording(session int64) {
 	})
 }
 
-// Record returns the length recorded when the session ends, ctx does or it is stopped, or with the error that ended it.
-// begun is told when the first picture came, once the file plays.
+// Record writes a session to a file until it ends, ctx is done, the recording is stopped or an error
+// comes. It returns the length. Once the file can be played, it calls begun with its start.
 func (h *Hub) Record(ctx context.Context, session int64, path string, space movie.Space, begun func(time.Time) error) (_ time.Duration, err error) {
 	ctx, leave := context.WithCancel(ctx)
 	defer leave()
@@ -114,12 +115,14 @@ func (h *Hub) Record(ctx context.Context, session int64, path string, space movi
 	case errors.Is(err, ErrEnded), errors.Is(err, context.Canceled):
 		err = recordings.Trouble(closing)
 	case code.Is(err, code.FFmpegMissing): // it quotes ffmpeg, whose words the hands have logged
-		err = code.Refusef(code.FFmpegMissing, "ffmpeg could not code the picture. It needs libx264; `oriel doctor` and Oriel's log say more.")
+		err = code.Refusef(code.FFmpegMissing,
+			"ffmpeg could not code the picture. It needs libx264; `oriel doctor` and Oriel's log say more.")
 	}
 	return r.file.Length(), err
 }
 
-// write fills every gap in the sound with silence, since a player would close it up and fall out of step.
+// write fills every gap in the sound with silence, since a player would close it up and fall out of
+// step.
 func (r *Recorder) write(piece Piece) error {
 	until := piece.At
 	if piece.Sound == nil {
@@ -140,5 +143,5 @@ func (r *Recorder) write(piece Piece) error {
 	return r.file.WriteSound(r.nextSound-wire.SoundSpan, piece.Sound)
 }
 
-// Last is the end of the recording, which goes on.
+// Last cuts a clip from the end of the recording, which goes on.
 func (r *Recorder) Last(length time.Duration) (movie.Clip, error) { return r.file.Last(length) }

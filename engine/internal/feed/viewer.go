@@ -9,11 +9,12 @@ import (
 	"oriel/hands/wire"
 )
 
-// maxBehind is how many pieces may wait for a viewer: about five seconds. Viewers share their memory.
+// maxBehind is how many pieces may wait for a viewer, which is about five seconds.
 const maxBehind = 768
 
-// probeEnds are the numbers of pictures after which a player may have finished probing a stream: 20 or 40 for
-// OBS, and five seconds of them for ffmpeg. One that is set not to buffer throws those away, the key frame too.
+// probeEnds are the numbers of pictures after which a player may have finished probing a stream: 20
+// or 40 for OBS, and five seconds of them for ffmpeg. One that is set not to buffer throws those
+// away, the key frame too.
 var probeEnds = []int{24, 48, 165, 330}
 
 // Why a viewer's stream ends.
@@ -22,9 +23,9 @@ var (
 	ErrSlow  = errors.New("the viewer could not keep up")
 )
 
-// A Piece is one picture or one packet of sound. It is shared, so it is only read.
+// A Piece is one picture or one packet of sound. Viewers share it, so none may change it.
 type Piece struct {
-	At      time.Duration // rises within each of the two
+	At      time.Duration // rises from picture to picture, and from sound to sound
 	Came    time.Time
 	Picture [][]byte // H.264 NAL units
 	Key     bool     // an IDR picture with its parameter sets
@@ -34,7 +35,7 @@ type Piece struct {
 // Needs say what a viewer takes.
 type Needs struct {
 	Picture, Sound bool
-	KeyEvery       time.Duration // 0 needs only the first
+	KeyEvery       time.Duration // the longest wait between key frames; with 0 only the first is needed
 	Patient        bool          // when it falls behind it skips to a later key frame, and is not dropped
 	Probes         bool          // it needs a key frame again at each of probeEnds
 	Counted        bool
@@ -50,12 +51,12 @@ type Viewer struct {
 
 	// The rest is under the hub's lock.
 	started, following bool
-	track              wire.Track // the pictures that it follows
+	track              wire.Track // whether it follows the console's pictures or the re-encoded ones
 	lastKey            time.Time
 	lastAt             time.Duration
 	pictures           int       // how many it has taken
 	probed             bool      // one of probeEnds has passed since the last key frame
-	passedSince        time.Time // since when the console has sent other pictures than the key frame that it needs
+	passedSince        time.Time // when the console first sent another picture in place of a needed key frame
 }
 
 // Join adds a viewer, which waits for a session if there is none. Leave must follow.
@@ -111,8 +112,8 @@ func (v *Viewer) want(now time.Time) wire.Want {
 	return want
 }
 
-// takes reports whether a piece belongs in the stream, and may move its time. A viewer follows
-// the console's own pictures from any key frame of theirs, and the coded ones only in need.
+// takes reports whether a piece belongs in the stream, and may move its time. A viewer prefers the
+// console's own pictures, and follows the re-encoded ones only until the console sends a key frame.
 func (v *Viewer) takes(track wire.Track, piece *Piece) bool {
 	switch {
 	case piece.Sound != nil:

@@ -15,15 +15,15 @@ import (
 
 // The limits of playbooks.
 const (
-	maxEntries   = 100     // cues in one, and as many macros
-	maxBookBytes = 2 << 20 // of one, as JSON with its patches' pixels
+	maxEntries   = 100     // the most cues in a playbook, and the most macros
+	maxBookBytes = 2 << 20 // the largest playbook, as JSON with its patches' pixels
 	maxPlaybooks = 1000
 )
 
 // A Book is one game's cues and macros. Nobody changes one: applyChange makes another.
 type Book = pad.Playbook
 
-// A bookChange sets cues and macros by name, with their patches' pixels. A nil one is removed, and those that it does not name stay.
+// A bookChange sets cues and macros by name, with their pixels. A nil entry is removed.
 type bookChange struct {
 	Cues   map[string]*cue.Cue   `json:"cues,omitempty"`
 	Macros map[string]*pad.Macro `json:"macros,omitempty"`
@@ -37,20 +37,20 @@ type Names struct {
 	Macros []string `json:"macros"`
 }
 
-// NamesOf sorts them.
+// NamesOf lists a book's entries in sorted order.
 func NamesOf(book Book) Names { return Names{sorted(book.Cues), sorted(book.Macros)} }
 
 func sorted[T any](entries map[string]T) []string {
 	return append([]string{}, slices.Sorted(maps.Keys(entries))...)
 }
 
-// pack takes steps that came from JSON, or from the hands, and so encode.
+// pack encodes steps as a macro. They came from JSON or from the hands, so that cannot fail.
 func pack(steps []pad.Step) pad.Macro {
 	macro, _ := json.Marshal(steps)
 	return macro
 }
 
-// unpack takes a macro that pack made.
+// unpack decodes a macro that pack made, which cannot fail.
 func unpack(macro pad.Macro) (steps []pad.Step) {
 	_ = json.Unmarshal(macro, &steps)
 	return steps
@@ -94,18 +94,19 @@ func spellings[T any](entries map[string]T) map[string]string {
 	return spelled
 }
 
-// applyChange returns the book with the change made. It fails unless the result is whole, and can be played.
+// applyChange returns the changed book. It fails unless every entry in that can be played.
 func applyChange(book Book, change bookChange) (Book, error) {
 	changed, unplayable, err := restoreEntries(book, change)
 	if unplayable != nil && tryOut(book.Checker(), NamesOf(book)) != nil {
 		// What an earlier release let through must not stand in the way of every other change.
-		unplayable = tryOut(changed.Checker(), Names{sorted(only(changed.Cues, sorted(change.Cues))), sorted(only(changed.Macros, sorted(change.Macros)))})
+		unplayable = tryOut(changed.Checker(),
+			Names{sorted(only(changed.Cues, sorted(change.Cues))), sorted(only(changed.Macros, sorted(change.Macros)))})
 	}
 	return changed, cmp.Or(err, unplayable)
 }
 
-// restoreEntries is applyChange for entries that have been saved before. It keeps one that is sound by itself
-// and yet cannot be played, as earlier releases did, and names the first of those.
+// restoreEntries is applyChange for entries that were saved before. Earlier releases took entries
+// that are valid but cannot be played, so it keeps those, and names the first as unplayable.
 func restoreEntries(book Book, change bookChange) (changed Book, unplayable, err error) {
 	changed.Cues, err = merge(Cue, book.Cues, change.Cues)
 	if err == nil {
@@ -133,7 +134,8 @@ func merge[T any](kind string, saved map[string]T, change map[string]*T) (map[st
 		case folded == "" || utf8.RuneCountInString(name) > cue.MaxName:
 			return nil, fmt.Errorf(`%s: a name takes 1 to %d characters. Example: "low_health"`, place(kind, name), cue.MaxName)
 		case given[folded]:
-			return nil, fmt.Errorf("%s is given twice: letter case, spaces, dashes and underscores make no other name", place(kind, name))
+			return nil, fmt.Errorf("%s is given twice: letter case, spaces, dashes and underscores make no other name",
+				place(kind, name))
 		default:
 			given[folded] = true
 		}
@@ -149,7 +151,8 @@ func merge[T any](kind string, saved map[string]T, change map[string]*T) (map[st
 }
 
 func tooMany(kind string, n int) error {
-	return fmt.Errorf(`%ss: %d are too many; a game's playbook keeps %d. Remove one with null. Example: "%[1]ss": {"old": null}`, kind, n, maxEntries)
+	return fmt.Errorf(`%ss: %d are too many; a game's playbook keeps %d. Remove one with null. Example: "%[1]ss": {"old": null}`,
+		kind, n, maxEntries)
 }
 
 func place(kind, name string) string { return fmt.Sprintf("%s %q", kind, text.Clip(name, 24)) }
@@ -173,7 +176,7 @@ func check(book Book, checker pad.Checker) error {
 	return nil
 }
 
-// tryOut compiles the least that uses each entry, which has to fit beside the macro resume and the cue paused.
+// tryOut compiles the smallest sequence that uses each entry, with the resume and the pause around it.
 func tryOut(checker pad.Checker, names Names) error {
 	if err := checker.Pausing(); err != nil {
 		return fmt.Errorf("the game could not be paused and resumed with pause, resume and paused as they are: %w", err)

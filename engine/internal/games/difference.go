@@ -13,13 +13,14 @@ import (
 // A difference is one entry before and after a change.
 type difference struct{ Was, Now Entry }
 
-// Replaces is false of an entry that is new, or has only another spelling.
+// Replaces reports whether content is lost. It is false for a new entry, or a new spelling of a name.
 func (d difference) Replaces() bool { return d.Was.Text != "" && d.Was.Text != d.Now.Text }
 
 // compareBooks lists the entries in which two books differ, and gives the change that leads back.
 func compareBooks(was, now Book) (differences []difference, back bookChange) {
 	back = newChange()
-	return append(compare(Cue, was.Cues, now.Cues, back.Cues, cueEntry), compare(Macro, was.Macros, now.Macros, back.Macros, macroEntry)...), back
+	return append(compare(Cue, was.Cues, now.Cues, back.Cues, cueEntry),
+		compare(Macro, was.Macros, now.Macros, back.Macros, macroEntry)...), back
 }
 
 func compare[T any](kind string, was, now map[string]T, back map[string]*T, entry func(string, T) Entry) (differences []difference) {
@@ -47,7 +48,8 @@ func compare[T any](kind string, was, now map[string]T, back map[string]*T, entr
 	return differences
 }
 
-// readExcerpt reads the entries that format 8 kept in a row of the log. They have no pixels, so each patch must still be in the book.
+// readExcerpt reads the entries that format 8 kept in a row of the log. They have no pixels, so each
+// patch must still be in the book.
 func readExcerpt(excerpt string, book Book) (read Book, err error) {
 	if err := json.Unmarshal([]byte(excerpt), &read); err != nil {
 		return Book{}, err

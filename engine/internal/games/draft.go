@@ -14,11 +14,12 @@ import (
 )
 
 const (
-	maxCuts  = 100  // of different patches, for one draft
-	nearCrop = 0.01 // a crop moves by less when it is rounded to pixels
+	maxCuts  = 100  // the most different patches that one draft may cut
+	nearCrop = 0.01 // rounding a crop to pixels moves it by less than this
 )
 
-// A Draft is a bookChange as it is written: a patch names a picture, and a cue may only adjust the saved one.
+// A Draft is a bookChange as it is written: a patch names a picture, and a cue may only adjust the
+// saved one.
 type Draft struct {
 	Cues   map[string]*cue.Cue
 	Macros map[string]*[]pad.Step
@@ -37,7 +38,8 @@ func (d Draft) Ready(book Book, cut func(cue.Patch) (cue.Patch, error)) (change 
 		case written == nil:
 		case written.IsName() && cue.Fold(cmp.Or(written.Name, name)) == cue.Fold(name):
 			if !found {
-				return bookChange{}, nil, fmt.Errorf(`%s: the playbook has no cue of that name to adjust; write it out. Example: {"color": "#d02020", "above": 0.05}`, place(Cue, name))
+				return bookChange{}, nil,
+					fmt.Errorf(`%s: the playbook has no cue of that name to adjust; write it out. Example: {"color": "#d02020", "above": 0.05}`, place(Cue, name))
 			}
 			if *written, err = adjusted(saved, *written); err != nil {
 				return bookChange{}, nil, cue.Within(err, place(Cue, name))
@@ -76,14 +78,17 @@ func adjusted(saved, by cue.Cue) (cue.Cue, error) {
 // A patchSource finds the pixels for one draft's patches, in the book or in a picture.
 type patchSource struct {
 	cut   func(cue.Patch) (cue.Patch, error)
-	cuts  map[string]func() (cue.Patch, error) // by From, each made once
+	cuts  map[string]func() (cue.Patch, error) // makes each cut only once, by the patch's From
 	saved func() map[string]cue.Patch          // by PatchID, by From and by crop
 	kept  []string
-	bytes int // of all that it has given
+	bytes int // the size of all the pixels that it has given
 }
 
 func newPatchSource(book Book, cut func(cue.Patch) (cue.Patch, error)) *patchSource {
-	return &patchSource{cut: cut, cuts: map[string]func() (cue.Patch, error){}, saved: sync.OnceValue(func() map[string]cue.Patch { return index(patchesOf(book)) })}
+	return &patchSource{
+		cut: cut, cuts: map[string]func() (cue.Patch, error){},
+		saved: sync.OnceValue(func() map[string]cue.Patch { return index(patchesOf(book)) }),
+	}
 }
 
 func index(patches []cue.Patch) map[string]cue.Patch {
@@ -107,7 +112,7 @@ func (s *patchSource) fill(kind, name string, cues []cue.Cue, was Book) error {
 	own := patchesOf(was)
 	known := index(own)
 	for i, written := range wanted {
-		patch, found := known[from(written)] // even if the id names another picture by now, as it may after a restart
+		patch, found := known[from(written)] // the picture's id may name another by now, after a restart
 		var err error
 		if !found {
 			patch, found, err = s.find(written, own)
@@ -128,7 +133,8 @@ func (s *patchSource) fill(kind, name string, cues []cue.Cue, was Book) error {
 	return nil
 }
 
-// find prefers the picture itself to a saved patch that was cut there, or from the same place.
+// find cuts a patch from its picture. If that is gone, it falls back on a saved patch from the same
+// picture or the same place.
 func (s *patchSource) find(written cue.Patch, own []cue.Patch) (_ cue.Patch, kept bool, err error) {
 	if strings.HasPrefix(written.Picture, savedPrefix) {
 		patch, err := recall(written, s.saved())
@@ -151,7 +157,8 @@ func (s *patchSource) find(written cue.Patch, own []cue.Patch) (_ cue.Patch, kep
 		return most
 	}
 	if len(own) > 0 {
-		if nearest := slices.MinFunc(own, func(a, b cue.Patch) int { return cmp.Compare(apart(a), apart(b)) }); apart(nearest) < nearCrop {
+		nearest := slices.MinFunc(own, func(a, b cue.Patch) int { return cmp.Compare(apart(a), apart(b)) })
+		if apart(nearest) < nearCrop {
 			return nearest, true, nil
 		}
 	}

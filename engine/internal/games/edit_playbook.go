@@ -42,7 +42,8 @@ func (m *Memory) Book(title string) (Book, error) {
 // A Cutter gives a patch the pixels of the picture that it names.
 type Cutter = func(cue.Patch) (cue.Patch, error)
 
-// SetEntries saves a draft for an agent, who must have read whatever it replaces of the owner's, and seen gone what he removed.
+// SetEntries saves an agent's draft. If it replaces or brings back an entry that the owner last
+// changed, she must have seen his change first.
 func (t Turn) SetEntries(title string, draft Draft, cut Cutter) (Write, error) {
 	r, kept, err := t.apply(title, draft, cut)
 	if err != nil {
@@ -66,16 +67,18 @@ func (t Turn) SetEntries(title string, draft Draft, cut Cutter) (Write, error) {
 	if len(unseen) > 0 {
 		return nil, refuseUnseen(unseen)
 	}
-	write, err := t.write(r, r.counts()+text.When(kept != nil, " The patches that you sent again for "+text.Clip(text.List(kept), 150)+" keep their pixels; to replace one, look and crop that picture."))
+	write, err := t.write(r, r.counts()+text.When(kept != nil, " The patches that you sent again for "+
+		text.Clip(text.List(kept), 150)+" keep their pixels; to replace one, look and crop that picture."))
 	return func(tx *store.Tx) (record.Result, error) {
-		for _, now := range written { // if he then puts back what she had seen, that is news to her
+		for _, now := range written { // so it is news to her if he later puts his own entry back
 			tx.OnCommit(func() { t.m.readers.Wrote(t.who.Conversation, now) })
 		}
 		return write(tx)
 	}, err
 }
 
-// SaveEntries saves a draft for the owner, who cuts no patches. seen is the version of the entries that it may replace.
+// SaveEntries saves a draft for the owner, who cuts no patches. seen is the version of the entries
+// that it may replace.
 func (t Turn) SaveEntries(title string, draft Draft, seen string) (Write, error) {
 	r, _, err := t.apply(title, draft, func(patch cue.Patch) (cue.Patch, error) {
 		return patch, fmt.Errorf("this playbook has no patch %q; only the agent cuts a new one, during play", patch.Picture)
@@ -96,7 +99,7 @@ func (t Turn) apply(title string, draft Draft, cut Cutter) (r *revision, kept []
 	if err == nil {
 		book, err = applyChange(r.old, change)
 	}
-	if refused, ok := errors.AsType[*code.Refusal](err); ok && refused.Code != code.BadArgs { // the session's own
+	if refused, ok := errors.AsType[*code.Refusal](err); ok && refused.Code != code.BadArgs { // the session refused to cut a patch
 		return nil, nil, refused
 	} else if err != nil {
 		return nil, nil, code.Refuse(code.BadArgs, err)
@@ -113,7 +116,8 @@ func (t Turn) RemoveEntry(title string, entry Entry, seen string) (Write, error)
 	}
 	book, _, err := restoreEntries(r.old, entry.Removal())
 	if err != nil {
-		return nil, code.Refusef(code.BadArgs, "Another cue or macro still uses %s. Change or remove that one first.", text.Quote(entry.Name))
+		return nil, code.Refusef(code.BadArgs, "Another cue or macro still uses %s. Change or remove that one first.",
+			text.Quote(entry.Name))
 	}
 	r.setBook(book)
 	return t.writeIfSeen(r, r.replaced(), seen, r.counts())
@@ -132,22 +136,25 @@ func (t Turn) writeIfSeen(r *revision, replaced []Entry, seen, summary string) (
 }
 
 func (r *revision) counts() string {
-	return fmt.Sprintf("The playbook of %s has %s and %s.", text.Quote(r.title), text.Count(len(r.book.Cues), "cue"), text.Count(len(r.book.Macros), "macro"))
+	return fmt.Sprintf("The playbook of %s has %s and %s.",
+		text.Quote(r.title), text.Count(len(r.book.Cues), "cue"), text.Count(len(r.book.Macros), "macro"))
 }
 
-// ShowedEntries notes that an agent has been given those of a playbook's entries that are in shown, and can tell which the owner has removed.
+// ShowedEntries notes that an agent has seen the entries in shown, and has seen which ones the owner
+// removed.
 func (m *Memory) ShowedEntries(who access.Identity, saved Playbook, shown Book) {
 	book := Book{Cues: maps.Clone(saved.Cues), Macros: maps.Clone(saved.Macros)}
 	maps.DeleteFunc(book.Cues, func(name string, _ cue.Cue) bool { _, isShown := shown.Cues[name]; return !isShown })
 	maps.DeleteFunc(book.Macros, func(name string, _ pad.Macro) bool { return shown.Macros[name] == nil })
 	game, entries := text.Fold(saved.Title), Entries(book)
-	owners, _ := m.Store.OwnersEntries(game) // without them she only has to read again
+	owners, _ := m.Store.OwnersEntries(game) // on a failure she only has to read the playbook again
 	for _, entry := range append(entries, lacking(saved.Book, owners)...) {
 		m.readers.Wrote(who.Conversation, asNotes(game, entry))
 	}
 }
 
-// asNotes lets an entry be remembered as notes are. No folded title has a line break, so the two never meet.
+// asNotes lets readers remember an entry as if it were notes. No title has a line break, so the keys
+// never collide.
 func asNotes(game string, entry Entry) store.Notes {
 	return store.Notes{Folded: game + "\n" + entry.Key(), Text: EntriesVersion(entry)}
 }
@@ -177,7 +184,8 @@ func (m *Memory) Export(title string) (File, error) {
 // notesKind lets notes stand among the entries that an import would replace.
 const notesKind = "notes"
 
-// Import adds a file to a game, which without a title is the file's own. seen is the version of all that it may replace.
+// Import adds a file to a game, which without a title is the file's own. seen is the version of all
+// that it may replace.
 func (t Turn) Import(title, content, seen string) (Write, error) {
 	file, err := readFile(content)
 	if err != nil {
@@ -205,7 +213,7 @@ func (t Turn) Import(title, content, seen string) (Write, error) {
 	return t.writeIfSeen(r, replaced, seen, r.counts()+importRemarks(r.changesNotes(), unplayable))
 }
 
-// importRemarks follows another sentence.
+// importRemarks are the sentences that an import adds to its summary, each after a space.
 func importRemarks(notes bool, unplayable error) string {
 	told := text.When(notes, " The notes were merged.")
 	if unplayable != nil {

@@ -27,7 +27,7 @@ type Entry struct {
 // Key names the entry in any spelling of its name.
 func (e Entry) Key() string { return e.Kind + " " + cue.Fold(e.Name) }
 
-// EntriesVersion names the entries' content. That of none is "".
+// EntriesVersion is a hash of the entries' content. It is "" for no entries.
 func EntriesVersion(entries ...Entry) string {
 	if len(entries) == 0 {
 		return ""

@@ -92,7 +92,8 @@ func hasOddName(entries json.RawMessage) bool {
 	return false
 }
 
-// readEntries reads an object of entries by name. With exact, one that stands as Oriel wrote it is taken as it stands.
+// readEntries reads an object of entries by name. With exact, one that stands as Oriel wrote it is
+// taken as it stands.
 func readEntries[Written, Kept any](object json.RawMessage, kind string, exact bool, into map[string]*Kept,
 	keep func(Written) (Kept, error)) error {
 	if object != nil && object[0] != '{' {

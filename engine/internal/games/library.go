@@ -10,7 +10,7 @@ import (
 	"oriel/engine/internal/store"
 )
 
-// A library keeps the book that was last read, since every input of a session needs it. Its zero value is ready.
+// A library caches the last book that was read, since every input needs it. Its zero value is ready.
 type library struct {
 	reads singleflight.Group // many inputs may come at once
 
@@ -41,7 +41,7 @@ func (l *library) Book(r store.Reader, folded string) (Book, error) {
 	return read.(Book), err
 }
 
-// Forget follows every change.
+// Forget empties the cache. It must be called after every change to a playbook.
 func (l *library) Forget() {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -13,25 +13,25 @@ import (
 )
 
 var (
-	// A sentence ends at a line's end, or at a stop that follows no digit, as that of a numbered list does.
+	// A sentence ends at a line's end or a full stop. The stop after a list's number does not count.
 	sentencePattern = regexp.MustCompile(`(?s).+?(?:[^\d\s][.!?]+\s+|。\s*|\n\s*)`)
 	// Chinese and Japanese put no spaces between words, so each character counts as one.
 	wordPattern = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}]|[^\s\pP\p{Han}\p{Hiragana}\p{Katakana}]+`)
 )
 
 type sentence struct {
-	before, written, after string // itself, and the white space around it
-	said                   string // with its spaces tidied
-	words                  string // one character for each
+	before, written, after string // the sentence, and the white space around it
+	said                   string // the sentence with its spaces tidied
+	words                  string // one character stands for each word, so edit distance counts words
 }
 
-// mergeNotes gives a file's notes, with each sentence that only the saved ones have where it stood among the rest.
-// Both texts are clean. displaced has the saved sentences that the file words otherwise, or has in another place.
+// mergeNotes returns a file's notes, with each sentence that only the saved notes have put in its old
+// place. displaced has the saved sentences that the file rewords or has moved.
 func mergeNotes(saved, file string) (merged, displaced string) {
 	letters := map[string]rune{}
 	own, theirs := sentences(saved, letters), sentences(file, letters)
 	partners := align(own, theirs)
-	missing := map[string]int{} // what the file has, and the saved notes do not have in that place
+	missing := map[string]int{} // counts the file's sentences that the saved notes lack in that place
 	for j, s := range theirs {
 		if i := slices.Index(partners, j); i < 0 || own[i].said != s.said {
 			missing[s.said]++
@@ -63,7 +63,7 @@ func mergeNotes(saved, file string) (merged, displaced string) {
 	return join(append(all, theirs[next:]...)), strings.Join(lost, "\n")
 }
 
-// join keeps a sentence that began a line at the start of one, and otherwise one that ended a line at its end.
+// join puts sentences together, and keeps the line break before one, or else the one after it.
 func join(all []sentence) string {
 	var joined strings.Builder
 	var space string
@@ -77,7 +77,7 @@ func join(all []sentence) string {
 	return strings.TrimSpace(joined.String())
 }
 
-// sentences adds each new word to letters, which gives it a character of its own.
+// sentences splits notes. It adds each new word to letters, which gives the word its own character.
 func sentences(notes string, letters map[string]rune) (all []sentence) {
 	if notes == "" {
 		return nil
@@ -97,7 +97,8 @@ func sentences(notes string, letters map[string]rune) (all []sentence) {
 	return all
 }
 
-// align pairs as many sentences as it can without changing their order. It gives each of own its place in theirs, or -1.
+// align pairs as many sentences as it can without changing their order. For each of own, it returns
+// the index of its partner in theirs, or -1.
 func align(own, theirs []sentence) (partners []int) {
 	best := make([][]uint16, len(own)+1) // the worth of the pairs in own[i:] and theirs[j:]
 	best[len(own)] = make([]uint16, len(theirs)+1)
@@ -121,8 +122,8 @@ func align(own, theirs []sentence) (partners []int) {
 	return partners
 }
 
-// worth is most for the same sentence, less for another wording of it, and otherwise 0. In another
-// wording one word of several differs, or under a third of them do, or one of the two goes on from the other.
+// worth scores a pair: most for the same sentence, less for a rewording, and otherwise 0. In a
+// rewording one word of several differs, or under a third do, or one sentence continues the other.
 func worth(a, b sentence) uint16 {
 	const same, reworded = 8, 1
 	longer := max(utf8.RuneCountInString(a.words), utf8.RuneCountInString(b.words))

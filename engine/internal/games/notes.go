@@ -1,5 +1,6 @@
-// Package games owns what is known of each game, its notes and its playbook, and the rule that nobody replaces
-// either unread. A change is worked out in a Turn, and only then written, within a transaction that it is given.
+// Package games owns what is known of each game, its notes and its playbook, and the rule that nobody
+// replaces either unread. A change is worked out in a Turn, and only then written, within a
+// transaction that it is given.
 package games
 
 import (
@@ -12,13 +13,16 @@ import (
 	"oriel/engine/internal/text"
 )
 
+// MaxTitle is the most characters in a game's title.
+const MaxTitle = 100
+
 const (
 	// MaxNotesLength is the most characters in one game's notes.
 	MaxNotesLength = 5000
 	maxNotes       = 1000
 )
 
-// A Memory is safe for concurrent use.
+// A Memory reads and changes what is known of the games. It is safe for concurrent use.
 type Memory struct {
 	Store store.Reader
 
@@ -43,12 +47,13 @@ func (m *Memory) Notes(typedTitle string) (store.Notes, error) {
 	return stored, err
 }
 
-// ShowNotes is for every answer that carries notes: only what has been shown may be replaced.
+// ShowNotes gives a part of the notes and counts it as seen. Only notes that were seen may be replaced.
 func (m *Memory) ShowNotes(who access.Identity, stored store.Notes, from int) NotesPart {
 	return m.readers.Show(who.Conversation, stored, from)
 }
 
-// NotesThatFit gives the first part of a game's notes if an answer has room for it, and where get_notes goes on from, if anywhere.
+// NotesThatFit gives the first part of a game's notes if an answer has room for it. next is the
+// cursor from which get_notes gives the rest, or nil if there is none.
 func (m *Memory) NotesThatFit(who access.Identity, title string, fits func(notes string) bool) (text string, next *int, err error) {
 	stored, err := m.Notes(title)
 	if err != nil || stored.Text != "" && !fits(partFrom(stored, 0).Text) {
@@ -64,7 +69,7 @@ func (m *Memory) NotesThatFit(who access.Identity, title string, fits func(notes
 // A NotesEdit replaces a game's notes. Empty ones are removed.
 type NotesEdit struct {
 	Title, Text string          // as typed
-	Seen        string          // the version that an editor started from; without it, what the conversation was shown counts
+	Seen        string          // the version that an editor started from; "" for an agent
 	Call        *record.Serving // nil outside a call
 }
 
@@ -85,7 +90,8 @@ func (t Turn) EditNotes(edit NotesEdit) (Write, error) {
 func (t Turn) refuseNotes(old store.Notes, refused string) error {
 	unseen, title := newUnseenNotes(old, t.m.ShowNotes(t.who, old, 0), refused), text.Quote(old.Title)
 	if old.Text == "" {
-		return code.Refusef(code.NotesChanged, "Nothing was saved: the notes on %s have been emptied, which you had not seen.", title).
+		return code.Refusef(code.NotesChanged, "Nothing was saved: the notes on %s have been emptied, which you had not seen.",
+			title).
 			ToAgent("Write only what should still be there, and call again with a new request_id.").
 			ToOwner("Save again to keep yours.").With(unseen)
 	}
@@ -111,8 +117,5 @@ func (m *Memory) hasSeen(who access.Identity, old, edited store.Notes, edit Note
 	return m.readers.MayReplace(who.Conversation, old, "")
 }
 
-// CleanTitle is Line for a game's title.
+// CleanTitle tidies a game's title, and refuses one that is empty or too long.
 func CleanTitle(typed string) (string, error) { return code.CheckLine("title", typed, MaxTitle) }
-
-// MaxTitle is the most characters in a game's title.
-const MaxTitle = 100

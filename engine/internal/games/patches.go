@@ -30,7 +30,7 @@ func Pixels(book Book, id string) []byte {
 	return nil
 }
 
-// Recall gives their pixels, in place, to the patches whose picture is a PatchID.
+// Recall fills in the pixels of each patch whose picture is a PatchID. It changes the cues in place.
 func Recall(book Book, cues []cue.Cue) (err error) {
 	saved := sync.OnceValue(func() map[string]cue.Patch { return index(patchesOf(book)) })
 	eachPatch(cues, func(patch *cue.Patch) {
@@ -46,7 +46,7 @@ func recall(written cue.Patch, saved map[string]cue.Patch) (cue.Patch, error) {
 	if !found {
 		return patch, fmt.Errorf("this playbook has no patch %q any more; read it again", written.Picture)
 	}
-	if written.Crop != cue.Whole { // which is a crop that was left out
+	if written.Crop != cue.Whole { // a crop that was left out reads as the whole
 		patch.Crop = written.Crop
 	}
 	return patch, patch.Check()

@@ -15,12 +15,12 @@ import (
 )
 
 const (
-	// partBytes, counted as JSON, leaves room beside a part in an answer of 8 KiB.
+	// partBytes is the largest part as JSON. It leaves room for the rest of an answer of 8 KiB.
 	partBytes   = 5500
 	maxReadings = 2000
 )
 
-// NotesVersion names one text.
+// NotesVersion is a hash of a text.
 func NotesVersion(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:12])
@@ -39,10 +39,10 @@ func (p NotesPart) HowToReadOn() string {
 	return text.When(p.Next > 0, fmt.Sprintf(`Read the rest with get_notes and "cursor": "%d".`, p.Next))
 }
 
-// UnseenNotes is the data of a write that was refused, since it would have replaced notes unread.
+// UnseenNotes is the data of a write that was refused because it would replace unread notes.
 type UnseenNotes struct {
 	NotesPart
-	Yours   string      `json:"yours,omitempty"` // where there is room for it; the receipt has it too
+	Yours   string      `json:"yours,omitempty"` // the refused text, if there is room for it
 	Stored  store.Notes `json:"-"`
 	Refused string      `json:"-"`
 }
@@ -64,9 +64,9 @@ type readers struct {
 
 type reading struct {
 	reader, folded, version string
-	upTo                    int    // characters, from the start
-	shown                   bool   // any of it, which is all of an empty text
-	refused                 string // the write that was refused in showing them
+	upTo                    int    // how many characters have been read from the start
+	shown                   bool   // some of it was shown, which matters if the text is empty
+	refused                 string // the last write that was refused for not having read it
 }
 
 // take removes and returns what the reader has read of this very text. The caller holds the lock.
@@ -123,8 +123,8 @@ func (r *readers) Wrote(reader string, n store.Notes) {
 	r.update(reader, n, func(read *reading) { read.upTo, read.shown = utf8.RuneCountInString(n.Text), true })
 }
 
-// MayReplace reports whether the reader has read all of n. attempt, unless empty, names the write:
-// one that is refused stays refused when it is merely sent again, as after an answer that was lost.
+// MayReplace reports whether the reader has read all of n. attempt may name the write. A refused
+// write then stays refused if it is merely sent again, as it is after a lost answer.
 func (r *readers) MayReplace(reader string, n store.Notes, attempt string) (may bool) {
 	r.update(reader, n, func(read *reading) {
 		may = read.shown && read.upTo == utf8.RuneCountInString(n.Text) && (attempt == "" || attempt != read.refused)

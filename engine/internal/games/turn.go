@@ -15,23 +15,25 @@ import (
 
 const turnWait = 20 * time.Second
 
-// A Turn is the sole right to change notes and playbooks. What it reads stays true until it ends, so all reading and checking
-// is done before the transaction, and the memory that this takes is taken once. Play and reads need no turn.
+// A Turn is the sole right to change notes and playbooks. What it reads stays true until it ends, so
+// a change can be checked before its transaction, and only one at a time takes up memory. Play and
+// reads need no turn.
 type Turn struct {
 	m   *Memory
 	who access.Identity
 }
 
-// A Write stores a change that has been worked out. It is for the turn that made it.
+// A Write stores a change that has been worked out. It must run before its turn ends.
 type Write = func(*store.Tx) (record.Result, error)
 
-// Turn waits for one.
+// Turn waits for the turn to change notes and playbooks, and refuses if that takes too long.
 func (m *Memory) Turn(who access.Identity) (Turn, error) {
 	select {
 	case m.turn <- struct{}{}:
 		return Turn{m, who}, nil
 	case <-time.After(turnWait):
-		return Turn{}, code.Refusef(code.SlowDown, "Too many changes to notes and playbooks are under way. Send it again in a moment.")
+		return Turn{}, code.Refusef(code.SlowDown,
+			"Too many changes to notes and playbooks are under way. Send it again in a moment.")
 	}
 }
 
@@ -43,7 +45,7 @@ type revision struct {
 	title, folded string
 
 	oldNotes store.Notes
-	notes    *string // nil leaves them alone
+	notes    *string // the new notes, or nil if they stay
 
 	old, book   Book
 	hasBook     bool
@@ -62,7 +64,7 @@ func (t Turn) begin(typedTitle string) (*revision, error) {
 	return r, code.StoreFault(err)
 }
 
-// beginWithBook also reads the playbook, and takes the title as the game has it.
+// beginWithBook is begin, and also reads the playbook and the stored spelling of the title.
 func (t Turn) beginWithBook(typedTitle string) (*revision, error) {
 	r, err := t.begin(typedTitle)
 	if err != nil {
@@ -90,7 +92,7 @@ func (r *revision) replaced() (entries []Entry) {
 	return entries
 }
 
-// write leaves one row for all that the revision changes, with the way back.
+// write makes the Write of a revision, which logs one row and stores what Undo needs.
 func (t Turn) write(r *revision, summary string) (Write, error) {
 	book, bookErr := json.Marshal(r.book)
 	back, backErr := json.Marshal(r.wayBack())
@@ -100,12 +102,13 @@ func (t Turn) write(r *revision, summary string) (Write, error) {
 	row := t.who.Row(kind.Notes, "Changed the notes on “"+r.title+"”.")
 	if len(r.differences) > 0 {
 		row = t.who.Row(kind.Playbook, "Changed the playbook of “"+r.title+"”: "+r.edits().String()+".")
-	} else if r.changesNotes() { // the log says what notes became, as it does of a setting
+	} else if r.changesNotes() { // the row holds the old and the new text, as for a setting
 		row.Old, row.New = r.oldNotes.Text, *r.notes
 	}
 	row.Subject = r.title
 	stored := store.Playbook{
-		Folded: r.folded, Title: r.title, Cues: len(r.book.Cues), Macros: len(r.book.Macros), ChangedBy: t.who.Label, ChangedAt: row.At, Book: string(book),
+		Folded: r.folded, Title: r.title, Cues: len(r.book.Cues), Macros: len(r.book.Macros),
+		ChangedBy: t.who.Label, ChangedAt: row.At, Book: string(book),
 	}
 	return func(tx *store.Tx) (record.Result, error) {
 		if r.notes != nil {
@@ -134,12 +137,14 @@ func (t Turn) write(r *revision, summary string) (Write, error) {
 func (t Turn) checkRoom(r *revision) error {
 	if r.changesNotes() && r.oldNotes.Text == "" {
 		if games, err := t.m.Store.CountNotes(); err != nil || games >= maxNotes {
-			return cmp.Or[error](code.StoreFault(err), code.Refusef(code.TooMany, "There are notes on %d games already. Empty some first.", maxNotes))
+			return cmp.Or[error](code.StoreFault(err),
+				code.Refusef(code.TooMany, "There are notes on %d games already. Empty some first.", maxNotes))
 		}
 	}
 	if len(r.differences) > 0 && !r.hasBook {
 		if games, err := t.m.Store.CountPlaybooks(); err != nil || games >= maxPlaybooks {
-			return cmp.Or[error](code.StoreFault(err), code.Refusef(code.TooMany, "There are playbooks for %d games already. Empty some first.", maxPlaybooks))
+			return cmp.Or[error](code.StoreFault(err),
+				code.Refusef(code.TooMany, "There are playbooks for %d games already. Empty some first.", maxPlaybooks))
 		}
 	}
 	return nil
@@ -169,5 +174,6 @@ func (e edits) String() string {
 	did := func(verb string, names []string) string {
 		return text.When(names != nil, verb+" "+text.Clip(text.List(names), 150))
 	}
-	return text.Join("; ", []string{did("added", e.Added), did("replaced", e.Replaced), did("removed", e.Removed), text.When(e.Notes, "changed the notes")})
+	return text.Join("; ", []string{did("added", e.Added), did("replaced", e.Replaced),
+		did("removed", e.Removed), text.When(e.Notes, "changed the notes")})
 }

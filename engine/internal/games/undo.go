@@ -15,7 +15,7 @@ const recentChanges = 3
 // A wayBack undoes one change, as long as what that change left is still there.
 type wayBack struct {
 	Entries bookChange        `json:"entries"`
-	Left    map[string]string `json:"left,omitempty"` // the version of each of those, by its key
+	Left    map[string]string `json:"left,omitempty"` // the version that the change left of each entry, by its key
 
 	Notes     *string `json:"notes,omitempty"`
 	NotesLeft string  `json:"notes_left,omitempty"`
@@ -32,7 +32,7 @@ func (r *revision) wayBack() wayBack {
 	return way
 }
 
-// Undo puts back what a row of notes or of a playbook replaced, unless that would replace a later change.
+// Undo puts back what a change to notes or a playbook replaced, unless a later change came on top.
 func (t Turn) Undo(row store.Activity) (Write, error) {
 	r, err := t.beginWithBook(row.Subject)
 	if err != nil {
@@ -45,7 +45,8 @@ func (t Turn) Undo(row store.Activity) (Write, error) {
 	if len(way.Left) > 0 {
 		book, _, err := restoreEntries(r.old, way.Entries)
 		if err != nil {
-			return nil, code.Refusef(code.PlaybookChanged, "Nothing was undone, since a later change stands in the way; undo that one first. The playbook would be left with this fault: %s", err)
+			return nil, code.Refusef(code.PlaybookChanged,
+				"Nothing was undone, since a later change stands in the way; undo that one first. The playbook would be left with this fault: %s", err)
 		}
 		r.setBook(book)
 	}
@@ -65,7 +66,8 @@ func (t Turn) Undo(row store.Activity) (Write, error) {
 	return t.write(r, undid(r.title, r.edits()))
 }
 
-// wayBackFrom falls back on what the row holds itself: notes, and up to format 8 entries without their pixels.
+// wayBackFrom reads what undoes a row. If that is no longer stored, it uses what the row holds: the
+// notes' text or, up to format 8, entries without their pixels.
 func (t Turn) wayBackFrom(row store.Activity, book Book) (way wayBack, _ error) {
 	kept, found, err := t.m.Store.Undo(row.ID)
 	switch {
@@ -105,8 +107,9 @@ func undoGone() *code.Refusal {
 	return code.Refusef(code.NotFound, "That change is too old to undo: what it replaced is no longer kept.")
 }
 
-// changedSince takes the later change's entries as Replaced.
+// changedSince refuses an undo. later.Replaced names the entries that have changed since.
 func changedSince(later edits) *code.Refusal {
 	what := text.Join(" and ", []string{text.Clip(text.List(later.Replaced), 300), text.When(later.Notes, "the notes")})
-	return code.Refusef(code.PlaybookChanged, "Nothing was undone: it would replace a later change to %s. Undo that one first.", what)
+	return code.Refusef(code.PlaybookChanged, "Nothing was undone: it would replace a later change to %s. Undo that one first.",
+		what)
 }

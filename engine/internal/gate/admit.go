@@ -17,13 +17,14 @@ import (
 type Opening struct {
 	consent.Ask
 	Usual           int  // minutes when none are asked for; 0 is play_default_minutes
-	Pressed         bool // by the owner; otherwise it takes Instruction
-	WholeController bool // with Pressed
+	Pressed         bool // the owner pressed for it; otherwise it needs Instruction
+	WholeController bool // counts only with Pressed
 	Card            int64
 	Mark            Mark // taken when the press came
 
 	Instruction string
-	LastSaid    *store.Word // the newest stored message with that text, which explains a word that is no longer usable
+	// LastSaid is the newest stored message with that text. It explains why a word is no longer usable.
+	LastSaid *store.Word
 }
 
 // A Grant is the owner's consent to one opening.
@@ -42,7 +43,7 @@ type Grant struct {
 // Span is how long the grant lasts.
 func (g Grant) Span() time.Duration { return time.Duration(g.Minutes) * time.Minute }
 
-// Admit makes every check that all openings share. It changes nothing: Reserve follows.
+// Admit makes the checks that all openings share. It changes nothing, so call Reserve next.
 func (g *Locked) Admit(o Opening) (Grant, error) {
 	if err := g.Shut(); err != nil {
 		return Grant{}, err
@@ -83,20 +84,25 @@ func (g *Locked) onWord(o Opening) (Grant, error) {
 		if w.Folded != folded {
 			continue
 		}
-		title, err := consent.Word{Text: w.Text, Allowance: Allowance(w.Word), Binding: w.cameras, Age: g.clock() - w.said}.Check(o.Ask, g.WordLife())
+		said := consent.Word{Text: w.Text, Allowance: Allowance(w.Word), Binding: w.cameras, Age: g.clock() - w.said}
+		title, err := said.Check(o.Ask, g.WordLife())
 		switch {
 		case err != nil:
 			refused = cmp.Or(refused, err)
 		case w.reserved:
 			refused = code.Refusef(code.AlreadyOpen, "That word is already opening something.").ToAgent("Check status.")
 		default:
-			grant := Grant{Allowance: Allowance(w.Word), Grounds: consent.Grounds{Kind: consent.OnWord, Word: w.Text}, WordID: w.ID, InWord: w.Minutes, word: w}
+			grant := Grant{
+				Allowance: said.Allowance, Grounds: consent.Grounds{Kind: consent.OnWord, Word: w.Text},
+				WordID: w.ID, InWord: w.Minutes, word: w,
+			}
 			grant.Title = title
 			return grant, nil
 		}
 	}
 	if refused == nil && o.LastSaid != nil {
-		_, refused = consent.Word{Allowance: Allowance(*o.LastSaid), Spent: !o.LastSaid.SpentAt.IsZero(), Void: true}.Check(o.Ask, g.WordLife())
+		gone := consent.Word{Allowance: Allowance(*o.LastSaid), Spent: !o.LastSaid.SpentAt.IsZero(), Void: true}
+		_, refused = gone.Check(o.Ask, g.WordLife())
 	}
 	return Grant{}, cmp.Or[error](refused, WordNotFound())
 }
@@ -125,14 +131,14 @@ func (g *Locked) Reserve(grant Grant) {
 	}
 }
 
-// Return gives back the word of an opening that is over; one that was spent is gone already.
+// Return makes a reserved word usable again when its opening is over, unless it was spent.
 func (g *Gate) Return(grant Grant) {
 	if grant.word != nil {
 		g.With(func(*Locked) { grant.word.reserved = false })
 	}
 }
 
-// Spend uses up the grant's word or card, on what has now opened as id.
+// Spend uses up the grant's word or card. id names what was opened.
 func (g *Locked) Spend(grant Grant, id string) {
 	g.words = slices.DeleteFunc(g.words, func(w *word) bool { return w == grant.word })
 	if grant.card != nil {
@@ -141,6 +147,8 @@ func (g *Locked) Spend(grant Grant, id string) {
 	}
 }
 
+// WordNotFound is the refusal of an instruction that quotes no message.
 func WordNotFound() *code.Refusal {
-	return code.Refusef(code.WordNotFound, "No such message came from "+text.Owner+".").ToAgent("Quote one whole message from the words in status, or call ask_dad.")
+	return code.Refusef(code.WordNotFound, "No such message came from "+text.Owner+".").
+		ToAgent("Quote one whole message from the words in status, or call ask_dad.")
 }

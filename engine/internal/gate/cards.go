@@ -23,7 +23,7 @@ const (
 
 const (
 	maxOpenCards = 5
-	maxCards     = 10 // with the answered ones, which stay a while for status to show
+	maxCards     = 10 // includes the answered cards, which status shows for a while
 )
 
 // A Card is a request on the owner's page.
@@ -36,17 +36,17 @@ type Card struct {
 	Eye             string     `json:"eye,omitempty"`
 	Record          bool       `json:"record,omitempty"`
 	WholeController bool       `json:"whole_controller,omitempty"`
-	InSession       int64      `json:"in_session,omitempty,string"` // it asks only for the whole controller, in this open session
+	InSession       int64      `json:"in_session,omitempty,string"` // the open session for which it asks the whole controller
 	Minutes         int        `json:"minutes"`
 	Why             string     `json:"why,omitempty"`
 	ExpiresAt       store.Time `json:"expires_at"`
 	Opened          string     `json:"opened,omitempty"` // the id of what Approve opened
 
 	Refusal       *code.Explanation `json:"refusal,omitempty"` // why the last Approve opened nothing
-	RefusalIsNews bool              `json:"-"`                 // to whoever asked
+	RefusalIsNews bool              `json:"-"`                 // whoever asked has not been told of Refusal yet
 
-	Conversation string          `json:"-"` // that raised it
-	Camera       *consent.Camera `json:"-"` // that Eye names
+	Conversation string          `json:"-"` // the conversation that raised it
+	Camera       *consent.Camera `json:"-"` // the camera that Eye names
 	At           time.Time       `json:"-"`
 	raised       time.Duration
 }
@@ -54,7 +54,7 @@ type Card struct {
 // Waiting reports that the card has no final answer yet.
 func (c Card) Waiting() bool { return c.State == CardOpen || c.State == CardApproving }
 
-// What completes "asks to …".
+// What says what the card asks for, in words that follow "asks to".
 func (c Card) What() string {
 	switch {
 	case c.Record:
@@ -64,7 +64,8 @@ func (c Card) What() string {
 	case c.InSession != 0:
 		return "use the whole controller, PS and Create included, in “" + c.Title + "” on " + c.Console
 	}
-	return "play “" + c.Title + "” on " + c.Console + text.When(c.WholeController, " with the whole controller (PS and Create included)")
+	return "play “" + c.Title + "” on " + c.Console +
+		text.When(c.WholeController, " with the whole controller (PS and Create included)")
 }
 
 // Cards lists those that wait, oldest first, and the others, newest first.
@@ -81,7 +82,7 @@ func (g *Locked) Cards() (waiting, answered []Card) {
 	return waiting, answered
 }
 
-// present is a card as it stands now: it ages, and it follows its camera.
+// present brings a card up to date: it may have expired, and its camera may be renamed or gone.
 func (g *Locked) present(c Card) Card {
 	if c.Camera != nil {
 		c.Eye = cmp.Or(c.Camera.Name(), c.Eye)
@@ -98,7 +99,7 @@ func (g *Locked) present(c Card) Card {
 	return c
 }
 
-// Card finds one by its id or, with id 0, the latest that by raised.
+// Card finds a card by its id. With id 0 it finds the latest one of the actor that is named by.
 func (g *Gate) Card(id int64, by string) (found Card, ok bool) {
 	locked := g.Lock()
 	defer locked.Unlock()
@@ -111,12 +112,13 @@ func (g *Gate) Card(id int64, by string) (found Card, ok bool) {
 	return found, found.ID != 0
 }
 
-// RoomForCard refuses one more than may wait at once.
+// RoomForCard refuses another card if too many are waiting.
 func (g *Gate) RoomForCard() error {
 	locked := g.Lock()
 	defer locked.Unlock()
 	if waiting, _ := locked.Cards(); len(waiting) >= maxOpenCards {
-		return code.Refusef(code.TooMany, "%d requests are already waiting for "+text.Owner+".", maxOpenCards).ToAgent("Wait for an answer.")
+		return code.Refusef(code.TooMany, "%d requests are already waiting for "+text.Owner+".", maxOpenCards).
+			ToAgent("Wait for an answer.")
 	}
 	return nil
 }
@@ -175,14 +177,14 @@ func (g *Locked) VoidSessionCards() {
 	}
 }
 
-// RefusalTold notes that whoever asked knows why Approve opened nothing, so that they can wait for another try.
+// RefusalTold notes that whoever asked has been told why Approve opened nothing.
 func (g *Locked) RefusalTold(id int64) {
 	if c := g.cardIn(CardOpen, id); c != nil {
 		c.RefusalIsNews = false
 	}
 }
 
-// ApproveCard completes an approval that opens nothing new. It reports false if a stop has voided the card.
+// ApproveCard completes an approval that opens nothing new. It fails if a stop has voided the card.
 func (g *Locked) ApproveCard(id int64, opened string) bool {
 	c := g.cardIn(CardApproving, id)
 	if c != nil {
@@ -191,6 +193,8 @@ func (g *Locked) ApproveCard(id int64, opened string) bool {
 	return c != nil
 }
 
+// RequestNotOpen is the refusal of an answer to a card that is no longer waiting.
 func RequestNotOpen() *code.Refusal {
-	return code.Refusef(code.NotFound, "That request is no longer open: it was answered, it expired, or a stop or a change to its camera voided it.")
+	return code.Refusef(code.NotFound,
+		"That request is no longer open: it was answered, it expired, or a stop or a change to its camera voided it.")
 }

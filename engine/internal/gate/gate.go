@@ -48,7 +48,7 @@ const (
 	CaptionsHidden Standing = "captions_hidden"
 )
 
-// Standings lists them all.
+// Standings lists every standing stop.
 var Standings = []Standing{Manual, PageSwitch, CaptionsHidden}
 
 // New returns a gate with the default settings, whose signals are the page's own.
@@ -82,7 +82,7 @@ func (g *Locked) Settings() settings.Values { return *g.values.Load() }
 
 // SetSettings puts new settings in force.
 func (g *Locked) SetSettings(values settings.Values) {
-	g.DropStale() // under the old word_minutes, so that a longer one revives nothing
+	g.DropStale() // this uses the old word_minutes, so a longer one revives nothing
 	g.values.Store(&values)
 	g.fitMinutes()
 }
@@ -90,7 +90,7 @@ func (g *Locked) SetSettings(values settings.Values) {
 // Stands reports whether a standing stop is on.
 func (g *Locked) Stands(s Standing) bool { return g.standing[s] }
 
-// Stands is Locked.Stands for one who asks nothing else.
+// Stands takes the lock and calls Locked.Stands.
 func (g *Gate) Stands(s Standing) bool {
 	locked := g.Lock()
 	defer locked.Unlock()
@@ -103,10 +103,11 @@ func (g *Locked) Press(s Standing) {
 	g.presses[s]++
 }
 
-// Presses lets a slow lifting tell that the stop was pressed again, also by an agent, whose stops leave no Mark.
+// Presses counts the presses of a standing stop. Whoever is lifting it can thus tell that it was
+// pressed again, even by an agent, whose stops do not move the Mark.
 func (g *Locked) Presses(s Standing) int { return g.presses[s] }
 
-// Presses is Locked.Presses for one who asks nothing else.
+// Presses takes the lock and calls Locked.Presses.
 func (g *Gate) Presses(s Standing) int {
 	locked := g.Lock()
 	defer locked.Unlock()
@@ -119,7 +120,7 @@ func (g *Locked) Set(s Standing, on bool) { g.standing[s] = on }
 // Close refuses every later opening.
 func (g *Locked) Close() { g.closing = true }
 
-// AddDeploys counts the commands that run under the deploy guard.
+// AddDeploys changes the count of commands that are running under the deploy guard.
 func (g *Locked) AddDeploys(n int) {
 	g.deploys += n
 	g.changes.Notify()
@@ -127,13 +128,15 @@ func (g *Locked) AddDeploys(n int) {
 
 func (g *Locked) Deploying() bool { return g.deploys > 0 }
 
-// Shut refuses while nothing at all may open.
+// Shut returns the refusal if nothing at all may open now, and otherwise nil.
 func (g *Locked) Shut() error {
 	switch outside := g.signals[OutsideSwitch]; {
 	case g.closing:
-		return code.Refusef(stoprules.EngineStopped, "Oriel is shutting down.").ToAgent("Ask " + text.Owner + " again once it is back.")
+		return code.Refusef(stoprules.EngineStopped, "Oriel is shutting down.").
+			ToAgent("Ask " + text.Owner + " again once it is back.")
 	case g.switchOn():
-		return code.Refusef(code.StopSwitchOn, "The stop switch is on.").ToAgent("Nothing opens until " + text.Owner + " turns it off.").
+		return code.Refusef(code.StopSwitchOn, "The stop switch is on.").
+			ToAgent("Nothing opens until " + text.Owner + " turns it off.").
 			ToOwner("Nothing opens until you turn it off.")
 	case outside.reading != Off:
 		return code.Refusef(code.StopSwitchUnread, "The stop switch cannot be read, so nothing opens: %s", outside.trouble)
@@ -148,7 +151,7 @@ func (g *Locked) Shut() error {
 // A Mark is a point in the order of stops.
 type Mark int
 
-// Mark is taken before a slow loosening begins.
+// Mark notes the present, so that a slow loosening can later tell whether a stop came meanwhile.
 func (g *Gate) Mark() Mark {
 	locked := g.Lock()
 	defer locked.Unlock()
@@ -183,8 +186,10 @@ func (g *Locked) Void() Voided {
 	return voided
 }
 
+// InManual is the refusal of what Manual forbids.
 func InManual() *code.Refusal {
-	return code.Refusef(code.ManualMode, "Oriel is in Manual.").ToAgent(text.Owner + " has the controls, and only " + text.Owner + " can hand them back, on the page.").
+	return code.Refusef(code.ManualMode, "Oriel is in Manual.").
+		ToAgent(text.Owner + " has the controls, and only " + text.Owner + " can hand them back, on the page.").
 		ToOwner("Hand the controls back first.")
 }
 
@@ -194,6 +199,8 @@ type Voided struct {
 	Requests int `json:"requests"`
 }
 
+// Row tells the log what the stop voided.
 func (v Voided) Row() string {
-	return "The stop voided " + text.Join(" and ", []string{text.When(v.Words > 0, text.Count(v.Words, "unused word")), text.When(v.Requests > 0, text.Count(v.Requests, "request"))}) + "."
+	return "The stop voided " + text.Join(" and ", []string{text.When(v.Words > 0, text.Count(v.Words, "unused word")),
+		text.When(v.Requests > 0, text.Count(v.Requests, "request"))}) + "."
 }

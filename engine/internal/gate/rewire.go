@@ -2,14 +2,15 @@ package gate
 
 import "oriel/engine/internal/signals"
 
-// A Successor is a signal's new source, which takes over only when that neither ends nor unguards anything.
+// A Successor is a signal's new source. It waits to take over until that would neither end what is
+// open nor leave it unguarded.
 type Successor struct {
 	Name   string
 	Source signals.Source // nil for the page's own
 	Waited bool           // it could not take over at once; read it under the lock
 }
 
-// Propose puts a successor in line, and returns any that it displaces, for the caller to close.
+// Propose puts a successor in line. If that displaces another, the caller must close its source.
 func (g *Locked) Propose(which Signal, next *Successor) (displaced signals.Source) {
 	s := &g.signals[which]
 	if s.next != nil {
@@ -17,12 +18,12 @@ func (g *Locked) Propose(which Signal, next *Successor) (displaced signals.Sourc
 	}
 	s.next = next
 	if s.source == nil && next.Source == nil {
-		s.next = nil // back to what is in force
+		s.next = nil // the page's own switch is in force already
 	}
 	return displaced
 }
 
-// Successor is the one in line, or nil.
+// Successor returns the source that is waiting to take a signal over, or nil.
 func (g *Gate) Successor(which Signal) *Successor {
 	locked := g.Lock()
 	defer locked.Unlock()
@@ -35,8 +36,8 @@ type Guarded struct {
 	Armed bool // On Air has read on in this session
 }
 
-// TakeOver wires next if it is still in line and may take over. reading is what next has just read, if it was asked.
-// The caller closes old.
+// TakeOver wires next if it is still in line and may take over. reading is what next has just read,
+// or Unread if it was not asked. The caller must close the old source.
 func (g *Locked) TakeOver(which Signal, next *Successor, reading string, guarded Guarded) (old signals.Source, done bool) {
 	s := &g.signals[which]
 	if s.next != next {
@@ -49,7 +50,7 @@ func (g *Locked) TakeOver(which Signal, next *Successor, reading string, guarded
 	return g.Wire(which, next.Name, next.Source), true
 }
 
-// guards reports whether the signal, as it is, could end what is open by turning.
+// guards reports whether a change in the present source's reading could end what is open.
 func (s *signal) guards() bool {
 	if s.source == nil {
 		return s.reading == On
@@ -65,7 +66,7 @@ func harmless(which Signal, reading string, armed bool) bool {
 	return reading == On || reading == Off && !armed
 }
 
-// Counts reports whether a read was of the source that is still wired.
+// Counts reports whether a read asked the source that is still wired.
 func (g *Locked) Counts(r Read) bool { return g.signals[r.which].source == r.Source }
 
 // Sources lists every outside source that is wired or in line.

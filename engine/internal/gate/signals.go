@@ -37,20 +37,20 @@ const (
 // PageSource is the source of a signal that is switched on Oriel's own page.
 const PageSource = "page"
 
-// signal is the last that is known of one.
+// signal is the last that is known of On Air or the outside stop switch.
 type signal struct {
 	name        string
 	source      signals.Source // nil for the page's own
 	next        *Successor
 	reading     string // "" before the first read
 	trouble     string
-	readAt      store.Time    // of the last read that gave an answer
+	readAt      store.Time    // when the last answer came
 	begun       int           // counts the reads
-	answered    int           // the newest read that has come back
+	answered    int           // the number of the newest read that has come back
 	unreadSince time.Duration // when the first of the failed reads began
 }
 
-// Wire says where a signal is read from now on, and returns the source that it replaces, for the caller to close.
+// Wire sets where a signal is read from now on. The caller must close the old source.
 func (g *Locked) Wire(which Signal, name string, source signals.Source) (old signals.Source) {
 	old = g.signals[which].source
 	g.signals[which] = signal{name: name, source: source}
@@ -61,7 +61,7 @@ func (g *Locked) Wire(which Signal, name string, source signals.Source) (old sig
 	return old
 }
 
-// A Read is one question to an outside signal. It is asked with the lock let go.
+// A Read is one question to an outside signal. It is asked without holding the lock.
 type Read struct {
 	Source signals.Source // nil for the page's own signal
 	Began  time.Duration
@@ -78,8 +78,8 @@ func (g *Gate) BeginRead(which Signal) Read {
 	return Read{s.source, locked.clock(), which, s.begun}
 }
 
-// FinishRead takes in an answer, and returns the reading before and after it.
-// A read that a newer one has passed counts for nothing, but for a stop switch that it found on.
+// FinishRead takes in an answer, and returns the reading before and after it. An answer that arrives
+// after a newer one is ignored, unless it found the stop switch on.
 func (g *Locked) FinishRead(r Read, on bool, err error) (was, now string) {
 	s := &g.signals[r.which]
 	was = s.reading
@@ -113,13 +113,13 @@ type SignalState struct {
 	State   string     `json:"state"` // On, Off or Unread
 	ReadAt  store.Time `json:"read_at,omitzero"`
 	Trouble string     `json:"trouble,omitempty"`
-	// StopsIn is how many seconds more an outside stop switch may stay unread before it ends what is open.
+	// StopsIn is how many more seconds an unread stop switch has before it ends what is open.
 	StopsIn int `json:"stops_in_seconds,omitempty"`
 	// Next is the source that will take over once nothing is open.
 	Next string `json:"-"`
 }
 
-// Signal reads one.
+// Signal returns a signal's last reading.
 func (g *Locked) Signal(which Signal) SignalState {
 	s := g.signals[which]
 	state := SignalState{Source: s.name, State: cmp.Or(s.reading, Unread), ReadAt: s.readAt, Trouble: s.trouble}
@@ -143,7 +143,7 @@ func (g *Locked) switchUnreadFor() time.Duration {
 	return 0
 }
 
-// MustEnd says why something that is open until expires must end now, or "". wasOnAir is for play alone.
+// MustEnd says why something that is open must end now, or returns "". Only play passes wasOnAir.
 func (g *Locked) MustEnd(expires time.Duration, wasOnAir bool) string {
 	return stoprules.EndReason(stoprules.Signals{
 		SwitchOn: g.switchOn(), SwitchUnread: g.switchUnreadFor(),
@@ -169,7 +169,7 @@ func Ask(ctx context.Context, source signals.Source) (reading string, _ error) {
 	return Off, nil
 }
 
-// Signal is Locked.Signal for one who asks nothing else.
+// Signal takes the lock and calls Locked.Signal.
 func (g *Gate) Signal(which Signal) SignalState {
 	locked := g.Lock()
 	defer locked.Unlock()

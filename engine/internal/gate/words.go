@@ -9,7 +9,7 @@ import (
 	"oriel/engine/internal/store"
 )
 
-const maxWords = 50 // usable at once
+const maxWords = 50 // the most words that can be usable at once
 
 // A Word is a marked message that can still open something.
 type Word struct {
@@ -21,7 +21,7 @@ type Word struct {
 	Title           string     `json:"title,omitempty"`
 	WholeController bool       `json:"whole_controller,omitempty"`
 	Eye             string     `json:"eye,omitempty"`  // its camera, by the present name
-	Eyes            []string   `json:"eyes,omitempty"` // in place of Eye, where it names several
+	Eyes            []string   `json:"eyes,omitempty"` // replaces Eye if the word names several cameras
 	Record          bool       `json:"record,omitempty"`
 	ExpiresAt       store.Time `json:"expires_at"`
 }
@@ -30,13 +30,14 @@ type word struct {
 	store.Word
 	cameras  consent.Binding
 	said     time.Duration
-	reserved bool // by an opening under way
+	reserved bool // an opening that is under way is using it
 }
 
 // Allowance is what a stored message allows.
 func Allowance(w store.Word) consent.Allowance {
 	return consent.Allowance{
-		Allows: w.Allows, Console: w.Console, Title: w.Title, Minutes: w.Minutes, WholeController: w.WholeController, Eye: w.Eye, Record: w.Record,
+		Allows: w.Allows, Console: w.Console, Title: w.Title, Minutes: w.Minutes, WholeController: w.WholeController,
+		Eye: w.Eye, Record: w.Record,
 	}
 }
 
@@ -47,7 +48,7 @@ func (g *Locked) WordLife() time.Duration {
 
 func (g *Locked) tooOld(since time.Duration) bool { return g.clock()-since > g.WordLife() }
 
-// RoomForWord refuses one more than can be usable at once.
+// RoomForWord refuses another word if too many are unused.
 func (g *Gate) RoomForWord() error {
 	locked := g.Lock()
 	defer locked.Unlock()
@@ -89,8 +90,8 @@ func (g *Locked) Words() []Word {
 
 func (w *word) shown(life time.Duration) Word {
 	shown := Word{
-		ID: w.ID, Text: w.Text, Allows: w.Allows, Minutes: w.Minutes, Console: w.Console, Title: w.Title, WholeController: w.WholeController,
-		Eyes: w.cameras.Names(), Record: w.Record, ExpiresAt: store.At(w.At.Add(life)),
+		ID: w.ID, Text: w.Text, Allows: w.Allows, Minutes: w.Minutes, Console: w.Console, Title: w.Title,
+		WholeController: w.WholeController, Eyes: w.cameras.Names(), Record: w.Record, ExpiresAt: store.At(w.At.Add(life)),
 	}
 	if len(shown.Eyes) == 1 {
 		shown.Eye, shown.Eyes = shown.Eyes[0], nil
@@ -98,8 +99,8 @@ func (w *word) shown(life time.Duration) Word {
 	return shown
 }
 
-// fitMinutes cuts the words and the waiting cards down to what they can open, so that they state what they give.
-// A limit that is raised later gives nothing back.
+// fitMinutes cuts the minutes of words and waiting cards to the present limit, so that they state
+// what they can open. Raising the limit later gives nothing back.
 func (g *Locked) fitMinutes() {
 	for _, w := range g.words {
 		w.Minutes = min(w.Minutes, Limit(g.Settings(), w.Allows))
@@ -111,7 +112,7 @@ func (g *Locked) fitMinutes() {
 	}
 }
 
-// DropStale forgets the words and cards that have grown too old, so that no later setting revives them.
+// DropStale forgets the words and cards that are too old, so that no later setting revives them.
 func (g *Locked) DropStale() {
 	had := len(g.words)
 	g.words = slices.DeleteFunc(g.words, func(w *word) bool { return g.tooOld(w.said) })

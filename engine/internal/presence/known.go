@@ -7,7 +7,7 @@ type Known struct {
 	Coaching int64 // the newest message that it has been given
 }
 
-// Wakes names the most pressing news since, or is empty.
+// Wakes names the most pressing thing that has changed between k and now, or returns "".
 func (k Known) Wakes(now Known) string {
 	switch {
 	case now.Session != k.Session && now.Session != 0:
@@ -27,7 +27,7 @@ func (a *Agents) Answered(conversation string, known Known) {
 	a.change(conversation, func(c *caller) { c.known = &known })
 }
 
-// Known is what Answered noted. A conversation that has had no answer starts from now, but has been given no message.
+// Known returns what Answered noted. A new conversation knows how things stand now, but no coaching.
 func (a *Agents) Known(conversation string, now Known) Known {
 	now.Coaching = 0
 	a.change(conversation, func(c *caller) {
@@ -38,7 +38,7 @@ func (a *Agents) Known(conversation string, now Known) Known {
 	return now
 }
 
-// Why a wait returned.
+// These say why a wait returned.
 const (
 	WokeByDad    = "dad"
 	WokeByReturn = "handed_back"

@@ -32,7 +32,7 @@ type caller struct {
 
 func New(clock wire.Clock) *Agents { return &Agents{clock: clock, callers: map[string]*caller{}} }
 
-// Call notes a call, which counts as speech until done is called.
+// Call notes a call. The conversation does not count as silent until done is called.
 func (a *Agents) Call(conversation string) (done func()) {
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -27,14 +27,14 @@ type Answer struct {
 
 // An Image is a picture beside an answer.
 type Image struct {
-	ID     string `json:"id,omitempty"` // by which a like cue names a picture of the console
+	ID     string `json:"id,omitempty"` // lets a like cue name this picture of the console
 	MIME   string `json:"mime"`
 	Bytes  []byte `json:"base64"`
 	Width  int    `json:"width"`
 	Height int    `json:"height"`
 }
 
-// NewAnswer words a deed's result or its error for one reader, and logs a fault's cause.
+// NewAnswer words a result or an error for one reader, and logs a fault's cause.
 func NewAnswer(reader text.Reader, r Result, err error) Answer {
 	a := Answer{OK: true, Outcome: code.Done, ID: r.ID, Summary: r.Summary, Image: r.Image, Data: json.RawMessage("{}")}
 	if r.Draft {

@@ -11,7 +11,7 @@ import (
 // keepWait is how long an answer waits for a disk that does not respond.
 const keepWait = 2 * time.Second
 
-// A Batch collects the writes that tell of one tightening, and what its answer should wait for.
+// A Batch collects the writes that record one tightening, and what its answer should wait for.
 type Batch struct {
 	writes []func(*store.Tx)
 	waits  []<-chan struct{}
@@ -31,7 +31,8 @@ func (b *Batch) Keep(key, value string) {
 	b.facts[key] = value
 }
 
-// Wait gives the batch's rows, and all else that it waits for, a moment. It reports whether its facts would outlive a crash.
+// Wait waits briefly for the batch's rows and for all that WaitFor was given. It reports whether the
+// batch's facts would outlive a crash.
 func (b *Batch) Wait() (kept bool) {
 	changes.Await(WriteWait, b.waits...)
 	return b.kept == nil || b.kept()
@@ -56,7 +57,8 @@ func (r *Record) Submit(b *Batch) {
 	r.changes.Notify()
 }
 
-// keep saves the queued facts beside the database. The function that it returns waits for either to have them.
+// keep saves the queued facts in a file beside the database. The function that it returns waits until
+// either that file or the database has them.
 func (r *Record) keep(written <-chan struct{}) func() bool {
 	saved := make(chan struct{})
 	go func() {

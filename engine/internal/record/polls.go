@@ -15,7 +15,7 @@ type polls struct {
 	last map[string]*store.Poll
 }
 
-// count returns the write that leaves a polled read's receipt, or nil for a repeat, which is only counted.
+// count returns the write that stores a polled read's receipt. For a repeat it returns nil.
 func (p *polls) count(c *Serving, a Answer, line store.Receipt) func(*store.Tx) {
 	next := &store.Poll{Caller: line.Actor + "\n" + line.Action, Outcome: a.Outcome + " " + a.Code + " " + a.ID}
 	p.mu.Lock()
@@ -65,6 +65,6 @@ func (r *Record) Load() error {
 	for _, poll := range saved {
 		r.polls.last[poll.Caller] = &poll
 	}
-	r.Queue(func(tx *store.Tx) { tx.SetPolls(nil) }) // or a crash would bring back counts that have since been told
+	r.Queue(func(tx *store.Tx) { tx.SetPolls(nil) }) // or else a crash would bring the old counts back
 	return err
 }

@@ -37,7 +37,7 @@ func (r *Record) Close() error {
 	return r.DB.Close()
 }
 
-// A Result is what a deed has to say.
+// A Result is what a method of the engine has to say.
 type Result struct {
 	ID      string
 	Summary string
@@ -66,7 +66,7 @@ func (r *Record) Commit(call *Serving, change func(*store.Tx) (Result, error)) (
 	return result, nil
 }
 
-// WriteRow writes a row that must stand before something is touched.
+// WriteRow writes a row and waits for it, for when nothing may be touched until it is logged.
 func (r *Record) WriteRow(row store.Activity) error {
 	if err := r.Write(func(tx *store.Tx) error { tx.AddActivity(row); return nil }); err != nil {
 		return code.StoreFault(err)
@@ -86,7 +86,7 @@ func (r *Record) OfferRow(row store.Activity) {
 	}
 }
 
-// Current returns the records, once what has already happened is in them or a moment has passed.
+// Current returns the records, after waiting briefly for the rows that are still queued.
 func (r *Record) Current() store.Reader {
 	r.writeRepeats()
 	if r.Trouble() == nil {

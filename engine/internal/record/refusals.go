@@ -17,29 +17,30 @@ const (
 	maxRefusedArgs = 4000 // characters that a refusal's receipt keeps
 
 	// Refusals past this rate, from all callers, share one receipt for each code.
-	refusalRate  = 2 // a second
+	refusalRate  = 2 // refusals a second
 	refusalBurst = 300
 
-	repeatWindow = time.Minute // a refusal that comes again later is news
-	countEvery   = time.Second // how often the counts of a loop are written
+	repeatWindow = time.Minute // a refusal that comes again after this long gets its own receipt
+	countEvery   = time.Second // how often the counts of repeats are written
 	maxRunKeys   = 1000
-	runsPerKey   = 8 // so a loop over a few refused calls is counted too
+	runsPerKey   = 8 // lets a caller that loops over a few refused calls be counted too
 )
 
-// refusals counts the refusals that only repeat one, so that a caller in a loop cannot fill the disk.
+// refusals counts repeats of a refusal in place of storing them, so a loop cannot fill the disk.
 type refusals struct {
 	mu      sync.Mutex
 	rate    *rate.Limiter
 	runs    map[runKey][]*run // newest first
-	counted map[*run]bool     // since their counts were last written
-	timer   *time.Timer       // of that writing
+	counted map[*run]bool     // the runs that have grown since their counts were last written
+	timer   *time.Timer       // writes those counts; nil if there are none
 }
 
 func newRefusals() *refusals {
 	return &refusals{rate: rate.NewLimiter(refusalRate, refusalBurst), runs: map[runKey][]*run{}, counted: map[*run]bool{}}
 }
 
-// A runKey is a caller's action. In a flood it has a code in place of the action, or of both.
+// A runKey is a caller and an action. For slow_down it is a caller and the code, and in a flood it is
+// the code alone.
 type runKey struct{ actor, action, code string }
 
 // A run is one refusal and its repeats.
@@ -50,7 +51,7 @@ type run struct {
 	receipt  int64 // 0 until it is written
 }
 
-// add returns the run that a refusal belongs to, and whether it is the first of it.
+// add returns the run that a refusal belongs to, and whether the refusal began that run.
 func (rs *refusals) add(line store.Receipt, write func()) (_ *run, first bool) {
 	key, now := runKey{actor: line.Actor, action: line.Action}, time.Now()
 	likeness := sha256.Sum256(fmt.Appendf(nil, "%q %q %t %q %q", line.Code, line.Summary, line.Publish, line.Instruction, line.Args))
@@ -83,7 +84,7 @@ func (rs *refusals) add(line store.Receipt, write func()) (_ *run, first bool) {
 	return r, false
 }
 
-// end is for a call that went through: the same refusal after it is news.
+// end forgets an action's runs after a call went through, so the next refusal gets its own receipt.
 func (rs *refusals) end(c *Serving) {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
@@ -108,7 +109,7 @@ func (r *Record) leaveRefusal(c *Serving, line store.Receipt) {
 		rs.mu.Lock()
 		defer rs.mu.Unlock()
 		mine.receipt = id
-		if mine.repeats > 0 { // these may have been counted before there was a receipt to put them on
+		if mine.repeats > 0 { // repeats may have been counted before the receipt existed
 			tx.SetRepeats(id, mine.repeats)
 		}
 	})
@@ -135,7 +136,8 @@ func (r *Record) writeRepeats() {
 	})
 }
 
-// foldsAsRefusal leaves a polled read to the count of polls, unless it has a row, or a flood makes its outcome flicker.
+// foldsAsRefusal reports whether an answer goes to the count of refusals. A refused poll goes to the
+// count of polls, unless it has a row or is a slow_down, which comes and goes in a flood.
 func (c *Serving) foldsAsRefusal(a Answer) bool {
 	return !a.OK && !a.Replayed && !c.logged && (!c.Polled || c.rows != nil || a.Code == code.SlowDown)
 }

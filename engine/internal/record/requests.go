@@ -23,7 +23,7 @@ type request struct {
 	answer *Answer // nil when the id was not used up
 }
 
-// add returns the request that has the key already, if any.
+// add enters a request, unless another holds its key. It then returns that other one.
 func (rs *requests) add(key requestKey, mine *request) *request {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
@@ -40,14 +40,15 @@ func (rs *requests) forget(key requestKey) {
 	delete(rs.running, key)
 }
 
-// claim returns a request when the call's id is new, and otherwise the answer that it first got.
+// claim returns a request if the call's id is new. Otherwise it returns the id's first answer.
 func (r *Record) claim(ctx context.Context, c *Serving) (*request, Answer, error) {
 	key, mine := requestKey{c.Scope, c.RequestID}, &request{done: make(chan struct{}), digest: c.digest}
 	for ahead := r.requests.add(key, mine); ahead != nil; ahead = r.requests.add(key, mine) {
 		select {
 		case <-ahead.done:
 		case <-ctx.Done():
-			return nil, Answer{}, code.Refusef(code.Stopped, "The caller left while the first call with this request_id was still running.")
+			return nil, Answer{},
+				code.Refusef(code.Stopped, "The caller left while the first call with this request_id was still running.")
 		}
 		if ahead.answer != nil && ahead.digest != mine.digest {
 			return nil, Answer{}, requestIDReused()
@@ -72,7 +73,7 @@ func (r *Record) claim(ctx context.Context, c *Serving) (*request, Answer, error
 	return nil, first, err
 }
 
-// unclaim ends a request. A call that waited after its commit has more to tell than was stored then.
+// unclaim ends a request. If the call went on after its commit, it stores the final answer.
 func (r *Record) unclaim(c *Serving, mine *request, a Answer) {
 	defer close(mine.done)
 	key, stored, final := requestKey{c.Scope, c.RequestID}, c.stored.Load(), a.stored()

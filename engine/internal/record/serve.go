@@ -33,25 +33,25 @@ type Call struct {
 	Presses bool   // it is input for the controller
 	Polled  bool   // a repeat with the same outcome adds no receipt
 	Once    bool   // RequestID may be used once
-	Meaning string // with Once: the arguments in one fixed form, to tell a replay from a reuse
+	Meaning string // the arguments in one fixed form, which tells a replay from a reuse
 }
 
-// Serving is a call under way. Its methods do nothing on nil, which is a deed outside any call.
+// Serving is a call under way. It is nil outside any call, and its methods then do nothing.
 type Serving struct {
 	Call
-	Actor  string // its label
-	Scope  string // of its request id
+	Actor  string // the caller's label
+	Scope  string // the conversation in which RequestID must be unique
 	Reader text.Reader
 
 	asked   store.Receipt    // the call as its receipt has it
-	digest  string           // with Once
-	logged  bool             // its receipt went with its change
-	rows    []store.Activity // of refusals; they go with its receipt
+	digest  string           // a hash of the call's meaning; set only with Once
+	logged  bool             // its receipt was written together with its change
+	rows    []store.Activity // the rows of its refusals, which are written with its receipt
 	receipt atomic.Int64
 	stored  atomic.Pointer[string] // the answer that a replay would get
 }
 
-// Serve runs one call and leaves its receipt. A change that do commits under c takes the receipt with it.
+// Serve runs one call and leaves its receipt. If do commits a change, the receipt commits with it.
 func (r *Record) Serve(ctx context.Context, c *Serving, do func() (Result, error)) Answer {
 	c.summarize()
 	run := func() Answer {
@@ -85,7 +85,8 @@ func (r *Record) finish(c *Serving, a Answer) Answer {
 		r.refusals.end(c)
 	}
 	a.Receipt = ID(c.receipt.Load())
-	slog.Debug("call", "action", text.Clip(c.Action, maxAction), "actor", c.Actor, "outcome", a.Outcome, "code", a.Code, "receipt", a.Receipt)
+	slog.Debug("call", "action", text.Clip(c.Action, maxAction), "actor", c.Actor, "outcome",
+		a.Outcome, "code", a.Code, "receipt", a.Receipt)
 	return a
 }
 
@@ -144,7 +145,7 @@ func (r *Record) Amend(c *Serving, summary string) {
 	}
 }
 
-// summarize does all that takes longer the longer a call is, so that no transaction has to.
+// summarize clips and hashes the call beforehand, so that no transaction is slow for a long call.
 func (c *Serving) summarize() {
 	c.asked = store.Receipt{
 		Actor: c.Actor, Surface: text.Clip(text.Line(c.Surface), maxSurface),

@@ -15,7 +15,8 @@ import (
 const (
 	maxAgentDrafts     = 100
 	maxAgentDraftBytes = 2 << 30
-	// She leaves the recording that she cuts from what it needs until its end, for up to spareAhead, and spareBytes more.
+	// Her draft must leave room for the running recording to reach its end, looking at most
+	// spareAhead ahead, and spareBytes beyond that.
 	spareAhead = time.Hour
 	spareBytes = 256 << 20
 )
@@ -37,20 +38,21 @@ func (f *Files) AdmitDraft(size int64) error {
 		}
 	}
 	if hers >= maxAgentDrafts || size > maxAgentDraftBytes {
-		return code.Refusef(code.TooMany, "An agent may have %d drafts waiting, of %d GB together, and this one would pass that.", maxAgentDrafts, maxAgentDraftBytes>>30).
+		return code.Refusef(code.TooMany, "An agent may have %d drafts waiting, of %d GB together, and this one would pass that.",
+			maxAgentDrafts, maxAgentDraftBytes>>30).
 			ToAgent("There is room again once " + text.Owner + " has published or deleted some.")
 	}
 	return nil
 }
 
-// SpareRecording refuses an agent's file of that size at path if it would take
-// the room of a recording that grows at that rate and has so long to go.
+// SpareRecording refuses an agent's file if it would take room that the running recording needs.
 func (f *Files) SpareRecording(path string, size, bytesPerSecond int64, left time.Duration) error {
 	space := f.Space()
 	space.Floor += spareBytes + uint64(bytesPerSecond)*uint64(min(max(left, 0), spareAhead)/time.Second)
 	err := space.Check(path, uint64(size))
 	if errors.Is(err, movie.ErrNoSpace) {
-		return withWayToMakeRoom(code.Refusef(code.NoSpace, "The disk has no room for a replay: the last %d MB are kept for the recording.", space.Floor>>20))
+		return withWayToMakeRoom(code.Refusef(code.NoSpace,
+			"The disk has no room for a replay: the last %d MB are kept for the recording.", space.Floor>>20))
 	}
 	return Trouble(err)
 }

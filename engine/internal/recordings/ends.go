@@ -9,8 +9,8 @@ type end struct {
 	seconds float64
 }
 
-// End notes that a recording is over, and returns the write that puts that on the record. It reads as over from
-// now on, since on a full disk the write may have to wait until the owner has deleted that very recording.
+// End returns the write that records a recording's end. The recording reads as over at once, since on
+// a full disk that write may have to wait until the owner has deleted this very recording.
 func (f *Files) End(id int64, at store.Time, reason string, seconds float64) func(*store.Tx) {
 	f.unwritten.Store(id, end{at, reason, seconds})
 	return func(tx *store.Tx) {
@@ -29,7 +29,7 @@ func (f *Files) withEnds(list ...store.Recording) []store.Recording {
 	return list
 }
 
-// Records are the store's, with the ends that it has yet to take.
+// Records reads the store, and adds the recordings' ends that it has yet to take.
 type Records struct {
 	store.Reader
 	Files *Files
@@ -41,7 +41,7 @@ func (r Records) RecordingPage(before int64, limit int) ([]store.Recording, int6
 	return r.Files.withEnds(page...), next, err
 }
 
-// SessionRecordings lists those of one session, oldest first.
+// SessionRecordings lists the recordings of one session, oldest first.
 func (r Records) SessionRecordings(session int64) ([]store.Recording, error) {
 	list, err := r.Reader.SessionRecordings(session)
 	return r.Files.withEnds(list...), err

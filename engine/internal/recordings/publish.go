@@ -15,10 +15,10 @@ import (
 	"oriel/hands/wire"
 )
 
-// codeLimit is several times what the sound of the longest clip takes.
+// codeLimit is the time allowed for encoding sound. The longest clip needs only a fraction of it.
 const codeLimit = time.Minute
 
-// IntoClips moves a draft's file to the clips folder, and back again unless that gets on the record.
+// IntoClips moves a draft's file to the clips folder. If record fails, the file stays a draft.
 func (f *Files) IntoClips(ctx context.Context, draft store.Recording, record func(clip store.Recording) error) error {
 	clip := draft
 	clip.Kind = Clip
@@ -31,7 +31,7 @@ func (f *Files) IntoClips(ctx context.Context, draft store.Recording, record fun
 		}
 		defer f.Resolve(r)
 	}
-	// The draft goes last, so that after a crash the file is wherever the record says.
+	// The draft is removed last, so that after a crash the file is wherever the record says.
 	var err error
 	if opus, is := movie.ReadOpusClip(f.Path(draft)); is {
 		opus, err = withAAC(ctx, opus, f.Path(draft))
@@ -50,11 +50,12 @@ func (f *Files) IntoClips(ctx context.Context, draft store.Recording, record fun
 	return record(clip)
 }
 
-// withAAC gives a clip of play the sound that editors and phones take. Its picture is not coded again.
+// withAAC re-encodes a clip's sound as AAC, which editors and phones take. The picture is copied.
 func withAAC(ctx context.Context, clip movie.Clip, path string) (movie.Clip, error) {
 	ffmpeg := eyes.FFmpegPath()
 	if ffmpeg == "" {
-		return movie.Clip{}, code.Refusef(code.FFmpegMissing, "Publishing a clip of play needs ffmpeg, for its sound. %s", wire.InstallFFmpeg)
+		return movie.Clip{}, code.Refusef(code.FFmpegMissing, "Publishing a clip of play needs ffmpeg, for its sound. %s",
+			wire.InstallFFmpeg)
 	}
 	ctx, cancel := context.WithTimeout(ctx, codeLimit)
 	defer cancel()
@@ -64,7 +65,8 @@ func withAAC(ctx context.Context, clip movie.Clip, path string) (movie.Clip, err
 	}
 	if err != nil {
 		slog.Warn("a clip's sound was not coded", "err", err)
-		return movie.Clip{}, code.Refusef(code.FFmpegMissing, "The clip was not published, since ffmpeg could not code its sound. Oriel's log says why.")
+		return movie.Clip{}, code.Refusef(code.FFmpegMissing,
+			"The clip was not published, since ffmpeg could not code its sound. Oriel's log says why.")
 	}
 	return clip, nil
 }

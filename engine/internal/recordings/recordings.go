@@ -35,7 +35,7 @@ const (
 	// maxEach is the most of each kind. Nothing is deleted to make room; the owner does that.
 	maxEach       = 1000
 	pendingPrefix = ".pending-"
-	// leastFloor is kept free whatever the floor is set to, since an input that cannot be logged is refused.
+	// leastFloor is kept free whatever the floor is set to, since play stops when it cannot be logged.
 	leastFloor = 32 << 20
 )
 
@@ -47,7 +47,7 @@ type Files struct {
 	Store      store.Reader
 	SpaceFloor uint64 // free bytes at which recording stops
 
-	free      func(dir string) (uint64, error) // nil but in tests
+	free      func(dir string) (uint64, error) // measures free space; only tests set it
 	unwritten sync.Map                         // the ends that the store has yet to take, by id
 	mu        sync.Mutex                       // held while a stored recording is changed
 }
@@ -78,7 +78,7 @@ func (f *Files) Change(id int64, change func(store.Recording) error) error {
 	return change(r)
 }
 
-// New names a new file, and makes sure of its folder and of room under the cap.
+// New names a new file, makes its folder, and refuses if there are too many of its kind.
 func (f *Files) New(kind, eye, madeBy string) (store.Recording, error) {
 	r := store.Recording{Kind: kind, Eye: eye, MadeBy: madeBy, StartedAt: store.Now()}
 	r.File = r.StartedAt.Local().Format("2006-01-02-150405-") + strings.ToLower(rand.Text()[:6]) + ".mp4"
@@ -113,12 +113,13 @@ func (f *Files) pendingMark(r store.Recording) string {
 	return filepath.Join(f.Folder(r.Kind), pendingPrefix+r.File)
 }
 
-// MarkPending must be followed by Resolve.
+// MarkPending marks a file as not yet on the record. Resolve must follow.
 func (f *Files) MarkPending(r store.Recording) error {
 	return Trouble(os.WriteFile(f.pendingMark(r), nil, 0o600))
 }
 
-// Resolve removes a pending file unless the record has it. After a failure the mark stays, for the next start.
+// Resolve removes a pending file unless the record has it. After a failure the mark stays, for the
+// next start.
 func (f *Files) Resolve(r store.Recording) {
 	kept, err := f.Store.HasRecording(r.Kind, r.File)
 	if err == nil && !kept {
@@ -137,7 +138,8 @@ func (f *Files) ClearLeftovers() {
 	for kind := range folders {
 		entries, _ := os.ReadDir(f.Folder(kind)) // there is none before the first recording
 		for _, entry := range entries {
-			if file, pending := strings.CutPrefix(entry.Name(), pendingPrefix); pending || strings.HasPrefix(file, movie.UnfinishedClip) {
+			file, pending := strings.CutPrefix(entry.Name(), pendingPrefix)
+			if pending || strings.HasPrefix(file, movie.UnfinishedClip) {
 				f.Resolve(store.Recording{Kind: kind, File: file})
 			}
 		}
@@ -177,8 +179,9 @@ func folderTrouble(err error) *code.Refusal {
 	switch {
 	case errors.Is(err, syscall.ENOSPC):
 		return withWayToMakeRoom(code.Refusef(code.NoSpace, "The disk is full."))
-	case errors.Is(err, fs.ErrExist): // MkdirAll's word for a link that leads nowhere
-		return code.Refusef(code.FolderUnusable, "A folder for recordings is a file, or a link to a disk that is not there (%s).", err)
+	case errors.Is(err, fs.ErrExist): // MkdirAll returns this for a link that leads nowhere
+		return code.Refusef(code.FolderUnusable, "A folder for recordings is a file, or a link to a disk that is not there (%s).",
+			err)
 	case errors.Is(err, syscall.EXDEV):
 		return code.Refusef(code.FolderUnusable, "The drafts and clips folders are on different disks, and must be on one.")
 	}

@@ -18,7 +18,7 @@ type Request struct {
 	ByOwner    bool
 }
 
-// A Change is one setting's, with all the values before and after.
+// A Change is a change to one setting, with all the values before and after it.
 type Change struct {
 	Spec
 	Was, Now Values
@@ -32,7 +32,8 @@ func (r Request) Of(was Values) (Change, error) {
 		for _, s := range All {
 			keys = append(keys, s.Key)
 		}
-		return Change{}, code.Refusef(code.UnknownSetting, "There is no setting %s. There are: %s.", text.Quote(r.Key), text.List(keys))
+		return Change{}, code.Refusef(code.UnknownSetting, "There is no setting %s. There are: %s.",
+			text.Quote(r.Key), text.List(keys))
 	}
 	now := was
 	switch err := spec.Set(&now, r.Value); {
@@ -42,7 +43,8 @@ func (r Request) Of(was Values) (Change, error) {
 	case spec.DadOnly && !r.ByOwner:
 		return Change{}, code.Refusef(code.DadOnly, "Only "+text.Owner+" sets %s.", spec.Key)
 	case spec.Loosens != nil && spec.Loosens(was, now) && !r.ByOwner:
-		return Change{}, code.Refusef(code.DadOnly, "%s is a guard, now %s. Only "+text.Owner+" loosens it.", spec.Key, spec.Text(was)).
+		return Change{}, code.Refusef(code.DadOnly, "%s is a guard, now %s. Only "+text.Owner+" loosens it.",
+			spec.Key, spec.Text(was)).
 			ToAgent("You may tighten it.")
 	case now != was && r.Seen != "" && !spec.reads(r.Seen, was):
 		return Change{}, code.Refusef(code.SettingChanged, "%s has been changed since, to “%s”, so it was not set to %s.",
@@ -52,7 +54,7 @@ func (r Request) Of(was Values) (Change, error) {
 	return Change{spec, was, now}, nil
 }
 
-// reads reports whether the setting's value among v is what was typed.
+// reads reports whether the setting has the value that was typed.
 func (s Spec) reads(typed string, v Values) bool {
 	read := v
 	return s.Set(&read, typed) == nil && read == v
@@ -66,12 +68,12 @@ func (c Change) Summary() string {
 	return fmt.Sprintf("Changed %s from %s to %s.", c.Key, c.Text(c.Was), c.Text(c.Now))
 }
 
-// Tightens reports a change to a guard that loosens nothing.
+// Tightens reports whether the change makes a guard tighter.
 func (c Change) Tightens() bool {
 	return c.Loosens != nil && c.Now != c.Was && !c.Loosens(c.Was, c.Now)
 }
 
-// ApplyTo changes this setting alone, unless a later change has passed this one.
+// ApplyTo changes this one setting in v, unless a later change has got there first.
 func (c Change) ApplyTo(v Values) Values {
 	if c.Text(v) == c.Text(c.Was) {
 		_ = c.Set(&v, c.Text(c.Now)) // Set reads whatever Text gives
@@ -81,7 +83,7 @@ func (c Change) ApplyTo(v Values) Values {
 
 const buttonBits = "bits-%x"
 
-// Short is the new value in a few characters, since all that is kept beside the database shares one file name.
+// Short gives the new value in few characters, since all kept facts must fit in one file name.
 func (c Change) Short() string {
 	if c.Now.BlockedButtons != c.Was.BlockedButtons {
 		return fmt.Sprintf(buttonBits, uint32(c.Now.BlockedButtons))
@@ -89,7 +91,7 @@ func (c Change) Short() string {
 	return c.Text(c.Now)
 }
 
-// Kept lists the tightenings whose Short stands as a fact under their key.
+// Kept lists the tightenings that were kept as facts, in their Short form, when the store failed.
 func Kept(was Values, fact func(key string) (string, error)) (kept []Change, _ error) {
 	for _, spec := range All {
 		short, err := fact(spec.Key)
@@ -109,11 +111,11 @@ func Kept(was Values, fact func(key string) (string, error)) (kept []Change, _ e
 	return kept, nil
 }
 
-// Write stores the change, and logs it in a row that has been begun.
+// Write stores the change, and completes and logs its row.
 func (c Change) Write(tx *store.Tx, row store.Activity) {
 	row.Subject, row.Old, row.New = c.Key, c.Text(c.Was), c.Text(c.Now)
 	tx.PutSetting(store.Setting{Key: c.Key, Value: row.New, ChangedBy: row.Actor, ChangedAt: row.At})
-	tx.PutFact(c.Key, "") // its Short, if that was kept
+	tx.PutFact(c.Key, "") // clears the fact, if the change was kept as one
 	tx.AddActivity(row)
 }
 

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"oriel/engine/internal/text"
@@ -57,7 +56,7 @@ func (v Values) Silence() time.Duration { return time.Duration(v.SilenceSeconds)
 type Spec struct {
 	Key, Help, Default string
 	Range              string
-	Choices            []string // where they are few
+	Choices            []string // every value, if there are only a few
 	DadOnly            bool
 
 	Set     func(v *Values, typed string) error
@@ -93,12 +92,14 @@ var All = []Spec{
 		MaxMinutes, 1, MaxMinutes, func(v *Values) *int { return &v.PlayMaxMinutes })),
 	ceiling(number("word_minutes", "Minutes for which a word or a request card stays usable.",
 		10, 1, MaxMinutes, func(v *Values) *int { return &v.WordMinutes })),
-	ceiling(number("silence_seconds", "Seconds that the agent may make no call before the hands let go of her input. The session stays.",
+	ceiling(number("silence_seconds",
+		"Seconds that the agent may make no call before the hands let go of her input. The session stays.",
 		120, 10, 3600, func(v *Values) *int { return &v.SilenceSeconds })),
 	ceiling(number("hold_max_seconds", "Seconds that any one control may stay held before the hands let go. 0 is no limit.",
 		0, 0, 3600, func(v *Values) *int { return &v.HoldMaxSeconds })),
 	{
-		Key: "blocked_buttons", Help: "Buttons that the agent cannot press. PS and Create lead out of the game; whole_controller frees them for one session.",
+		Key:     "blocked_buttons",
+		Help:    "Buttons that the agent cannot press. PS and Create lead out of the game; whole_controller frees them for one session.",
 		Default: "ps, create", Range: "button names with commas between, or none",
 		Set:     setBlocked,
 		Get:     func(v Values) any { return append([]string{}, v.BlockedButtons.Names()...) },
@@ -201,7 +202,7 @@ func name(key, help, initial string, field func(*Values) *string) Spec {
 
 func setBlocked(v *Values, typed string) error {
 	var blocked pad.Buttons
-	for name := range strings.FieldsFuncSeq(text.Fold(typed), func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }) {
+	for name := range strings.FieldsSeq(strings.NewReplacer(",", " ", ";", " ").Replace(text.Fold(typed))) {
 		if name == "none" {
 			continue
 		}

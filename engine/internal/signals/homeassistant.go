@@ -11,15 +11,15 @@ import (
 
 var entityID = regexp.MustCompile(`^[a-z0-9_]+\.[a-z0-9_]+$`)
 
-// bareHome is an address as a browser shows it, without http://, where the port leaves no doubt of that.
+// bareHome matches an address without http:// whose port shows that it is Home Assistant's.
 var bareHome = regexp.MustCompile(`^[^/@]+:8123(/|$)`)
 
 // homeAssistant reads one entity through the REST API's GET /api/states/<entity_id>.
 type homeAssistant struct {
 	web
 	entity string
-	// A path in url is either where a proxy has put Home Assistant or, more
-	// often, the page that the browser showed. The address that answers stays.
+	// A path in the address may be where a proxy has put Home Assistant, but is more often just the
+	// page that the browser showed. Both are tried, and found keeps the one that answered.
 	underPath, atRoot string
 	found             atomic.Pointer[string]
 }

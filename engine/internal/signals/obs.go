@@ -19,7 +19,8 @@ import (
 // announce, yet lets a password corrected in OBS take effect by itself.
 const passwordPause = 5 * time.Second
 
-// quitPause keeps Oriel away from an OBS that is quitting, which may say for a moment yet that it streams.
+// quitPause keeps Oriel away from an OBS that is quitting, which may say for a moment yet that it
+// streams.
 const quitPause = 3 * time.Second
 
 // obs asks OBS whether it is streaming, over one kept connection.
@@ -33,7 +34,7 @@ type obs struct {
 	turn    chan struct{} // held for one question; its holder owns link
 	link    *obsLink
 	closing sync.Once
-	quitAt  atomic.Pointer[time.Time] // from OBS's announcement until an OBS answers again
+	quitAt  atomic.Pointer[time.Time] // when OBS said that it quits; nil once an OBS answers again
 }
 
 func newOBS(c Config) (Source, error) {
@@ -133,7 +134,7 @@ func (o *obs) ask() (bool, error) {
 	return *answer.Data.Active || answer.Data.Reconnecting, nil
 }
 
-// noteEnd notes a quit or a kick as it happens, so that no read misses the one and a Retry that follows the other counts.
+// noteEnd notes why the link ended at once. So no read misses a quit, and a Retry after a kick counts.
 func (o *obs) noteEnd(err error) {
 	if errors.Is(err, errQuitting) {
 		o.quitAt.Store(new(time.Now()))
@@ -155,7 +156,8 @@ func (o *obs) failure(err error) error {
 	case code == closeKicked:
 		return o.stayAway(o.say("has kicked Oriel out, so Oriel has stopped asking. Retry to connect again."), time.Time{})
 	case code == closeWrongPassword, errors.Is(err, errNoPassword):
-		return o.stayAway(o.say("wants another password. Copy it from %s to Oriel, under Settings, Wiring.", settings), time.Now().Add(passwordPause))
+		return o.stayAway(o.say("wants another password. Copy it from %s to Oriel, under Settings, Wiring.", settings),
+			time.Now().Add(passwordPause))
 	case code == closeWrongVersion, errors.Is(err, errNotOBS):
 		return o.say("does not speak obs-websocket 5. Use OBS 28 or newer, with the port from %s.", settings)
 	case code == websocket.StatusGoingAway:

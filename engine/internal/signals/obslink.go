@@ -131,7 +131,7 @@ func digest(text string) string {
 	return base64.StdEncoding.EncodeToString(sum[:])
 }
 
-// receive is not wsjson.Read, which on bad JSON waits seconds for a closing handshake.
+// receive reads one message. wsjson.Read would wait seconds for a closing handshake after bad JSON.
 func receive(ctx context.Context, conn *websocket.Conn, message any) error {
 	_, data, err := conn.Read(ctx)
 	if err != nil {
@@ -169,7 +169,7 @@ func (l *obsLink) streamStatus(ctx context.Context) (obsResponse, error) {
 	l.asked++
 	request := obsRequest{"GetStreamStatus", strconv.Itoa(l.asked)}
 	if err := wsjson.Write(ctx, l.conn, obsMessage[obsRequest]{opRequest, request}); err != nil {
-		select { // the reader may yet learn why
+		select { // the reader may still learn a better reason
 		case <-l.done:
 			return obsResponse{}, l.err
 		case <-ctx.Done():

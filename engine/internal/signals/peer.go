@@ -20,8 +20,8 @@ type unread string
 
 func (u unread) Error() string { return string(u) }
 
-// A peer is what every source has: a name for its sentences, a client, a
-// lifetime, and the memory of having been told to go away.
+// A peer holds what all sources share: a name for their sentences, an HTTP client, a lifetime, and
+// any refusal after which they must stop asking.
 type peer struct {
 	name   string // "OBS at 127.0.0.1:4455"; never more of the URL than its host
 	client *http.Client
@@ -30,9 +30,9 @@ type peer struct {
 
 	mu      sync.Mutex
 	refusal error
-	until   time.Time // zero: until Retry
+	until   time.Time // when to ask again; if zero, only after Retry
 	logged  string    // the trouble that was last logged
-	cause   string    // of the last failure to get an answer, for the log
+	cause   string    // why the last read got no answer, for the log
 }
 
 func newPeer(kind, host string) *peer {
@@ -57,7 +57,7 @@ func (p *peer) stayAway(refusal error, until time.Time) error {
 	return refusal
 }
 
-// mayAsk returns the reason not to.
+// mayAsk returns nil if the source may be asked now, and otherwise the reason.
 func (p *peer) mayAsk() error {
 	if p.life.Err() != nil {
 		return p.say("is no longer being read.")
@@ -77,7 +77,7 @@ func (p *peer) Close() {
 	p.client.CloseIdleConnections()
 }
 
-// noteCause keeps what the network said, which holds an address and never a URL or an answer.
+// noteCause keeps the network's own error for the log. That holds an address, but never a secret.
 func (p *peer) noteCause(err error) {
 	var cause string
 	if network, ok := errors.AsType[*net.OpError](err); ok {

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	answerLimit = 5 * time.Second // for one reading, connecting included, when the caller sets no shorter limit
+	// answerLimit is the longest that one reading may take, connecting included.
+	answerLimit = 5 * time.Second
 	maxAnswer   = 256 << 10
 )
 
@@ -33,7 +34,8 @@ type Source interface {
 	// Read asks afresh. Any error means unread; its text is a sentence for the
 	// owner, with the remedy, and holds no secret.
 	Read(ctx context.Context) (on bool, err error)
-	// Retry lets Read ask again. After a 401, a 403 or a kick from OBS, Read fails without asking until then.
+	// Retry lets Read ask again. After a 401, a 403 or a kick from OBS, Read fails without asking
+	// until then.
 	Retry()
 	// Close ends every read and connection.
 	Close()
@@ -57,7 +59,8 @@ func New(c Config) (Source, error) {
 func parseURL(text, example string, schemes ...string) (*url.URL, error) {
 	u, err := url.Parse(text)
 	if err != nil || u.Hostname() == "" || !slices.Contains(schemes, u.Scheme) {
-		return nil, errors.New("url must be an address that starts with " + strings.Join(schemes, ":// or ") + "://, such as " + example)
+		return nil, errors.New("url must be an address that starts with " + strings.Join(schemes, ":// or ") +
+			"://, such as " + example)
 	}
 	u.Fragment = ""
 	return u, nil

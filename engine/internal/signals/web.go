@@ -47,7 +47,8 @@ func (w web) get(ctx context.Context, address string, answer any) (status int, e
 	case err != nil:
 		err = w.explain(err, "Start it, or check its address under Settings, Wiring.")
 	case status/100 == 3:
-		err = w.say("answered with a redirect (%d), which Oriel does not follow. Give the final address under Settings, Wiring.", status)
+		err = w.say("answered with a redirect (%d), which Oriel does not follow. Give the final address under Settings, Wiring.",
+			status)
 	case status != http.StatusOK:
 		err = w.say("answered with status %d. Check that it is working, and check its address under Settings, Wiring.", status)
 	case len(body) > maxAnswer:

@@ -5,7 +5,7 @@ import (
 	"oriel/hands/wire"
 )
 
-// Why the engine lets go of the controller while the session stays. These are public too.
+// These say why the engine let go of the controller while the session stays. They are public too.
 const (
 	BySilence = "silence"
 	ByHangUp  = "hung_up"
@@ -15,7 +15,7 @@ const (
 	ByLetGo   = wire.RanReleased
 )
 
-// What ends a takeover, beside ByManual and ByLetGo.
+// These say what ended a takeover, as ByManual and ByLetGo may too.
 const (
 	ByHandBack    = "handed_back"
 	BySessionEnd  = code.SessionEnded

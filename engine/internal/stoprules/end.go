@@ -33,7 +33,7 @@ func (end End) Watch(eye string) string {
 	return fmt.Sprintf("Stopped recording %s (%s). %s", eye, end.Reason, end.Detail)
 }
 
-// Because is the end that a reason explains by itself.
+// Because makes the End for a reason that needs no further detail.
 func Because(reason string) End {
 	return End{reason, map[string]string{
 		StopPressed:      "Stop was pressed.",
@@ -46,6 +46,7 @@ func Because(reason string) End {
 	}[reason]}
 }
 
+// Overtaken is the refusal of a loosening during which a stop came.
 func Overtaken() *code.Refusal {
 	return code.Refusef(code.Stopped, "A stop came while this was under way, so it was not done.")
 }

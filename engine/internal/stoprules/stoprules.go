@@ -4,7 +4,7 @@ package stoprules
 
 import "time"
 
-// Why a session ended. These are part of the public contract.
+// These say why a session ended. They are part of the public contract.
 const (
 	OnAirOff         = "on_air_off"
 	StopPressed      = "stop_pressed"

@@ -9,7 +9,7 @@ import (
 	"oriel/hands/pad"
 )
 
-// Why a demonstration makes no macro.
+// These say why a demonstration makes no macro.
 var (
 	ErrEmpty   = errors.New("nothing was pressed")
 	ErrTooLong = errors.New("it is longer than a sequence")
@@ -20,7 +20,7 @@ var (
 // The first is a steady thumb's tremor; the others are tried when that leaves too many steps.
 var tolerances = []float64{0.04, 0.08, 0.16, 0.32}
 
-// A Demonstration is the controller's changes from a first press on. Its zero value is empty.
+// A Demonstration records the controller's changes from a first press on. Its zero value is empty.
 type Demonstration struct {
 	changes []change
 	tooLong bool
@@ -32,7 +32,7 @@ type change struct {
 	state pad.State
 }
 
-// Note takes the controller's state from now on.
+// Note records that the controller has a state from this time on.
 func (d *Demonstration) Note(at time.Duration, state pad.State) {
 	var last pad.State
 	if len(d.changes) > 0 {
@@ -50,12 +50,12 @@ func (d *Demonstration) Note(at time.Duration, state pad.State) {
 	d.changes = append(d.changes, change{at, state})
 }
 
-// Clone shares nothing.
+// Clone makes a copy that shares no memory.
 func (d *Demonstration) Clone() *Demonstration {
 	return &Demonstration{slices.Clone(d.changes), d.tooLong, d.closed}
 }
 
-// Close keeps the demonstration until the next press from rest, which begins another.
+// Close finishes the demonstration. It is kept until the next press from rest begins another.
 func (d *Demonstration) Close() { d.closed = true }
 
 // Length runs from the first press to the last letting go, or to now while something is held.
@@ -130,7 +130,7 @@ func analogOf(s pad.State) analog {
 	}
 }
 
-// step holds a state's buttons, with these levels on those of its sticks and triggers that are in use.
+// step makes a step of a state's buttons, with these levels on the sticks and triggers in use.
 func (a analog) step(state pad.State, ms int) pad.Step {
 	step := state.Step()
 	step.MS = &ms

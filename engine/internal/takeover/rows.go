@@ -19,12 +19,12 @@ func Row(t Tally, cause string) string {
 	return fmt.Sprintf("Took the controller for %s: %s. %s", Roughly(t.Length), Did(t), EndSentence(cause))
 }
 
-// RowSoFar is its row meanwhile, which a crash leaves true.
+// RowSoFar is the row of a takeover that is still going on. It stays true after a crash.
 func RowSoFar(t Tally) string {
 	return fmt.Sprintf("Took the controller for at least %s. Up to then: %s.", Roughly(t.Length.Truncate(time.Second)), Did(t))
 }
 
-// Told goes before the agent's next answer.
+// Told is what the agent's next answer says of the takeovers and of the macros that were saved.
 func Told(r Report) text.Message {
 	var macros []string
 	for _, name := range r.Macros {
@@ -32,7 +32,8 @@ func Told(r Report) text.Message {
 	}
 	return text.Message{All: text.Sentences(
 		text.When(r.Takeovers > 0, fmt.Sprintf("%s played for %s: %s.", text.Owner, Roughly(r.Length), Did(r.Tally))),
-		text.When(macros != nil, fmt.Sprintf("%s saved %s for you: %s.", text.Owner, text.Count(len(macros), "macro"), text.List(macros))),
+		text.When(macros != nil,
+			fmt.Sprintf("%s saved %s for you: %s.", text.Owner, text.Count(len(macros), "macro"), text.List(macros))),
 	)}
 }
 
@@ -70,7 +71,9 @@ func EndSentence(cause string) string {
 // Did names the controls that were used, the most pressed first.
 func Did(t Tally) string {
 	const named = 6
-	buttons := slices.SortedFunc(maps.Keys(t.Presses), func(a, b string) int { return cmp.Or(t.Presses[b]-t.Presses[a], cmp.Compare(a, b)) })
+	buttons := slices.SortedFunc(maps.Keys(t.Presses), func(a, b string) int {
+		return cmp.Or(t.Presses[b]-t.Presses[a], cmp.Compare(a, b))
+	})
 	var parts []string
 	for _, button := range buttons[:min(len(buttons), named)] {
 		parts = append(parts, button+text.When(t.Presses[button] > 1, fmt.Sprintf(" ×%d", t.Presses[button])))
@@ -80,6 +83,7 @@ func Did(t Tally) string {
 	return cmp.Or(text.Join(", ", parts), "nothing pressed")
 }
 
+// Roughly gives a duration as people say it.
 func Roughly(d time.Duration) string {
 	if d < time.Minute {
 		return fmt.Sprintf("%.1f s", d.Seconds())

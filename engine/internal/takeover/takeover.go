@@ -48,7 +48,7 @@ func (r *Report) Saved(macro string) {
 	r.Macros = append(others[max(len(others)-kept+1, 0):], macro)
 }
 
-// Clone shares nothing that is changed in place.
+// Clone makes a copy that later changes to the report do not reach.
 func (r Report) Clone() Report {
 	r.Presses = maps.Clone(r.Presses)
 	return r

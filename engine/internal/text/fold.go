@@ -13,7 +13,8 @@ import (
 // The store keeps folded text, so a change here needs a migration.
 func Fold(s string) string {
 	if !isPlain(s) {
-		// Twins go before NFKC, which would take ´ and ″ apart, and after it, which makes new ones.
+		// Twins are replaced before NFKC, which would take ´ and ″ apart, and again after it, since
+		// it makes new ones.
 		s = norm.NFKC.String(strings.Map(plainTwin, Clean(s)))
 		s = strings.Map(plainTwin, norm.NFKC.String(cases.Fold().String(s)))
 	} else {
@@ -25,10 +26,11 @@ func Fold(s string) string {
 	return strings.Join(strings.Fields(s), " ")
 }
 
-// Caseless evens out only letter case, spacing and Unicode form. Stored digests rest on it, so it cannot change.
+// Caseless evens out only letter case, spacing and Unicode form. Stored digests rest on it, so it
+// cannot change.
 func Caseless(s string) string { return norm.NFC.String(cases.Fold().String(Line(s))) }
 
-// isPlain reports printable ASCII with no twin in it, which most of the record is.
+// isPlain reports whether a text is printable ASCII without twins, as most of the record is.
 func isPlain(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '`' })
 }

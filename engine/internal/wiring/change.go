@@ -14,8 +14,8 @@ import (
 	"oriel/engine/internal/text"
 )
 
-// A Change is one that the owner makes, within a transaction. Close must follow once that is over.
-// Each of its methods returns the text of its row, or "" if nothing differs.
+// A Change is a change that the owner makes within a transaction. Close must follow once that is
+// over. Each method returns the text of the change's row, or "" if nothing differs.
 type Change struct {
 	*Wiring
 	after []func()
@@ -132,5 +132,6 @@ func (c *Change) Eye(tx *store.Tx, was string, typed *eyes.Source) (string, erro
 }
 
 func setInFile(what string) *code.Refusal {
-	return code.Refusef(code.BadArgs, "%s is set in oriel.toml, which wins.", what).ToOwner("To set it here, take it out of that file and restart Oriel.")
+	return code.Refusef(code.BadArgs, "%s is set in oriel.toml, which wins.", what).
+		ToOwner("To set it here, take it out of that file and restart Oriel.")
 }

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	maxField = 4096   // bytes
-	none     = "none" // in place of a park_url, removes the stored one
+	maxField = 4096   // the most bytes in a field
+	none     = "none" // typed as a park_url, this removes the stored one
 )
 
 func checkSizes(fields ...string) error {
@@ -80,7 +80,8 @@ func (w *Wiring) eyeOf(was string, typed eyes.Source) (eyes.Source, error) {
 	}
 	e := typed
 	e.Name, e.Format = text.Line(e.Name), strings.ToLower(strings.TrimSpace(e.Format))
-	e.Input, e.ParkURL = cmp.Or(filePath(strings.TrimSpace(e.Input), w.Dir), stored.Input), cmp.Or(strings.TrimSpace(e.ParkURL), stored.ParkURL)
+	e.Input = cmp.Or(filePath(strings.TrimSpace(e.Input), w.Dir), stored.Input)
+	e.ParkURL = cmp.Or(strings.TrimSpace(e.ParkURL), stored.ParkURL)
 	if strings.EqualFold(e.ParkURL, none) {
 		e.ParkURL = ""
 	}
@@ -91,7 +92,8 @@ func (w *Wiring) eyeOf(was string, typed eyes.Source) (eyes.Source, error) {
 	case !text.Visible(e.Name) || e.Input == "" || utf8.RuneCountInString(e.Name) > eyes.MaxName:
 		return e, code.Refusef(code.BadArgs, "An eye needs an input, and a name of at most %d characters.", eyes.MaxName)
 	case e.Input != stored.Input && strings.Contains(e.Input, "***"):
-		return e, code.Refusef(code.BadArgs, "That input has *** in place of its password. Type the password too, or leave the input empty to keep it.")
+		return e, code.Refusef(code.BadArgs,
+			"That input has *** in place of its password. Type the password too, or leave the input empty to keep it.")
 	}
 	e, err := e.Tidy()
 	if err := cmp.Or(err, e.CheckPark()); err != nil {
@@ -100,7 +102,7 @@ func (w *Wiring) eyeOf(was string, typed eyes.Source) (eyes.Source, error) {
 	return e, nil
 }
 
-// filePath resolves an input where it is a file. It may as well be a URL, a filter or a device's name.
+// filePath resolves an input that is a path. A URL, a filter or a device's name is left as it is.
 func filePath(input, dir string) string {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(input, "~/") {
 		return filepath.Join(home, input[2:])

@@ -12,7 +12,7 @@ import (
 	"oriel/engine/internal/text"
 )
 
-// TestSignal reads what a form amounts to, once. Its reading ends nothing.
+// TestSignal reads the signal that a form describes, once. Its reading ends nothing.
 func (w *Wiring) TestSignal(ctx context.Context, which gate.Signal, typed signals.Config) (summary string, _ error) {
 	config, err := w.signalOf(which, typed)
 	if err != nil {
@@ -33,7 +33,7 @@ func (w *Wiring) TestSignal(ctx context.Context, which gate.Signal, typed signal
 	return Reading(reading, ""), nil
 }
 
-// TestEye checks what a form amounts to, and opens no camera.
+// TestEye checks the eye that a form describes, and opens no camera.
 func (w *Wiring) TestEye(ctx context.Context, was string, typed eyes.Source) (summary string, _ error) {
 	eye, err := w.eyeOf(was, typed)
 	if err != nil {
@@ -42,10 +42,11 @@ func (w *Wiring) TestEye(ctx context.Context, was string, typed eyes.Source) (su
 	if err := eyes.Reachable(ctx, &w.Eyes.Pins, eye); err != nil {
 		return "", eyes.Refusal(err)
 	}
-	return "No fault was found with " + text.Quote(eye.Name) + ". It was not opened: once it is saved, open it on Eyes to see its picture.", nil
+	return "No fault was found with " + text.Quote(eye.Name) +
+		". It was not opened: once it is saved, open it on Eyes to see its picture.", nil
 }
 
-// TestAlerts posts a test to what a form amounts to.
+// TestAlerts posts a test to the address that a form describes.
 func (w *Wiring) TestAlerts(ctx context.Context, typed alerts.Config) (summary string, _ error) {
 	config, err := w.alertsOf(typed)
 	if err != nil {
@@ -58,7 +59,7 @@ func badWiring(why error) *code.Refusal {
 	return code.Refusef(code.BadArgs, "That will not do: %s.", strings.TrimSuffix(why.Error(), "."))
 }
 
-// Reading is an outside signal's answer, or its trouble.
+// Reading words an outside signal's answer, or why it gave none.
 func Reading(reading, trouble string) string {
 	if trouble != "" {
 		return "It cannot be read yet. " + trouble

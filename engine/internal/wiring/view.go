@@ -22,14 +22,14 @@ type Signal struct {
 	HasSecret, InFile       bool
 }
 
-// Alerts is where they go. It has no Address when they go nowhere.
+// Alerts says where alerts go. Address is empty if they go nowhere.
 type Alerts struct {
 	Address, Format string
 	InFile          bool
 	Trouble         string // why the last one was not delivered
 }
 
-// An Eye has its Input and ParkURL cut short.
+// An Eye is shown with its Input and ParkURL cut short, since they may hold secrets.
 type Eye struct {
 	eyes.Source
 	InFile bool
@@ -44,7 +44,8 @@ func (w *Wiring) View() View {
 	}
 	v := View{
 		OnAir: signal(gate.OnAir), StopSwitch: signal(gate.OutsideSwitch),
-		Alerts: Alerts{Address: shorten(plan.Alerts.URL), Format: plan.Alerts.Format, InFile: w.File.Alerts.URL != "", Trouble: w.Sender.Trouble()},
+		Alerts: Alerts{Address: shorten(plan.Alerts.URL), Format: plan.Alerts.Format, InFile: w.File.Alerts.URL != "",
+			Trouble: w.Sender.Trouble()},
 	}
 	for _, e := range plan.Eyes {
 		e.Input, e.ParkURL = e.Shown(), shorten(e.ParkURL)

@@ -1,8 +1,8 @@
-// Package wiring owns what Oriel is connected to: On Air, the stop switch, alerts and eyes, as oriel.toml
-// sets them and as the owner has set them on the page. The file wins.
+// Package wiring owns what Oriel is connected to: On Air, the stop switch, alerts and eyes, as
+// oriel.toml sets them and as the owner has set them on the page. The file wins.
 //
-// Secrets go in and never come out. A field left empty keeps what is stored, and a
-// stored secret goes only to the address with which it was typed.
+// Secrets go in and never come out. A field left empty keeps what is stored, and a stored secret goes
+// only to the address with which it was typed.
 package wiring
 
 import (
@@ -22,7 +22,7 @@ import (
 
 const fact = "wiring"
 
-// A Plan is one side's wiring. Its JSON is how the page's is stored.
+// A Plan is the wiring that oriel.toml sets, or that the page sets. The page's is stored as its JSON.
 type Plan struct {
 	OnAir      signals.Config `json:"on_air,omitzero"`
 	StopSwitch signals.Config `json:"stop_switch,omitzero"`
@@ -41,8 +41,8 @@ func (p Plan) eye(name string) int {
 	return slices.IndexFunc(p.Eyes, func(e eyes.Source) bool { return text.Fold(e.Name) == text.Fold(name) })
 }
 
-// Wiring has the parts follow the plan in force. It is safe for concurrent use, and its changes
-// take turns as the store's writes do.
+// Wiring connects the parts as the plan in force says. It is safe for concurrent use, since its
+// changes are made within the store's transactions, one at a time.
 type Wiring struct {
 	File   Plan   // what oriel.toml sets
 	Dir    string // where a relative path starts
@@ -110,7 +110,7 @@ func (w *Wiring) Connect(db *store.DB) error {
 	return nil
 }
 
-// newSource is nil for the page's own signal.
+// newSource makes a signal's source. It returns nil for the page's own switch.
 func newSource(config signals.Config) (signals.Source, error) {
 	if config.Source == "" || config.Source == gate.PageSource {
 		return nil, nil

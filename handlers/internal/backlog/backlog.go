@@ -15,11 +15,12 @@ import (
 )
 
 const (
-	// maxUnread is how long a byte may lie unread before the writer waits. It is well above a round trip.
+	// maxUnread is how long a byte may lie unread before the writer waits. It is well above a round
+	// trip.
 	maxUnread = 400 * time.Millisecond
 	lookEvery = 25 * time.Millisecond
 	markEvery = 100 * time.Millisecond
-	// maxHidden is what a far reader on Linux may hold behind a wide window: twice its first buffer.
+	// maxHidden is how much a remote reader on Linux may hold while its window still looks wide.
 	maxHidden = 256 << 10
 )
 
@@ -41,7 +42,7 @@ type Writer struct {
 	filler  []byte
 
 	written int
-	marks   []mark // oldest first, and none that has been read
+	marks   []mark // oldest first; a mark is dropped once its bytes have been read
 	marked  time.Time
 }
 
@@ -54,7 +55,9 @@ type mark struct {
 // NewWriter takes a filler that the stream's readers pass over.
 func NewWriter(w http.ResponseWriter, r *http.Request, filler []byte) *Writer {
 	conn, _ := r.Context().Value(connKey{}).(*net.TCPConn)
-	return &Writer{out: bufio.NewWriterSize(w, 64<<10), control: http.NewResponseController(w), gauge: newGauge(conn), filler: filler}
+	return &Writer{
+		out: bufio.NewWriterSize(w, 64<<10), control: http.NewResponseController(w), gauge: newGauge(conn), filler: filler,
+	}
 }
 
 func (w *Writer) Write(p []byte) (int, error) {
@@ -88,8 +91,10 @@ func (w *Writer) Await(ctx context.Context, patience time.Duration) bool {
 		if time.Since(began) > patience {
 			return false
 		}
-		// A far reader's window is told only in answer to bytes, and one that has shrunk for good looks full until bytes pass through it.
-		if n := min(fillers, (now.window-now.queued)/len(w.filler)); !now.near && n > 0 && w.written-now.queued >= w.marks[0].written {
+		// A remote reader reports its window only in answer to bytes. A window that has shrunk for
+		// good looks full until bytes pass through it, so filler is sent.
+		n := min(fillers, (now.window-now.queued)/len(w.filler))
+		if !now.near && n > 0 && w.written-now.queued >= w.marks[0].written {
 			w.fill(n)
 			fillers = 2 * n
 		}
@@ -110,7 +115,7 @@ func (w *Writer) CatchUp(ctx context.Context) bool {
 	return w.Await(ctx, math.MaxInt64)
 }
 
-// fill leaves an error for the next Flush to repeat.
+// fill writes filler. The next Flush returns any error.
 func (w *Writer) fill(n int) {
 	_, _ = w.Write(bytes.Repeat(w.filler, n))
 	_ = w.Flush()

@@ -7,8 +7,8 @@ import (
 
 // A reading says where a connection's unread bytes are.
 type reading struct {
-	queued int  // at our end
-	held   int  // at the reader's
+	queued int  // bytes that wait at Oriel's end
+	held   int  // bytes that wait at the reader's end
 	window int  // what the reader's end offers to take
 	near   bool // the reader's socket is on this computer, and held is its own count
 }
@@ -18,7 +18,7 @@ type gauge struct {
 	sender   func() (queued, window int)
 	receiver func() (held int, found bool)
 
-	widest, edge int // of the window
+	widest, edge int // the widest that the window has been, and how far into the stream it reaches
 }
 
 func newGauge(conn *net.TCPConn) gauge {
@@ -35,14 +35,15 @@ func newGauge(conn *net.TCPConn) gauge {
 	}
 	return gauge{
 		sender: func() (queued, window int) {
-			_ = raw.Control(func(fd uintptr) { queued, window = sendState(int(fd)) }) // the next write notices a closed one
+			_ = raw.Control(func(fd uintptr) { queued, window = sendState(int(fd)) }) // the next write notices a closed connection
 			return queued, window
 		},
 		receiver: func() (int, bool) { return heldBy(address(conn.RemoteAddr()), address(conn.LocalAddr())) },
 	}
 }
 
-// read asks the reader's own socket where it can. Otherwise the reader holds as much as its window has narrowed by.
+// read asks the reader's own socket if it is on this computer. Otherwise it takes the reader to hold
+// as many bytes as its window has narrowed by.
 func (g *gauge) read(written int, waiting bool) (now reading) {
 	if g.sender == nil {
 		return now

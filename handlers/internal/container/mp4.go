@@ -31,7 +31,7 @@ type MP4 struct {
 	begun      bool
 	count      uint32
 	next       uint64
-	last, span time.Duration // of the pictures
+	last, span time.Duration // when the last picture came, and how long one lasts
 }
 
 // Message also gives the media type whenever the message begins with a new header.
@@ -67,8 +67,8 @@ func (m *MP4) Message(piece engine.Piece) (mediaType string, message []byte, err
 	return mediaType, message, err
 }
 
-// appendFragment writes one sample of track 1 (ISO/IEC 14496-12, 8.8). The library takes too much CPU for 160 of these a second.
-// The page's player rewrites the start and the duration, by their places.
+// appendFragment writes one sample of track 1 (ISO/IEC 14496-12, 8.8), since the library takes too
+// much CPU for 160 a second. The page's player rewrites the start and duration at fixed offsets.
 func appendFragment(b []byte, number uint32, start uint64, sample *fmp4.Sample) []byte {
 	const (
 		moofSize, boxHeader = 100, 8
@@ -97,7 +97,7 @@ func appendFragment(b []byte, number uint32, start uint64, sample *fmp4.Sample) 
 	return append(b, sample.Payload...)
 }
 
-// guessSpan says how long a picture will last, from those before it: waiting for the next would delay it by a frame.
+// guessSpan estimates how long a picture will last. Waiting for the next would delay it by a frame.
 func (m *MP4) guessSpan(at time.Duration) time.Duration {
 	const smoothing = 8
 	if m.begun {

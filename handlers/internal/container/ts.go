@@ -17,11 +17,14 @@ import (
 
 const (
 	pictureRate = 90000
-	// tsStart keeps the first times above zero: the stream's own clock runs a little behind them, and so may sound.
+	// tsStart keeps the first times above zero: the stream's own clock runs a little behind them, and
+	// so may sound.
 	tsStart = 2 * time.Second
-	// longestFill is the longest gap in the sound that is filled. A player closes up a short gap, and its sound then leads.
+	// longestFill is the longest gap in the sound that is filled. A player closes up a short gap, and
+	// its sound then leads.
 	longestFill = time.Second
-	// leap is a gap that no player waits out, which would leave it behind again. OBS passes over one of 3 s, ffmpeg of 10 s and VLC of 60 s.
+	// leap is a jump in time so long that a player skips it. One that waited it out would be behind
+	// again. OBS skips a gap of 3 s, ffmpeg one of 10 s and VLC one of 60 s.
 	leap = 65 * time.Second
 )
 

@@ -51,7 +51,8 @@ func (f *Front) trusts(addr netip.Addr) bool {
 	return slices.ContainsFunc(f.proxies, func(p netip.Prefix) bool { return p.Contains(addr) })
 }
 
-// forwarded lists a header's entries, nearest proxy last. It is empty unless a trusted proxy sent the request.
+// forwarded lists a header's entries, nearest proxy last. It is empty unless a trusted proxy sent the
+// request.
 func (f *Front) forwarded(r *http.Request, header string) []string {
 	if !f.trusts(parseAddr(r.RemoteAddr)) {
 		return nil
@@ -59,8 +60,8 @@ func (f *Front) forwarded(r *http.Request, header string) []string {
 	return strings.FieldsFunc(strings.Join(r.Header.Values(header), ","), func(c rune) bool { return c == ',' || c == ' ' })
 }
 
-// Client is the sender's address. It reads back only as far as trusted proxies
-// vouch, since whatever stands before that the client wrote itself.
+// Client is the sender's address. It follows X-Forwarded-For only through trusted proxies, since the
+// client may have written the rest itself.
 func (f *Front) Client(r *http.Request) netip.Addr {
 	client := parseAddr(r.RemoteAddr)
 	for _, hop := range slices.Backward(f.forwarded(r, "X-Forwarded-For")) {
@@ -87,7 +88,8 @@ func (f *Front) Host(r *http.Request) string {
 	return r.Host
 }
 
-// KnowsHost reports whether the request was meant for this machine, and not for a stranger's name that points at it.
+// KnowsHost reports whether the request was meant for this machine, and not for a stranger's name
+// that points at it.
 func (f *Front) KnowsHost(r *http.Request) bool {
 	host := bareHost(f.Host(r))
 	addr := parseAddr(host)

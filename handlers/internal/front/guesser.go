@@ -20,7 +20,8 @@ func FromThisComputer(r *http.Request) bool {
 	return peer.IsLoopback() || known && peer.IsValid() && peer == parseAddr(own.String())
 }
 
-// Guesser names a client on the network for the PIN throttle. One IPv6 host can take any address in its /64.
+// Guesser names a client on the network for the PIN throttle. One IPv6 host can take any address in
+// its /64.
 func (f *Front) Guesser(r *http.Request) string {
 	client := f.Client(r)
 	if client.Is6() && !client.IsLoopback() {

@@ -15,7 +15,8 @@ import (
 const (
 	// MaxListeners is the most streams at once.
 	MaxListeners = 100
-	// MaxTabs is the most streams of one browser, which has six connections for everything, Stop included.
+	// MaxTabs is the most streams of one browser, which has six connections for everything, Stop
+	// included.
 	MaxTabs = 3
 )
 
@@ -36,7 +37,7 @@ var ErrFull = errors.New("too many pages are open")
 // A Listener is one stream.
 type Listener struct {
 	Topic   string
-	SignIn  string      // what SignOut names it by
+	SignIn  string      // names the sign-in for SignOut
 	Tab     bool        // it counts towards MaxTabs
 	Allowed func() bool // asked now and then, since a sign-in can lapse under an open stream
 

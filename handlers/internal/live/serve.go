@@ -50,7 +50,8 @@ func (h *Hub) Serve(ctx context.Context, w http.ResponseWriter, l Listener) erro
 	box := &mailbox{events: make(chan []byte, backlog), end: l.end}
 	go func() {
 		defer h.leave(&l)
-		// The library gets a request of our own making, so a caller chooses neither its stream nor an event id.
+		// The library gets a request of our own making, so a caller chooses neither its stream nor an
+		// event id.
 		request := &http.Request{URL: &url.URL{RawQuery: url.Values{"stream": {l.Topic}}.Encode()}}
 		h.server.ServeHTTP(box, request.WithContext(ctx))
 	}()

@@ -22,7 +22,7 @@ type Frame struct {
 	Lines    []Line  `json:"lines,omitempty"` // oldest first
 	Holder   Holder  `json:"holder,omitzero"`
 	Doing    string  `json:"doing,omitempty"`
-	Thinking string  `json:"thinking,omitempty"` // for how long
+	Thinking string  `json:"thinking,omitempty"` // how long the agent has been thinking
 	Pause    string  `json:"pause,omitempty"`
 	Reflex   *Reflex `json:"reflex,omitempty"`
 	Pad      *Pad    `json:"pad,omitempty"`

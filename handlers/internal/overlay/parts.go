@@ -22,7 +22,8 @@ var names = []string{"title", "goal", "captions", "controller", "reflexes", "hol
 
 var aliases = map[string]string{"goals": "goal", "caption": "captions", "reflex": "reflexes", "timer": "thinking"}
 
-// ParseParts reads the values of show=. With none it is the default parts, which are all but the coaching.
+// ParseParts reads the values of show=. With none it is the default parts, which are all but the
+// coaching.
 func ParseParts(show []string) (Parts, error) {
 	typed := strings.ToLower(norm.NFKC.String(strings.Join(show, ",")))
 	var asked []string
@@ -39,5 +40,6 @@ func ParseParts(show []string) (Parts, error) {
 	has := func(name string) bool {
 		return slices.Contains(asked, name) || name != coaching && (asked == nil || slices.Contains(asked, usual))
 	}
-	return Parts{has("title"), has("goal"), has("captions"), has("controller"), has("reflexes"), has("holder"), has("thinking"), has(coaching)}, nil
+	return Parts{has("title"), has("goal"), has("captions"), has("controller"), has("reflexes"),
+		has("holder"), has("thinking"), has(coaching)}, nil
 }

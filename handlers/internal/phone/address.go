@@ -26,13 +26,14 @@ func atHome(a netip.Addr) bool { return homeRange(a) >= 0 }
 // virtual matches the interfaces of containers, virtual machines and VPNs, which a phone seldom reaches.
 var virtual = regexp.MustCompile(`^(docker|br-|veth|virbr|vmnet|vboxnet|bridge|lx[cd]|podman|cni|u?tun|tap|wg|tailscale|zt)`)
 
-// Addresses lists where another device may reach a listener, the likeliest first. They are read afresh, since a laptop's change.
+// Addresses lists where another device may reach a listener, the likeliest first. It reads them
+// afresh, since a laptop's addresses change.
 func Addresses(at *net.TCPAddr) []netip.Addr {
 	if !at.IP.IsUnspecified() {
 		return []netip.Addr{addressOf(at)}
 	}
 	var physical, others []netip.Addr
-	interfaces, _ := net.Interfaces() // none is the answer then
+	interfaces, _ := net.Interfaces() // on a failure there are none
 	for _, i := range interfaces {
 		own, _ := i.Addrs()
 		for _, a := range own {

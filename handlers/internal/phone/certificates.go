@@ -36,8 +36,9 @@ const (
 	onlyName = "oriel.invalid"
 )
 
-// certificates are an authority that a phone may trust once, and the server's own, which follows the computer's addresses.
-// The authority can vouch only for private addresses, so its key is no use against any web site.
+// certificates holds an authority, which a phone trusts once, and the server's certificate, which
+// follows the computer's addresses. The authority can vouch only for private addresses, so its key is
+// of no use against any web site.
 type certificates struct {
 	dir       string
 	authority *tls.Certificate
@@ -74,8 +75,8 @@ func (c *certificates) forHello(hello *tls.ClientHelloInfo) (*tls.Certificate, e
 	return c.covering([]netip.Addr{addressOf(hello.Conn.LocalAddr())}), nil
 }
 
-// covering is the server's certificate, made anew only if it lacks one of the addresses or nears its end:
-// a browser that was told to accept it asks again at each change.
+// covering returns the server's certificate. It renews that only if an address is missing or it
+// expires soon, since a browser that has accepted it asks again after each change.
 func (c *certificates) covering(addresses []netip.Addr) *tls.Certificate {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -89,10 +90,12 @@ func (c *certificates) covering(addresses []netip.Addr) *tls.Certificate {
 	return c.server
 }
 
-// renew keeps the last few addresses too, for a laptop that comes and goes.
+// renew issues a server certificate. It keeps the last few addresses, for a laptop that moves.
 func (c *certificates) renew(addresses []netip.Addr) error {
 	const maxOld = 16
-	template := &x509.Certificate{Subject: pkix.Name{CommonName: "Oriel page"}, NotAfter: time.Now().Add(serverLife), KeyUsage: x509.KeyUsageDigitalSignature}
+	template := &x509.Certificate{
+		Subject: pkix.Name{CommonName: "Oriel page"}, NotAfter: time.Now().Add(serverLife), KeyUsage: x509.KeyUsageDigitalSignature,
+	}
 	for _, a := range addresses {
 		if atHome(a) {
 			template.IPAddresses = append(template.IPAddresses, a.AsSlice())
@@ -121,7 +124,9 @@ func authorityTemplate() *x509.Certificate {
 		PermittedDNSDomains: []string{onlyName}, PermittedDNSDomainsCritical: true,
 	}
 	for _, p := range homeRanges {
-		template.PermittedIPRanges = append(template.PermittedIPRanges, &net.IPNet{IP: p.Addr().AsSlice(), Mask: net.CIDRMask(p.Bits(), 32)})
+		template.PermittedIPRanges = append(template.PermittedIPRanges, &net.IPNet{
+			IP: p.Addr().AsSlice(), Mask: net.CIDRMask(p.Bits(), 32),
+		})
 	}
 	return template
 }
@@ -156,7 +161,8 @@ func write(path string, c *tls.Certificate) error {
 		return err
 	}
 	return renameio.WriteFile(path, slices.Concat(
-		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: c.Leaf.Raw}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
+		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: c.Leaf.Raw}),
+		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
 	), 0o600)
 }
 

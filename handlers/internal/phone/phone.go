@@ -18,7 +18,7 @@ import (
 	"oriel/handlers/internal/backlog"
 )
 
-// parting is how long the answer to the press that switched it off may take to leave.
+// parting is how long the site lives on once it is off, so that the last answer can be sent.
 const parting = time.Second
 
 // ErrUnavailable wraps why the page cannot be put on the network.
@@ -43,7 +43,7 @@ type serving struct {
 	cancel       context.CancelFunc
 }
 
-// On takes the port, and serves from it once record has agreed.
+// On takes the port, calls record, and begins to serve if that succeeds.
 func (s *Site) On(record func() error) error {
 	s.turn.Lock()
 	defer s.turn.Unlock()
@@ -69,9 +69,10 @@ func (s *Site) On(record func() error) error {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	on := &serving{at: at, listener: listener, certificates: certificates, cancel: cancel, server: &http.Server{
-		Handler: whileOn(ctx, s.Handler), BaseContext: func(net.Listener) context.Context { return ctx }, ConnContext: backlog.ConnContext,
-		TLSConfig: &tls.Config{GetCertificate: certificates.forHello},
-		// No WriteTimeout: it would cut the event stream.
+		Handler: whileOn(ctx, s.Handler), BaseContext: func(net.Listener) context.Context { return ctx },
+		ConnContext: backlog.ConnContext,
+		TLSConfig:   &tls.Config{GetCertificate: certificates.forHello},
+		// There is no WriteTimeout, since that would cut the event stream.
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		// A phone that does not trust the certificate yet breaks off many handshakes.
 		ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug),
@@ -106,7 +107,7 @@ func (s *Site) Off(record func()) {
 	s.leaving.Go(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), parting)
 		defer cancel()
-		_ = on.server.Shutdown(ctx) // what has not left by then is cut
+		_ = on.server.Shutdown(ctx) // connections that outlast this are cut next
 		_ = on.server.Close()
 	})
 }
@@ -126,7 +127,7 @@ func (l homeOnly) Accept() (net.Conn, error) {
 		if err != nil || atHome(addressOf(conn.RemoteAddr())) {
 			return conn, err
 		}
-		_ = conn.Close() // it is owed nothing
+		_ = conn.Close() // nothing was sent, so an error does not matter
 	}
 }
 
@@ -135,7 +136,7 @@ func addressOf(a net.Addr) netip.Addr { return a.(*net.TCPAddr).AddrPort().Addr(
 // A View is what leads a phone to the site.
 type View struct {
 	URLs []string // the likeliest first; none while the computer is on no home network
-	// SHA-256 fingerprints: of the certificate that a browser's warning shows, and of the one to install.
+	// These are the SHA-256 fingerprints of the server's certificate and of the authority's.
 	Fingerprint, AuthorityFingerprint string
 	Authority                         []byte // DER
 }
@@ -147,7 +148,10 @@ func (s *Site) View() *View {
 		return nil
 	}
 	addresses, authority := Addresses(on.at), on.certificates.authority.Leaf.Raw
-	v := &View{Fingerprint: fingerprint(on.certificates.covering(addresses).Leaf.Raw), AuthorityFingerprint: fingerprint(authority), Authority: authority}
+	v := &View{
+		Fingerprint:          fingerprint(on.certificates.covering(addresses).Leaf.Raw),
+		AuthorityFingerprint: fingerprint(authority), Authority: authority,
+	}
 	for _, address := range addresses {
 		v.URLs = append(v.URLs, "https://"+netip.AddrPortFrom(address, on.at.AddrPort().Port()).String())
 	}

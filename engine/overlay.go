@@ -1,43 +1,18 @@
 package engine
 
 import (
-	"context"
-
-	"oriel/engine/code"
 	"oriel/engine/info"
-	"oriel/engine/internal/eyes"
-	"oriel/engine/internal/feed"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
 	"oriel/engine/kind"
-	"oriel/hands/wire"
 )
 
-type (
-	// A Viewer gets the picture and sound of one session.
-	Viewer = feed.Viewer
-	// Needs say what a Viewer takes.
-	Needs = feed.Needs
-	// A Piece is one picture, or one packet of sound.
-	Piece = feed.Piece
-)
+const hidCaptions = "Hid the captions: the overlay shows no goal, line or coaching."
 
-// ErrSlowViewer ends the stream of a viewer that has let its queue fill.
-var ErrSlowViewer = feed.ErrSlow
-
-// View joins the open session's stream, or the next one's. The caller has checked who may, and must Leave.
-func (e *Engine) View(ctx context.Context, needs Needs) (*Viewer, error) {
-	if eyes.FFmpegPath() == "" {
-		return nil, feedNeedsFFmpeg()
-	}
-	if needs.Counted {
-		e.tick(feedWatched)
-	}
-	return e.feed.Join(ctx, needs), nil
-}
+const showedCaptions = "The overlay shows captions again, from the next line."
 
 // HideLine takes what has been said so far off the overlay. It only tightens, so anyone may.
 func (e *Engine) HideLine(by Actor) Result {
@@ -51,7 +26,7 @@ func (e *Engine) HideLine(by Actor) Result {
 	})
 }
 
-// HideCaptions keeps the agent's words off the overlay until the owner shows them again, over a restart too.
+// HideCaptions keeps the agent's words off the overlay until ShowCaptions, also over a restart.
 func (e *Engine) HideCaptions(by Actor) Result {
 	return e.tightenAndWait(by, func(t *tightening) Result {
 		if already := t.stand(gate.CaptionsHidden, by.sessionRow(e.play.OpenID(), kind.Captions, hidCaptions)); already {
@@ -61,7 +36,7 @@ func (e *Engine) HideCaptions(by Actor) Result {
 	})
 }
 
-// ShowCaptions undoes HideCaptions, which only the owner can do and only on the record. The last lines from meanwhile stay hidden.
+// ShowCaptions undoes HideCaptions. Lines that were said while they were hidden stay hidden.
 func (e *Engine) ShowCaptions(by Actor) (Result, error) {
 	presses, overtaken := e.gate.Presses(gate.CaptionsHidden), false
 	result, err := e.manage(by, func(tx *store.Tx) (Result, error) {
@@ -74,7 +49,8 @@ func (e *Engine) ShowCaptions(by Actor) (Result, error) {
 			e.tightenAsOriel(func(t *tightening) {
 				t.play.Current().Air().HideCaptions()
 				overtaken = t.gate.Presses(gate.CaptionsHidden) != presses
-				t.completeLift(gate.CaptionsHidden, overtaken, oriel.row(kind.Captions, "The captions stay hidden, since they were hidden again meanwhile."))
+				t.completeLift(gate.CaptionsHidden, overtaken,
+					oriel.row(kind.Captions, "The captions stay hidden, since they were hidden again meanwhile."))
 			})
 		})
 		return Result{Summary: showedCaptions}, nil
@@ -85,7 +61,8 @@ func (e *Engine) ShowCaptions(by Actor) (Result, error) {
 	return result, err
 }
 
-// Overlay reads what may go on air, or nil while nobody plays. With the captions hidden it holds no word of the agent's.
+// Overlay reads what may go on air, or nil while nobody plays. While the captions are hidden, it
+// holds none of the agent's words.
 func (e *Engine) Overlay() *info.Overlay {
 	g := e.gate.Lock()
 	defer g.Unlock()
@@ -103,17 +80,10 @@ func (e *Engine) Overlay() *info.Overlay {
 		Manual: g.Stands(gate.Manual), TakenOver: v.TakenOver, Redialing: v.Redialing, Pause: info.PauseOf(v.Pause),
 		Silent: min(e.agents.Silent(""), e.clock()-v.Opened),
 	}
-	o.AgentThere = e.agents.There(v.Player, values.Silence()) || v.Player == "" && !v.AnsweredAt.IsZero() && o.Silent < values.Silence()
+	o.AgentThere = e.agents.There(v.Player, values.Silence()) || v.Player == "" && !v.AnsweredAt.IsZero() &&
+		o.Silent < values.Silence()
 	if g.Stands(gate.CaptionsHidden) {
 		o.Goal, o.Reflex.Cue, o.Audience = "", "", session.Audience{Moves: o.Moves}
 	}
 	return o
-}
-
-const hidCaptions = "Hid the captions: the overlay shows no goal, line or coaching."
-
-const showedCaptions = "The overlay shows captions again, from the next line."
-
-func feedNeedsFFmpeg() *Refusal {
-	return code.Refusef(code.FFmpegMissing, "The feed needs ffmpeg, which is not installed. %s", wire.InstallFFmpeg)
 }

@@ -36,12 +36,13 @@ func (e *Engine) ReadNotes(by Actor, title string, from int) (Result, error) {
 	return Result{Summary: summary, Data: part}, nil
 }
 
-// NotesThatFit gives the first part of a game's notes if an answer has room for it, and where get_notes goes on from, if anywhere.
+// NotesThatFit gives the first part of a game's notes if an answer has room for it. next is the
+// cursor from which get_notes gives the rest, or nil if there is none.
 func (e *Engine) NotesThatFit(by Actor, title string, fits func(notes string) bool) (text string, next *int, err error) {
 	return e.games.NotesThatFit(by.who, title, fits)
 }
 
-// ShowedEntries notes that an agent has been given those of a playbook's entries that are in shown.
+// ShowedEntries notes that an agent has seen the entries of a playbook that are in shown.
 func (e *Engine) ShowedEntries(by Actor, saved info.Playbook, shown info.Book) {
 	e.games.ShowedEntries(by.who, saved, shown)
 }
@@ -65,7 +66,8 @@ func (e *Engine) SetPlaybook(ctx context.Context, by Actor, title string, change
 	}
 	return e.revise(by, changingPlaybook(title), func(t games.Turn) (games.Write, error) {
 		if _, err := games.CleanTitle(title); err == nil && len(change.Cues)+len(change.Macros) == 0 {
-			return nil, code.Refusef(code.BadArgs, `Give cues or macros, each an object by name. Example: "macros": {"jump": [{"ms": 300, "buttons": ["cross"]}]}`)
+			return nil, code.Refusef(code.BadArgs,
+				`Give cues or macros, each an object by name. Example: "macros": {"jump": [{"ms": 300, "buttons": ["cross"]}]}`)
 		}
 		write, err := t.SetEntries(title, change, func(patch cue.Patch) (cue.Patch, error) {
 			patches := []cue.Patch{patch}
@@ -92,23 +94,28 @@ func (e *Engine) SaveEntry(by Actor, title string, entry info.Entry, seen string
 	})
 }
 
-// RemoveEntry removes one, if it is still as it was seen.
+// RemoveEntry removes a cue or macro, if it is still as it was seen.
 func (e *Engine) RemoveEntry(by Actor, title string, entry info.Entry, seen string) (Result, error) {
-	return e.reviseAsOwner(by, changingPlaybook(title), func(t games.Turn) (games.Write, error) { return t.RemoveEntry(title, entry, seen) })
+	return e.reviseAsOwner(by, changingPlaybook(title), func(t games.Turn) (games.Write, error) {
+		return t.RemoveEntry(title, entry, seen)
+	})
 }
 
 // ImportPlaybook adds a file's entries and notes to a game's, which without a title is the file's own.
 // It removes nothing, and replaces only what was seen.
 func (e *Engine) ImportPlaybook(by Actor, title, content, seen string) (Result, error) {
-	return e.reviseAsOwner(by, "importing a playbook", func(t games.Turn) (games.Write, error) { return t.Import(title, content, seen) })
+	return e.reviseAsOwner(by, "importing a playbook", func(t games.Turn) (games.Write, error) {
+		return t.Import(title, content, seen)
+	})
 }
 
-// RecentChanges lists the rows of the last few changes to a game's notes and playbook, newest first.
+// RecentChanges lists the last few changes to a game's notes and playbook, newest first.
 func (e *Engine) RecentChanges(title string) ([]info.Activity, error) {
 	return e.games.Recent(title)
 }
 
-// SaveDemonstration makes a macro of what the owner just did. seen is the EntriesVersion of what it may replace.
+// SaveDemonstration makes a macro of what the owner just did. seen is the EntriesVersion of what it
+// may replace.
 func (e *Engine) SaveDemonstration(by Actor, typedName, seen string) (Result, error) {
 	s, err := e.play.Open()
 	name, badName := code.CheckLine("The macro's name", typedName, cue.MaxName)
@@ -131,12 +138,13 @@ func (e *Engine) SaveDemonstration(by Actor, typedName, seen string) (Result, er
 	}
 	s.Owner().Demonstrated(name)
 	blocked := program.Held() & s.Guards().Blocked
-	result.Summary = text.Sentences(fmt.Sprintf("Saved the macro %s: %s in %s.", text.Quote(name), text.Count(len(program.Moves), "step"), takeover.Roughly(program.Duration())),
+	result.Summary = text.Sentences(fmt.Sprintf("Saved the macro %s: %s in %s.",
+		text.Quote(name), text.Count(len(program.Moves), "step"), takeover.Roughly(program.Duration())),
 		text.When(blocked != 0, "It presses "+text.List(blocked.Names())+", which blocked_buttons keeps from the agent."))
 	return result, nil
 }
 
-// revise works a change out before its transaction, so that however long that takes, no other write waits for it.
+// revise works a change out before its transaction, so that no other write waits for that.
 func (e *Engine) revise(by Actor, attempt string, plan func(games.Turn) (games.Write, error)) (_ Result, err error) {
 	defer func() { err = e.logRefusal(by, kind.Refused, attempt, err) }()
 	turn, err := e.games.Turn(by.who)
