@@ -16,6 +16,7 @@ type memory struct {
 type marks struct {
 	Edges    sketch
 	Animated bool // something else went on moving
+	clean    bool // little of it can be scenery that came at the same time
 }
 
 // New returns a Judge that starts from an earlier one's Memory, or from nothing. The first frames check it.

@@ -4,6 +4,7 @@ package pause
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"oriel/hands/video"
@@ -17,6 +18,8 @@ const (
 	Paused  State = "paused"
 	Unsure  State = "unsure"
 )
+
+var opposite = map[State]State{Running: Paused, Paused: Running}
 
 // A Belief is a State, and one sentence on what the screen did and what the cue read.
 type Belief struct {
@@ -52,6 +55,7 @@ type Judge struct {
 	least, longest time.Duration
 	since          time.Time // when the game was last seen to resume
 	touched        time.Time // when a button last went down
+	fiddled        bool      // one has gone down during the present pause
 	live           *view     // the scene before the present pause, if it was seen
 	press          *press    // nil unless one is being judged
 	told           bool      // the agent's word stands, until the next pause or resume is over
@@ -64,18 +68,24 @@ type job struct {
 	began   time.Time
 	presses int
 	ordered bool   // a press is ordered, and its first button is not down yet
-	again   bool   // there is evidence for another press
 	picture moment // the last live frame
 }
 
 // Belief may change at any call.
 func (j *Judge) Belief() Belief { return j.Believed }
 
-func (j *Judge) believe(b Belief) {
-	if b.State == Running && j.Believed.State != Running {
-		j.live, j.Marks, j.since = nil, marks{}, j.seen
+// believe adds the cue's reading to what the screen did.
+func (j *Judge) believe(state State, did string) {
+	if state == Running {
+		j.live, j.Marks, j.fiddled = nil, marks{}, false
+		if j.Believed.State != Running {
+			j.since = j.seen
+		}
 	}
-	j.Believed = b
+	if j.hasCue() {
+		did += fmt.Sprintf("; the cue read %t (%.3g)", j.reading.True, j.reading.Value)
+	}
+	j.Believed = Belief{state, did + "."}
 }
 
 // SetLag gives the least and the longest time from a press to its picture, or zeros if unknown.
@@ -90,23 +100,23 @@ func (j *Judge) window() time.Duration {
 // Told takes the agent's word for the state.
 func (j *Judge) Told(state State) {
 	j.dropPress()
-	if j.views != nil && !j.Marks.Edges.shownIn(j.newest()) {
-		j.Marks = marks{}
+	if !j.shows(j.Marks) {
+		j.live, j.Marks = nil, marks{}
 	}
 	if state == Running {
 		j.cueLies = j.reading.True
-		if j.views != nil && j.Menu.Edges.shownIn(j.newest()) {
+		if j.shows(j.Menu) {
 			j.Menu = marks{}
 		}
 	}
-	j.believe(Belief{state, "The agent said so."})
+	j.believe(state, "The agent said so")
 	j.told = true
 }
 
 // Touched notes a button that went down outside a pause or a resume. toggles says that it is the
 // button with which the pause macro begins.
 func (j *Judge) Touched(at time.Time, toggles bool) {
-	j.touched = at
+	j.touched, j.fiddled = at, j.Believed.State != Running
 	if toggles && j.press != nil {
 		j.press.last = at
 	} else if toggles {
@@ -126,7 +136,7 @@ func (j *Judge) mustWait(now time.Time) bool {
 func (j *Judge) due(goal State) bool {
 	switch {
 	case j.Believed.State == Unsure && goal == Paused && j.views != nil:
-		return !j.Marks.Edges.shownIn(j.newest()) && (j.denied() || !j.still(j.seen, slide))
+		return !j.shows(j.Marks) && (j.Marks.Edges == nil && j.denied() || !j.still(j.seen, slide))
 	case j.Believed.State == Running && goal == Running && j.touched.IsZero() && !j.told && j.views != nil:
 		return j.cueTrue() && !j.denied() // a session may open on a menu that moves
 	}
@@ -165,10 +175,10 @@ func (j *Judge) Next(now time.Time) Order {
 		j.judge(now)
 	}
 	switch {
-	case j.presses == 0 && j.mustWait(now) && now.Sub(j.began) < deadline, j.presses > 0 && j.press != nil:
+	case j.presses == 0 && j.mustWait(now) && now.Sub(j.began) < deadline, j.presses > 0 && j.press != nil && (now.Sub(j.seen) <= silence || now.Sub(j.press.last) < deadline):
 		return Wait
-	case j.presses == 0 && j.press == nil && j.due(j.goal), j.again && j.Believed.State != j.goal && j.presses < MaxPresses:
-		j.presses, j.ordered, j.again = j.presses+1, true, false
+	case j.presses == 0 && (j.press == nil || j.goal == Running) && j.due(j.goal), j.presses > 0 && j.presses < MaxPresses && j.Believed.State == opposite[j.goal]:
+		j.presses, j.ordered = j.presses+1, true
 		return Press
 	}
 	return Done
@@ -177,22 +187,22 @@ func (j *Judge) Next(now time.Time) Order {
 // End closes the pause or resume. Before Done, that cuts it short, and the screen is still watched.
 func (j *Judge) End(now time.Time) Outcome {
 	if j.press != nil {
-		j.Believed = Belief{Unsure, "The screen has yet to answer the press."}
+		j.Believed = Belief{Unsure, "Too little video has come since the press."}
 	}
 	out := Outcome{Belief: j.Believed, Presses: j.presses, At: j.frame.Arrived}
 	switch {
 	case j.goal == Paused:
-		if j.picture.view == nil {
-			j.picture.set(moment{frame: j.frame})
+		if j.picture.view == nil && j.views != nil {
+			j.picture.set(j.present())
 		}
-		out.Frame, out.At, out.Unseen = j.picture.frame, j.picture.frame.Arrived, j.picture.gap
+		out.Frame, out.At, out.Unseen = j.picture.frame, j.picture.seen, j.picture.gap
 		if out.State != Paused && out.Frame.Image != nil {
 			out.Unseen = max(now.Sub(out.At), 0)
 		}
 	case j.press == nil && (out.State == Unsure || out.State == Paused && !j.named()):
 		// Steps are withheld only from a menu that is known for one. They now play, so a pause will be due.
 		out.State = Unsure
-		j.believe(Belief{Running, out.Evidence})
+		j.believe(Running, "Play went on")
 	}
 	j.job, j.told = job{}, false
 	return out

@@ -1,6 +1,7 @@
 package pause
 
 import (
+	"slices"
 	"time"
 
 	"oriel/hands/video"
@@ -12,7 +13,7 @@ const (
 	slide    = 300 * time.Millisecond  // a menu is given this long to come or go
 	silence  = 400 * time.Millisecond  // a longer gap in the frames is no spike of lag
 
-	broad = cells / 10 // edges that move when the camera does, and not when a menu twinkles
+	dimmed = 14 // the gain of a scene that is being dimmed for a menu
 )
 
 // A press is one use of the pause or the resume button, whose effect is awaited.
@@ -24,11 +25,11 @@ type press struct {
 	before      *view // nil until there has been a frame
 	hadMenu     bool
 	hadCue      bool
-	wasStill    bool
 
 	// What the game was doing by itself.
-	moving   sketch
-	arrivals int // the most new details in a frame
+	moving   int    // how many edges moved lately
+	haunts   sketch // where things have moved
+	arrivals int    // how many new details a frame usually brings
 
 	// Where play may have ended: before the greatest burst of new details, before the latest burst,
 	// and before the last frame that moved as the game does.
@@ -40,10 +41,14 @@ type press struct {
 type moment struct {
 	frame video.Frame
 	view  *view
+	seen  time.Time     // when it was last on the screen
 	gap   time.Duration // for which nothing was seen after it
 	until time.Time     // the end of the change that followed it
 	score int
+	dims  bool
 }
+
+func (s *screen) present() moment { return moment{frame: s.frame, view: s.newest(), seen: s.seen} }
 
 func (m *moment) set(to moment) {
 	to.frame = to.frame.Hold()
@@ -63,45 +68,49 @@ func (j *Judge) dropPress() {
 // study notes what the screen was doing up to the last frame that the press cannot have touched.
 func (j *Judge) study(p *press) {
 	p.before = j.newest()
-	p.hadMenu, p.hadCue, p.wasStill = j.Menu.Edges.shownIn(p.before), j.cueTrue(), j.still(j.seen, slide)
-	from := j.seen.Add(-slide)
-	if from.Before(j.since) {
-		from = j.since
-	}
-	p.moving = moved(j.at(from), p.before)
+	p.hadMenu, p.hadCue = j.shows(j.Menu), j.cueTrue()
+	played := j.seen.Sub(j.since)
+	from := j.seen.Add(-min(played, slide))
+	p.moving, p.haunts = len(moved(j.at(from), p.before)), j.motion(j.seen, min(played, patience))
+	counts := []int{0}
 	for t := j.seen; t.Add(-beat / 2).After(from); t = t.Add(-beat / 2) {
-		p.arrivals = max(p.arrivals, len(arrived(j.at(t.Add(-beat/2)), j.at(t))))
+		counts = append(counts, len(arrived(j.at(t.Add(-beat/2)), j.at(t))))
 	}
+	slices.Sort(counts)
+	p.arrivals = counts[len(counts)*2/3]
 }
 
 // follow looks at the step to the newest frame from the one before it.
 func (j *Judge) follow(p *press, previous moment) {
 	now := j.newest()
 	previous.until = now.at
-	if len(moved(previous.view, now)) > max(specks, len(p.moving)/8) {
+	step := len(moved(previous.view, now))
+	if step > min(max(specks, p.moving/8), small) {
 		p.stop.set(previous)
 	}
-	if count := len(arrived(j.at(now.at.Add(-beat/2)), now)); count >= few+2*p.arrivals {
-		if now.at.Sub(p.burst.until) > beat {
-			p.burst.set(previous)
-		}
-		p.burst.until, p.burst.score = now.at, max(p.burst.score, count)
-		if p.burst.score >= p.best.score {
-			p.best.set(p.burst)
-		}
+	if min(step, p.moving) > len(now.details())/2 { // The camera is still sweeping, so whatever came was scenery.
+		p.best.set(moment{})
+		p.burst.set(moment{})
 	}
-}
-
-// ending is the likeliest last live frame, and the details that came after it and have stayed.
-func (j *Judge) ending(p *press, t time.Time) (end moment, came sketch, appeared bool) {
-	steady := func(m moment) sketch { return arrived(m.view, j.newest()).keptIn(j.at(t.Add(-settle)), j.newest()) }
-	if p.best.view != nil {
-		if came = steady(p.best); len(came) >= max(few, p.best.score/4) {
-			return p.best, came, true
-		}
+	earlier := j.at(now.at.Add(-beat / 2))
+	if earlier.at.Before(p.before.at) {
+		earlier = p.before
 	}
-	if p.stop.view == nil {
-		return moment{view: p.before}, nil, false
+	count := len(arrived(earlier, now))
+	dims := gain(earlier, now) <= dimmed && now.tone[0] < earlier.tone[0] && now.tone[2] < earlier.tone[2]+3
+	if count < few+2*p.arrivals && !dims {
+		return
 	}
-	return p.stop, steady(p.stop), false
+	// A burst is a run of frames that bring about as much as each other, or that follow a dimming.
+	lull := now.at.Sub(p.burst.until)
+	if lull > settle || !p.burst.dims && (count > 4*p.burst.score || count > 2*p.burst.score && lull > beat/2) {
+		p.burst.set(previous)
+		p.burst.dims = dims
+	} else if count < p.burst.score/4 {
+		return
+	}
+	p.burst.until, p.burst.score = now.at, max(p.burst.score, count)
+	if p.burst.score >= p.best.score {
+		p.best.set(p.burst)
+	}
 }

@@ -1,7 +1,6 @@
 package pause
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -18,13 +17,15 @@ const (
 
 // A screen is what the last two seconds have shown.
 type screen struct {
-	views []*view     // oldest first
-	frame video.Frame // the newest
-	seen  time.Time   // when that was last known to be on the screen
+	views    []*view     // oldest first
+	frame    video.Frame // the newest
+	regained time.Time   // when frames last came again after a gap
+	seen     time.Time   // when that was last known to be on the screen
 
 	reading     cue.Reading
 	read        time.Time
 	cueWasFalse time.Time
+	cueLied     bool // it has done so at some time
 	cueLies     bool // the cue has been true since a moment at which the game was seen to run
 }
 
@@ -59,24 +60,37 @@ func (s *screen) still(t time.Time, stretch time.Duration) bool {
 	return t.Sub(s.views[0].at) >= stretch && len(s.motion(t, stretch)) <= specks && len(s.motion(t, stretch/2)) <= specks
 }
 
-// restless reports whether things have moved without a break for four beats, which a blinking cursor does not.
-func (s *screen) restless(t time.Time) bool {
-	for i := range time.Duration(4) {
-		if len(s.motion(t.Add(-i*beat), beat)) <= specks {
-			return false
-		}
-	}
-	return true
+// unrest is the least by which three recent looks of the screen differ. A blinking cursor has only two.
+func (s *screen) unrest(t time.Time) int {
+	return min(len(s.motion(t, slide)), len(s.motion(t.Add(-slide), slide)), len(s.motion(t, 2*slide)))
 }
+
+func (s *screen) restless(t time.Time) bool { return s.unrest(t) > few/2 }
+
+// sweeping reports whether as much is moving as when the camera does, which is more than behind a menu.
+func (s *screen) sweeping(t time.Time) bool {
+	most := len(s.at(t).details()) / 2
+	return len(s.motion(t, beat)) > most && len(s.motion(t.Add(-settle), beat)) > most
+}
+
+func (v *view) colour() int { return abs(v.tone[1]-128) + abs(v.tone[2]-128) }
+
+// glaring reports whether a flash may be too strong for a menu to show through it.
+func (v *view) glaring() bool { return v.colour() > 80 || v.tone[0] > 220 }
 
 // flashed reports whether the whole picture is brighter or more coloured than it lately was.
 func (s *screen) flashed() bool {
 	const much = 8
-	colour := func(v *view) int { return abs(v.tone[1]-128) + abs(v.tone[2]-128) }
 	now := s.newest()
-	return slices.ContainsFunc(s.views, func(v *view) bool {
-		return now.tone[2] > v.tone[2]+much || colour(now) > colour(v)+much || now.tone[0] > v.tone[0]+4*much
+	return now.glaring() || slices.ContainsFunc(s.views, func(v *view) bool {
+		return now.tone[2] > v.tone[2]+much || now.colour() > v.colour()+much || now.tone[0] > v.tone[0]+4*much
 	})
+}
+
+// fading reports whether the light is changing.
+func (s *screen) fading(t time.Time) bool {
+	a, b := s.at(t.Add(-settle)).tone, s.at(t).tone
+	return abs(a[0]-b[0])+abs(a[1]-b[1])+abs(a[2]-b[2]) > 2
 }
 
 func (s *screen) hasCue() bool { return !s.read.IsZero() && s.seen.Sub(s.read) <= cueStands }
@@ -84,11 +98,3 @@ func (s *screen) hasCue() bool { return !s.read.IsZero() && s.seen.Sub(s.read) <
 func (s *screen) cueTrue() bool { return s.hasCue() && s.reading.True && !s.cueLies }
 
 func (s *screen) cueFalse() bool { return s.hasCue() && !s.reading.True }
-
-// belief adds the cue's reading to what the screen did.
-func (s *screen) belief(state State, did string) Belief {
-	if s.hasCue() {
-		did += fmt.Sprintf("; the cue read %t (%.3g)", s.reading.True, s.reading.Value)
-	}
-	return Belief{state, did + "."}
-}

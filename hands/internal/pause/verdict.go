@@ -2,153 +2,134 @@ package pause
 
 import "time"
 
-// A finding is what a press did. Its State is empty while that is not known.
-type finding struct {
+// A verdict is what a press did. Its state is empty while that is not known. A state other
+// than Unsure is evidence for another press, if it is not the one that was wanted.
+type verdict struct {
 	state State
 	did   string
-	again bool // it is evidence for another press, if the state is not the one wanted
 }
 
-// judge closes the press if its effect is known by t, which is later than j.seen only in a silence.
+// judge closes the press if its effect is known by t.
 func (j *Judge) judge(t time.Time) {
 	p := j.press
-	var found finding
-	switch {
-	case p.before == nil:
-	case j.Marks.Edges.shownIn(p.before):
-		found = j.judgeLeaving(p, t)
-	default:
-		found = j.judgeEntering(p, t)
+	if p.before == nil {
+		return
 	}
-	if found.state == "" && t.Sub(p.last) > deadline+silence {
-		found = finding{Unsure, "Too little video came after the press", false}
+	e, decide := j.effectOf(p, t), j.entering
+	if j.Marks.Edges.shownIn(p.before) {
+		decide = j.leaving
+	} else if p.goal == Running {
+		decide = j.leavingUnmarked
 	}
-	if found.state != "" {
+	if v := decide(p, e, t); v.state != "" {
 		j.dropPress()
-		j.again = found.again && j.presses > 0
-		j.believe(j.belief(found.state, found.did))
+		j.Believed = p.prior
+		j.believe(v.state, v.did)
 	}
 }
 
-// named reports whether the known menu is on the screen, or else the cue says that one is.
-func (j *Judge) named() bool {
-	return j.views != nil && j.Menu.Edges.shownIn(j.newest()) || j.cueTrue()
-}
-
-// denied reports whether the known menu is missing, or else the cue is false with no flash to excuse it.
-func (j *Judge) denied() bool {
-	if j.Menu.Edges != nil {
-		return !j.Menu.Edges.shownIn(j.newest())
+// mark keeps what is needed to see the pause end.
+func (j *Judge) mark(e effect, state State, did string) verdict {
+	j.live, j.Marks = e.end.view, marks{Edges: e.came, Animated: !e.still, clean: e.clean}
+	if j.goal == Paused && e.changed {
+		j.picture.set(e.end)
 	}
-	return j.cueFalse() && !j.flashed()
+	return verdict{state, did}
 }
 
-// judgeEntering says what a press did to a game whose menu had not been seen to come.
-func (j *Judge) judgeEntering(p *press, t time.Time) finding {
-	now, age := j.newest(), j.seen.Sub(p.last)
-	end, came, appeared := j.ending(p, t)
-	var (
-		scene     = end.view.details()
-		sameScene = scene.likeness(now) > 0.4
-		blank     = len(now.details()) < few && len(p.before.details()) >= few
-		changed   = end.frame.Image != nil
-		onTime    = changed && end.view.at.Sub(p.last) <= j.window()
-		still     = j.still(t, settle)
-		stopped   = still && onTime && len(p.moving) > 4*few && sameScene && t.Equal(j.seen)
-		motion    = j.motion(t, slide)
-		goesOn    = sameScene && motion.near(p.moving) > max(specks, len(p.moving)/5)
-		menuCame  = !p.hadMenu && j.Menu.Edges.shownIn(now)
-		named     = menuCame || !p.hadCue && j.cueTrue()
-		animated  = !still && (appeared || menuCame) && t.Sub(end.until) > settle
-		// The card after a death looks like a menu that fills the screen. Only timing speaks for the menu.
-		likely = !j.denied() && (onTime && (sameScene || !p.repeated) || appeared && sameScene && age < patience)
-
-		brought, taken = len(arrived(p.before, now)), len(arrived(now, p.before))
-		wasNamed       = p.hadMenu || p.hadCue
-		uncovered      = sameScene && taken > few+2*brought && (p.wasStill || wasNamed)
-		covered        = sameScene && (brought > few+2*taken || !p.wasStill && p.prior.State == Running)
-	)
-	found := finding{state: Paused, again: true}
+// entering judges a press that should bring up the menu. The first case that holds decides.
+func (j *Judge) entering(p *press, e effect, t time.Time) verdict {
+	// A card after a death looks like a menu that fills the screen, and only timing speaks for the menu.
+	likely := !j.denied() && (e.onTime && (e.kept > sameScene || !p.repeated) || e.appeared && e.kept > sameScene && e.age < patience)
+	// A press that skips a cutscene also changes a moving picture, so a moving menu has to lie over the scene.
+	overlaid := likely && e.onTime && e.kept > 0.7 && len(e.came) >= small && t.Sub(e.end.until) > slide
+	unnamed := (p.hadMenu || p.hadCue) && !j.named()
 	switch {
-	case blank && age < deadline: // a black screen is on its way to something else
-		return finding{}
-	case changed && wasNamed && !j.named() && (p.wasStill || uncovered),
-		uncovered && !named && (p.goal == Running || j.restless(t)),
-		p.goal == Running && changed && p.wasStill && !named && !covered && (!wasNamed || j.restless(t)):
-		return finding{Running, "The paused picture gave way to the game", true}
-	case blank:
-		found = finding{Unsure, "The screen went blank", false}
-	case still && named && changed:
-		found.did = "The menu came up and the screen stopped"
-	case still && appeared && likely && !uncovered:
-		found.did = "Something came up and the screen stopped"
-	case stopped && likely:
-		found.did = "The screen stopped at the press"
-	case animated && named && (!goesOn || len(motion) < broad), animated && likely && onTime && !goesOn:
-		found.did = "A menu came up, with motion in or behind it"
-	case p.goal != Paused && !appeared && age > j.window()+settle && (p.goal == Running || !still || !changed) && !j.cueTrue():
-		if p.goal == "" {
-			return finding{p.prior.State, "The pause button brought up no menu", false}
-		}
-		return finding{Unsure, "The screen showed no menu going", false}
-	case age < patience:
-		return finding{}
-	case j.restless(t) && !named && (goesOn && !appeared || j.denied() && (goesOn || !appeared)):
-		j.cueLies = j.cueTrue()
-		found = finding{Running, "The screen went on moving, and no menu came up", true}
-	case age < deadline:
-		return finding{}
-	case !changed && p.prior.State == Paused && wasNamed:
-		found.did = "The screen did not change"
-	case !changed && (j.denied() || j.cueFalse()):
-		found = finding{Running, "The screen did not change, and shows no menu", true}
-	case !changed:
-		found = finding{Unsure, "The screen was still already, and did not change", false}
-	case still:
-		found = finding{Unsure, "The screen stopped, but perhaps not for the press", false}
+	case e.blank && e.age < deadline:
+	case e.blank:
+		return j.mark(e, Unsure, "The screen went blank")
+	case unnamed && e.changed && (p.moving <= specks || e.uncovered), e.uncovered && !e.named && j.restless(t):
+		return verdict{Running, "The game had been paused, and the press set it running"}
+	case e.named && e.still:
+		return j.mark(e, Paused, "The menu came up and the screen stopped")
+	case e.named && !(e.goesOn && j.sweeping(t)) && (e.appeared || t.Sub(p.burst.until) > slide):
+		return j.mark(e, Paused, "The menu came up, with motion in or behind it")
+	case (j.cueFalse() || !e.still) && j.fading(t) && e.age < patience: // A flash may pass for a menu, or hide one from the cue.
+	case likely && e.appeared && e.still && !e.uncovered:
+		return j.mark(e, Paused, "Something came up and the screen stopped")
+	case likely && e.halted:
+		return j.mark(e, Paused, "The screen stopped at the press")
+	case overlaid && !e.still && !j.sweeping(t):
+		return j.mark(e, Paused, "Something came up and stayed, with motion behind it")
+	case p.goal == "" && j.overdue(p, e) && !e.appeared && !(e.still && e.changed):
+		return verdict{p.prior.State, "The pause button brought up no menu"}
+	case e.age < patience:
+	case !e.named && j.unrest(t) > max(few/2, p.moving/40) && (e.goesOn && !e.appeared || j.denied() && (e.goesOn || !e.appeared)):
+		j.cueLies = j.reading.True
+		return verdict{Running, "The screen went on moving, and no menu came up"}
+	case e.age < deadline && j.hasCue():
+	case e.bare && (j.denied() || j.cueFalse()):
+		return verdict{Running, "Nothing came up on the screen"}
+	case !e.changed:
+		return j.mark(e, Unsure, "The screen was still already, and did not change")
+	case e.still:
+		return j.mark(e, Unsure, "The screen stopped, but perhaps not for the press")
 	default:
-		found = finding{Unsure, "The screen changed, but kept moving", false}
+		return j.mark(e, Unsure, "The screen changed, but kept moving")
 	}
-	if p.goal == Running && found.state == Paused && changed && !named && !covered && p.wasStill == sameScene {
-		return finding{Running, "The paused picture gave way to the game", false}
-	}
-	j.live, j.Marks = end.view, marks{came, !still}
-	if found.state != Running && changed && j.goal == Paused {
-		j.picture.set(end)
-	}
-	return found
+	return verdict{}
 }
 
-// judgeLeaving says what a press did to a game whose menu was on the screen.
-func (j *Judge) judgeLeaving(p *press, t time.Time) finding {
-	now, age, edges := j.newest(), j.seen.Sub(p.last), j.Marks.Edges
-	gone := !edges.shownIn(now) && len(now.details()) >= few
+// overdue reports whether the press should have shown by now, and nothing is in the midst of coming.
+func (j *Judge) overdue(p *press, e effect) bool {
+	return e.age > j.window()+settle && j.seen.Sub(p.burst.until) > slide
+}
+
+const pausedInstead = "The game had been running, and the press paused it"
+
+// leaving judges a press on a menu that was seen to come.
+func (j *Judge) leaving(p *press, e effect, t time.Time) verdict {
+	now, edges := j.newest(), j.Marks.Edges
+	gone := edges.likeness(now) < edges.likeness(p.before)*0.7 && !now.blank()
 	if gone && p.left.IsZero() {
-		p.left = now.at
+		p.left = t
 	}
 	switch {
 	case gone && j.sceneIsBack():
-		j.Menu = j.Marks // only a pause gives back the scene that it covered
-		return finding{Running, "The menu went away, and the scene is back", true}
-	case gone && !j.named() && (j.live == nil || t.Sub(p.left) >= slide):
-		return finding{Running, "The menu went away", true}
-	case p.prior.State != Paused && !gone && age > j.window()+settle:
-		return finding{Unsure, "The screen did not go back to the game", false}
-	case age < patience:
-	case gone && j.named() && !j.restless(t):
-		j.Marks.Edges = moved(p.before, now).keptIn(j.at(t.Add(-settle)), now)
-		return finding{Paused, "One menu gave way to another", true}
+		// Only a pause gives back the scene that it covered, so what went is the game's menu.
+		if went := edges.within(moved(now, p.before)); len(went) >= 2*few && j.Marks.clean {
+			j.Menu = marks{Edges: went, Animated: j.Marks.Animated}
+		}
+		return verdict{Running, "The menu went away, and the scene is back"}
+	case gone && (!j.named() && (j.live == nil || t.Sub(p.left) >= beat) || e.age >= patience && j.restless(t)):
+		return verdict{Running, "The menu went away"}
+	case gone && e.age >= patience:
+		return j.mark(e, Paused, "One menu gave way to another")
 	case gone:
-		return finding{Running, "The menu went away", true}
-	case edges.likeness(now) > edges.likeness(p.before)-0.1 && j.motion(t, slide).near(edges) < len(edges)/2:
-		return finding{Paused, "The menu stayed", true}
-	case age >= deadline:
-		return finding{Unsure, "The screen did not go back to the game", false}
+	case e.named || e.appeared && e.still && e.covered && !p.hadMenu:
+		return j.mark(e, Paused, pausedInstead)
+	case p.prior.State == Paused && e.age >= patience && len(moved(p.before, now)) <= small+2*p.moving:
+		return verdict{Paused, "The menu stayed"}
+	case p.prior.State != Paused && j.overdue(p, e), e.age >= deadline:
+		return verdict{Unsure, "The screen did not go back to the game"}
 	}
-	return finding{}
+	return verdict{}
 }
 
-func (j *Judge) sceneIsBack() bool {
-	now := j.newest()
-	return j.live != nil && len(arrived(j.live, now)) <= len(j.Marks.Edges)/3 && j.live.details().likeness(now) > 0.4
+// leavingUnmarked judges a resume where the pause was not seen to bring anything.
+func (j *Judge) leavingUnmarked(p *press, e effect, t time.Time) verdict {
+	calm, proven := p.moving <= small, p.prior.State == Paused && j.live != nil
+	switch {
+	case e.named, !proven && (e.appeared && e.still && (e.covered || !calm && e.kept > sameScene) || e.halted):
+		return j.mark(e, Paused, pausedInstead)
+	case (e.blank || e.covered && !proven || !p.hadCue && j.cueTrue()) && e.age < patience && !j.overdue(p, e):
+	case p.hadCue && j.cueFalse(), e.uncovered, calm && len(moved(p.before, j.newest())) > small:
+		return verdict{Running, "The paused picture gave way to the game"}
+	case p.hadCue && !j.restless(t) && e.age < patience:
+	case p.hadCue && !j.restless(t):
+		return verdict{Paused, "The screen did not change"}
+	case j.overdue(p, e) || e.age >= patience:
+		return verdict{Unsure, "The screen showed no menu going"}
+	}
+	return verdict{}
 }

@@ -2,6 +2,7 @@ package pause
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"oriel/hands/video"
@@ -14,15 +15,17 @@ const (
 	noise  = 9  // levels by which coding alone may alter an edge
 	strong = 16 // levels from which an edge is a detail of the picture
 	specks = 3  // edges that may move in a still picture
+	small  = 30 // edges that a cursor may move
 	few    = 10 // edges that the smallest menu brings
 )
 
 // A view is a frame reduced to its edges: the step from each cell to the one on its right, and then
 // to the one below. A tint, a flash or a dimming scales all edges alike, so it is not taken for motion.
 type view struct {
-	at    time.Time
-	edges [2 * cells]int8
-	tone  [3]int // the mean Y, Cb and Cr
+	at     time.Time
+	edges  [2 * cells]int8
+	strong sketch // once details has been asked
+	tone   [3]int // the mean Y, Cb and Cr
 }
 
 //go:norace
@@ -68,8 +71,8 @@ func abs(n int) int { return max(n, -n) }
 func gain(a, b *view) int {
 	var counts [65]int
 	total := 0
-	for i, step := range a.edges {
-		if p, q := int(step), int(b.edges[i]); p*q > strong*strong/2 {
+	for _, e := range a.details() {
+		if p, q := int(e.Step), int(b.edges[e.At]); p*q > strong*strong/2 {
 			counts[min((32*q/p+1)/2, 64)]++
 			total++
 		}
@@ -105,26 +108,40 @@ func moved(a, b *view) (s sketch) {
 //go:norace
 func arrived(a, b *view) (s sketch) {
 	g := gain(a, b)
-	for i, step := range b.edges {
-		q := int(step)
-		if abs(q) < strong || abs(q-int(a.edges[i])) <= noise {
+	for _, e := range b.details() {
+		i, q := int(e.At), int(e.Step)
+		if abs(q-int(a.edges[i])) <= noise {
 			continue
 		}
-		nearby := 0
+		nearby, sign := 0, q/abs(q)
 		for row := i - columns; row <= i+columns; row += columns {
 			for at := max(row-2, 0); at <= min(row+2, len(a.edges)-1); at++ {
-				nearby = max(nearby, int(a.edges[at])*q/abs(q))
+				nearby = max(nearby, int(a.edges[at])*sign)
 			}
 		}
 		if abs(q) > nearby*g/12+noise {
-			s = append(s, edge{uint16(i), step})
+			s = append(s, e)
 		}
 	}
 	return s
 }
 
 // details lists the strong edges.
-func (v *view) details() sketch { return arrived(&view{}, v) }
+//
+//go:norace
+func (v *view) details() sketch {
+	if v.strong == nil {
+		v.strong = make(sketch, 0, cells/2)
+		for i, step := range v.edges {
+			if abs(int(step)) >= strong {
+				v.strong = append(v.strong, edge{uint16(i), step})
+			}
+		}
+	}
+	return v.strong
+}
+
+func (v *view) blank() bool { return len(v.details()) < few }
 
 // keptIn lists the edges, of a sketch of from, that v has too.
 func (s sketch) keptIn(v, from *view) (kept sketch) {
@@ -137,13 +154,23 @@ func (s sketch) keptIn(v, from *view) (kept sketch) {
 	return kept
 }
 
+// within lists the edges that are in the same places as some of other's.
+func (s sketch) within(other sketch) (both sketch) {
+	for _, e := range s {
+		if _, found := slices.BinarySearchFunc(other, e, func(a, b edge) int { return int(a.At) - int(b.At) }); found {
+			both = append(both, e)
+		}
+	}
+	return both
+}
+
 // likeness is near 1 if v shows the sketch, in any light, and near 0 if it does not.
 // Steps are capped, so that one bright part, such as a cursor, does not outweigh the rest.
 func (s sketch) likeness(v *view) float64 {
 	var both, own, other int
 	for _, e := range s {
 		p, q := min(max(int(e.Step), -2*strong), 2*strong), min(max(int(v.edges[e.At]), -2*strong), 2*strong)
-		both, own, other = both+p*q, own+p*p, other+q*q+2
+		both, own, other = both+p*q, own+p*p, other+q*q+noise*noise/4
 	}
 	return float64(both) / max(math.Sqrt(float64(own)*float64(other)), 1)
 }

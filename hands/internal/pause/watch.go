@@ -21,16 +21,20 @@ func (j *Judge) See(frame video.Frame, reading *cue.Reading, now time.Time) {
 	if following && p.before == nil {
 		j.study(p)
 	}
-	if following && j.presses == 1 && j.goal == Paused && j.views[len(j.views)-1].at.Sub(p.first) <= j.longest {
-		j.picture.set(moment{frame: j.frame, view: j.newest()}) // the steps ended here, if no pause follows
+	if following && j.presses == 1 && j.goal == Paused && j.seen.Sub(p.first) <= j.longest {
+		j.picture.set(j.present()) // the steps ended here, if no pause follows
 	}
 	if fresh && following {
-		previous := moment{frame: j.frame.Hold(), view: j.newest(), gap: max(now.Sub(j.seen), 0)}
+		previous := j.present()
+		previous.frame, previous.gap = j.frame.Hold(), max(now.Sub(j.seen), 0)
 		j.add(frame)
 		j.follow(p, previous)
 		previous.frame.Release()
 	} else if fresh {
 		j.add(frame)
+	}
+	if now.Sub(j.seen) > silence {
+		j.regained = now
 	}
 	if now.After(j.seen) {
 		j.seen = now
@@ -44,43 +48,67 @@ func (j *Judge) See(frame video.Frame, reading *cue.Reading, now time.Time) {
 	if p != nil {
 		j.judge(j.seen)
 	} else if j.presses == 0 && !j.told {
-		j.check()
+		if v := j.check(j.seen); v.state != "" && v.state != j.Believed.State {
+			j.believe(v.state, v.did)
+		}
 	}
 }
 
 // check holds the belief against the screen while no press is being judged.
-func (j *Judge) check() {
-	now, t, state := j.newest(), j.seen, j.Believed.State
-	become := func(state State, did string) { j.believe(j.belief(state, did)) }
+func (j *Judge) check(t time.Time) verdict {
 	switch {
-	case j.Marks.Edges.shownIn(now):
-		if state == Unsure && j.named() && j.still(t, settle) {
-			become(Paused, "The menu is up and the screen has stopped")
+	case j.shows(j.Marks):
+		if j.named() && j.Believed.State == Unsure && j.still(t, 2*slide) {
+			return verdict{Paused, "The menu is up and the screen has stopped"}
 		}
-	case j.Menu.Edges.shownIn(now):
-		if j.still(t, settle) || j.Menu.Animated && t.Sub(j.since) > slide && len(j.motion(t, slide)) < broad {
+		if !j.named() && j.Believed.State == Paused && j.live != nil && j.sweeping(t) {
+			return verdict{Unsure, "The game seems to go on behind what came up"}
+		}
+	case j.shows(j.Menu):
+		if j.still(t, settle) || j.Menu.Animated && t.Sub(j.since) > slide && !j.sweeping(t) {
 			j.Marks = j.Menu
-			become(Paused, "The game's pause menu is on the screen")
+			return verdict{Paused, "The game's pause menu is on the screen"}
 		}
-	case state == Running:
-		if !j.cueTrue() {
-			return
-		}
-		if j.still(t, 2*slide) && j.denied() {
-			become(Unsure, "The screen has stopped, but does not show the usual menu")
-		} else if j.still(t, 2*slide) {
-			become(Paused, "The screen has stopped")
-		} else if t.Sub(j.cueWasFalse) > cueStands && j.restless(t) {
-			j.cueLies = !j.touched.IsZero() || len(j.motion(t, slide)) > broad
-		}
-	case len(now.details()) < few:
-	case j.Marks.Edges != nil && !j.cueTrue() && (j.touched.IsZero() && j.live == nil || j.sceneIsBack()),
-		j.cueFalse() && j.Marks.Edges == nil && state == Paused:
-		become(Running, "The menu is no longer on the screen")
-	case j.restless(t) && (!j.cueTrue() && (j.Marks.Edges != nil || state == Unsure || j.touched.IsZero()) && !j.Marks.Animated ||
-		len(j.motion(t, slide)) > broad):
-		become(Running, "The screen has left the paused view, and is moving")
-	case state == Paused && j.Marks.Edges != nil && !j.cueTrue() && t.Sub(j.touched) > deadline:
-		become(Unsure, "The screen has left the paused view")
+	case j.Believed.State == Running:
+		return j.checkCue(t)
+	case !j.newest().blank():
+		return j.checkLeft(t)
 	}
+	return verdict{}
+}
+
+// checkCue believes a true cue of a running game only once the screen has stopped.
+func (j *Judge) checkCue(t time.Time) verdict {
+	j.cueLied = j.cueLied || j.cueLies
+	switch {
+	case !j.cueTrue():
+	case t.Sub(j.cueWasFalse) > cueStands && j.restless(t):
+		j.cueLies = !j.touched.IsZero() || j.sweeping(t)
+	case j.cueLied || !j.still(t, 2*slide):
+	case j.denied():
+		return verdict{Unsure, "The screen has stopped, but does not show the usual menu"}
+	default:
+		return verdict{Paused, "The screen has stopped"}
+	}
+	return verdict{}
+}
+
+// checkLeft judges a screen that does not show the pause, of a game that is not known to run.
+func (j *Judge) checkLeft(t time.Time) verdict {
+	marked, paused := j.Marks.Edges != nil, j.Believed.State == Paused
+	rest := j.Marks.Edges.keptIn(j.newest(), j.newest())
+	switch {
+	case j.fiddled && len(rest) >= max(few, len(j.Marks.Edges)/4) && !j.sceneIsBack():
+		j.Marks.Edges = rest // A cursor has moved.
+	case j.sweeping(t) && t.Sub(j.touched) > j.window():
+		return verdict{Running, "The screen has left the paused view, and is moving"}
+	case j.cueTrue():
+	case marked && (j.live == nil && !j.fiddled || j.sceneIsBack()), !marked && paused && j.cueFalse() && !j.flashed():
+		return verdict{Running, "The menu is no longer on the screen"}
+	case !j.Marks.Animated && j.restless(t) && (marked && t.Sub(j.touched) > patience || !marked && (!paused || j.unrest(t) > small)):
+		return verdict{Running, "The screen has left the paused view, and is moving"}
+	case marked && paused && (!j.fiddled || t.Sub(j.touched) > j.window()+settle/2 && len(j.motion(t, settle/2)) > small):
+		return verdict{Unsure, "The screen has left the paused view"}
+	}
+	return verdict{}
 }

@@ -1,0 +1,87 @@
+package pause
+
+import "time"
+
+// An effect is what the screen has done since a press, as far as has been seen.
+type effect struct {
+	age   time.Duration // for which it has been watched
+	end   moment        // the likeliest last live frame
+	came  sketch        // the details that came after that, and have stayed
+	clean bool          // few of them can be scenery
+	kept  float64       // how like that frame the screen still is
+
+	changed  bool // at all
+	onTime   bool // the change began while the press could be its cause
+	appeared bool // far more came than the game was bringing by itself
+	named    bool // the known menu came, or the cue came true with the change
+	still    bool
+	halted   bool // much was moving, and it all stopped at once
+	blank    bool
+	bare     bool // nothing at all has come
+	goesOn   bool // things still move where they did before
+
+	covered, uncovered bool // the same scene has gained, or lost, many details
+}
+
+// sameScene is the likeness of two views of one scene, of which one may be under a menu.
+const sameScene = 0.4
+
+// effectOf weighs the frames up to t, which is later than j.seen only if the console has fallen silent.
+func (j *Judge) effectOf(p *press, t time.Time) effect {
+	now := j.newest()
+	e := effect{age: min(j.seen.Sub(p.last), j.seen.Sub(j.regained)), end: moment{view: p.before}, still: j.still(t, settle)}
+	if p.stop.view != nil {
+		e.end = p.stop
+	}
+	if best := p.best; best.view != nil {
+		came := arrived(best.view, now).keptIn(j.at(t.Add(-settle)), now)
+		if !e.still { // Some may have drifted there since.
+			came = came.within(arrived(best.view, j.at(best.until.Add(beat/2))))
+		}
+		if len(came) >= max(few, best.score/4) {
+			e.end, e.came, e.appeared = best, came, true
+		}
+	}
+	e.kept = e.end.view.details().likeness(now)
+	e.changed = e.end.frame.Image != nil
+	e.onTime = e.changed && e.end.seen.Sub(p.last) <= j.window()
+	e.blank = now.blank() && !p.before.blank()
+
+	menuCame := !p.hadMenu && j.Menu.Edges.shownIn(now) && j.Menu.Edges.shownIn(j.at(t.Add(-settle)))
+	cueCame := !p.hadCue && j.cueTrue() && j.cueWasFalse.Sub(e.end.until) < slide && t.Sub(j.cueWasFalse) > beat
+	e.named = menuCame || cueCame && (e.onTime || e.appeared && !j.denied())
+	if e.clean = len(e.came) > 4*p.arrivals; menuCame && !e.clean {
+		e.came = j.Menu.Edges
+	}
+
+	// Video that is cut off looks like a halt, so only frames that were seen can show one.
+	rest := j.seen.Sub(e.end.until)
+	e.halted = e.still && e.onTime && p.moving > small && rest > slide && len(j.motion(j.seen, rest-beat/2)) <= max(specks, p.moving/40)
+	brought, taken := len(arrived(p.before, now)), len(arrived(now, p.before))
+	e.bare = brought < few/2 && !now.glaring()
+	if e.kept > sameScene {
+		e.goesOn = j.motion(t, slide).near(p.haunts) > max(specks, p.moving/5)
+		e.covered = brought > few+2*taken
+		e.uncovered = taken > few+2*brought && (p.moving <= small || p.hadMenu || p.hadCue)
+	}
+	return e
+}
+
+// named reports whether the known menu is on the screen, or the cue says that one is.
+func (j *Judge) named() bool { return j.shows(j.Menu) || j.cueTrue() }
+
+// denied reports whether the known menu is missing, or else the cue is false with no flash to excuse it.
+func (j *Judge) denied() bool {
+	if j.Menu.Edges != nil {
+		return !j.shows(j.Menu)
+	}
+	return j.cueFalse() && !j.flashed()
+}
+
+func (j *Judge) shows(m marks) bool { return j.views != nil && m.Edges.shownIn(j.newest()) }
+
+// sceneIsBack reports whether the place of the menu shows what it did before the pause.
+func (j *Judge) sceneIsBack() bool {
+	now, edges := j.newest(), j.Marks.Edges
+	return j.live != nil && arrived(j.live, now).near(edges) <= len(edges)/2 && j.live.details().likeness(now) > sameScene
+}
