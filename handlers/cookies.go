@@ -117,17 +117,9 @@ func (s *signIns) forgetAll() {
 	clear(s.verified)
 }
 
-// remembers reports, from memory alone, whether the request is from a sign-in that was verified.
-func (s *signIns) remembers(r *http.Request) bool {
+// remembers reports, from memory alone, whether a stamp is that of a sign-in which was verified.
+func (s *signIns) remembers(stamp string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	now := time.Now()
-	return now.Before(s.verified[stampOf(tokenOf(r))]) || now.Before(s.verified[r.Header.Get(stampHeader)])
-}
-
-// remembersToken is like remembers, but accepts only the token itself and not its stamp.
-func (s *signIns) remembersToken(token string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return time.Now().Before(s.verified[stampOf(token)])
+	return time.Now().Before(s.verified[stamp])
 }

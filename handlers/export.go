@@ -2,17 +2,20 @@ package handlers
 
 import (
 	"cmp"
+	"encoding/csv"
 	"encoding/json"
+	"io"
 	"log/slog"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/go-chi/chi/v5"
 
 	"oriel/engine/info"
 	"oriel/engine/printable"
-	"oriel/handlers/internal/sheet"
 )
 
 // exportBatch rows are held at a time, and no read stays open between batches.
@@ -96,13 +99,33 @@ func (x export[T]) serve(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
+// writeSheet writes CSV, after a byte-order mark without which Excel does not read it as UTF-8.
 func (x export[T]) writeSheet(w http.ResponseWriter, r *http.Request) error {
 	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
-	out, err := sheet.New(w)
-	if err := cmp.Or(err, out.Row(x.columns)); err != nil {
-		return err
+	_, err := io.WriteString(w, "\uFEFF")
+	out := csv.NewWriter(w)
+	err = cmp.Or(err, out.Write(x.columns), x.each(r, func(row T) error {
+		cells := x.cells(row)
+		for i := range cells {
+			cells[i] = asText(cells[i])
+		}
+		return out.Write(cells)
+	}))
+	out.Flush()
+	return cmp.Or(err, out.Error())
+}
+
+// asText makes a cell printable, and puts an apostrophe before what a spreadsheet would run as a formula.
+func asText(cell string) string {
+	cell = printable.String(cell)
+	for _, first := range cell {
+		if strings.ContainsRune("=+-@＝＋－＠\t\r\n", first) {
+			return "'" + cell
+		} else if !unicode.IsSpace(first) {
+			break
+		}
 	}
-	return cmp.Or(x.each(r, func(row T) error { return out.Row(x.cells(row)) }), out.Flush())
+	return cell
 }
 
 func (x export[T]) writeLines(w http.ResponseWriter, r *http.Request) error {

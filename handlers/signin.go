@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"strconv"
 	"time"
@@ -84,10 +83,8 @@ func (p *Page) checkPIN(w http.ResponseWriter, r *http.Request, pin string) (eng
 		client = engine.ThisComputer
 	}
 	by, err := p.engine.CheckPIN(client, pin)
-	if refusal, ok := errors.AsType[*engine.Refusal](err); ok {
-		if wait, ok := refusal.Data.(time.Duration); ok {
-			w.Header().Set("Retry-After", strconv.Itoa(int(wait.Seconds())))
-		}
+	if wait, ok := code.DataOf[time.Duration](err); ok {
+		w.Header().Set("Retry-After", strconv.Itoa(int(wait.Seconds())))
 	}
 	return by, err
 }

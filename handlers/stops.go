@@ -14,7 +14,8 @@ import (
 // stop answers anyone. It reads neither the body nor the store, so nothing can hold it up.
 func (p *Page) stop(do func(engine.Actor) engine.Result) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		by, known := engine.Dad(), p.signIns.remembers(r) && p.front.SameOrigin(r)
+		remembered := p.signIns.remembers(stampOf(tokenOf(r))) || p.signIns.remembers(r.Header.Get(stampHeader))
+		by, known := engine.Dad(), remembered && p.front.SameOrigin(r)
 		if !known {
 			by = engine.Someone("page, " + p.front.Client(r).String())
 		}

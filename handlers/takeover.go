@@ -69,7 +69,7 @@ func (p *Page) drive(w http.ResponseWriter, r *http.Request) {
 func (p *Page) pulse(ctx context.Context, socket *websocket.Conn, taken *engine.Takeover, token string) string {
 	tick := time.NewTicker(pulseEvery)
 	defer tick.Stop()
-	for p.signIns.remembersToken(token) {
+	for p.signIns.remembers(stampOf(token)) {
 		if sendPulse(ctx, socket, taken.Pulse()) != nil {
 			return engine.PageLeft
 		}

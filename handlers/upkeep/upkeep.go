@@ -104,7 +104,7 @@ func (s *server) do(ctx context.Context, op string, req Request) (Reply, error) 
 	case RelayCheck:
 		return told(e.CheckRelay(ctx))
 	}
-	dad, err := s.dad(req)
+	dad, err := s.engine.CheckPIN(engine.CommandLine, req.PIN)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -121,10 +121,6 @@ func (s *server) do(ctx context.Context, op string, req Request) (Reply, error) 
 	return Reply{}, code.Refusef(code.NotFound, "The running Oriel is another version, and does not know that command. Restart it.")
 }
 
-func (s *server) dad(req Request) (engine.Actor, error) {
-	return s.engine.CheckPIN(engine.CommandLine, req.PIN)
-}
-
 func (s *server) checkup(ctx context.Context, console string) (Reply, error) {
 	select {
 	case s.checking <- struct{}{}:
@@ -138,7 +134,7 @@ func (s *server) checkup(ctx context.Context, console string) (Reply, error) {
 func (s *server) deploy(w http.ResponseWriter, r *http.Request, req Request) {
 	by, release, err := engine.Someone("oriel guard"), func() {}, error(nil)
 	if req.Override != "" {
-		by, err = s.dad(req)
+		by, err = s.engine.CheckPIN(engine.CommandLine, req.PIN)
 	}
 	if err == nil {
 		release, err = s.engine.HoldForDeploy(by, req.Override)

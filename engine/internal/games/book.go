@@ -70,11 +70,6 @@ func cuesIn(steps []pad.Step) (cues []cue.Cue) {
 	return cues
 }
 
-// onlyNamed is the part of the book that has one of the names.
-func onlyNamed(book Book, names []string) Book {
-	return Book{Cues: only(book.Cues, names), Macros: only(book.Macros, names)}
-}
-
 func only[T any](entries map[string]T, names []string) map[string]T {
 	kept, spelled := map[string]T{}, spellings(entries)
 	for _, name := range names {

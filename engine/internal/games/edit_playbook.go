@@ -17,6 +17,14 @@ import (
 	"oriel/hands/pad"
 )
 
+// A Playbook is one game's book, with its patches' pixels.
+type Playbook struct {
+	Title string
+	Book
+	ChangedBy string
+	ChangedAt store.Time
+}
+
 // Playbook reads a game's playbook, which is empty when there is none.
 func (m *Memory) Playbook(typedTitle string) (Playbook, error) {
 	title, err := CleanTitle(typedTitle)
@@ -39,12 +47,12 @@ func (m *Memory) Book(title string) (Book, error) {
 	return book, nil
 }
 
-// A Cutter gives a patch the pixels of the picture that it names.
-type Cutter = func(cue.Patch) (cue.Patch, error)
+// A cutter gives a patch the pixels of the picture that it names.
+type cutter = func(cue.Patch) (cue.Patch, error)
 
 // SetEntries saves an agent's draft. If it replaces or brings back an entry that the owner last
 // changed, she must have seen his change first.
-func (t Turn) SetEntries(title string, draft Draft, cut Cutter) (Write, error) {
+func (t Turn) SetEntries(title string, draft Draft, cut cutter) (Write, error) {
 	r, kept, err := t.apply(title, draft, cut)
 	if err != nil {
 		return nil, err
@@ -89,7 +97,7 @@ func (t Turn) SaveEntries(title string, draft Draft, seen string) (Write, error)
 	return t.writeIfSeen(r, r.replaced(), seen, r.counts())
 }
 
-func (t Turn) apply(title string, draft Draft, cut Cutter) (r *revision, kept []string, err error) {
+func (t Turn) apply(title string, draft Draft, cut cutter) (r *revision, kept []string, err error) {
 	r, err = t.beginWithBook(title)
 	if err != nil {
 		return nil, nil, err
@@ -143,10 +151,10 @@ func (r *revision) counts() string {
 // ShowedEntries notes that an agent has seen the entries in shown, and has seen which ones the owner
 // removed.
 func (m *Memory) ShowedEntries(who access.Identity, saved Playbook, shown Book) {
-	book := Book{Cues: maps.Clone(saved.Cues), Macros: maps.Clone(saved.Macros)}
+	book := Playbook{Book: Book{Cues: maps.Clone(saved.Cues), Macros: maps.Clone(saved.Macros)}}
 	maps.DeleteFunc(book.Cues, func(name string, _ cue.Cue) bool { _, isShown := shown.Cues[name]; return !isShown })
 	maps.DeleteFunc(book.Macros, func(name string, _ pad.Macro) bool { return shown.Macros[name] == nil })
-	game, entries := text.Fold(saved.Title), Entries(book)
+	game, entries := text.Fold(saved.Title), book.Entries()
 	owners, _ := m.Store.OwnersEntries(game) // on a failure she only has to read the playbook again
 	for _, entry := range append(entries, lacking(saved.Book, owners)...) {
 		m.readers.Wrote(who.Conversation, asNotes(game, entry))

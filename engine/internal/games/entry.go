@@ -40,7 +40,7 @@ func EntriesVersion(entries ...Entry) string {
 }
 
 // Entries lists a book's cues, then its macros.
-func Entries(book Book) (entries []Entry) {
+func (book Playbook) Entries() (entries []Entry) {
 	for _, name := range sorted(book.Cues) {
 		entries = append(entries, cueEntry(name, book.Cues[name]))
 	}

@@ -60,25 +60,3 @@ func readBook(r store.Reader, folded string) (book Book, row store.Playbook, err
 	}
 	return book, row, nil
 }
-
-// A Playbook is one game's book, with its patches' pixels.
-type Playbook struct {
-	Title string
-	Book
-	ChangedBy string
-	ChangedAt store.Time
-}
-
-// WithoutPixels is the book as a model is shown it; with names, only those entries.
-func (p Playbook) WithoutPixels(names ...string) Book {
-	if len(names) > 0 {
-		p.Book = onlyNamed(p.Book, names)
-	}
-	return WithoutPixels(p.Book)
-}
-
-// Entries lists the cues, then the macros.
-func (p Playbook) Entries() []Entry { return Entries(p.Book) }
-
-// Pixels finds the PNG that has a PatchID, or returns nil.
-func (p Playbook) Pixels(id string) []byte { return Pixels(p.Book, id) }

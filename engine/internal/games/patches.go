@@ -19,7 +19,7 @@ func PatchID(patch cue.Patch) string {
 }
 
 // Pixels finds the PNG that has a PatchID, or returns nil.
-func Pixels(book Book, id string) []byte {
+func (book Playbook) Pixels(id string) []byte {
 	for _, part := range []Book{{Cues: book.Cues}, {Macros: book.Macros}} { // the page draws only cues, which are quicker to search
 		for _, patch := range patchesOf(part) {
 			if PatchID(patch) == id {
@@ -53,7 +53,11 @@ func recall(written cue.Patch, saved map[string]cue.Patch) (cue.Patch, error) {
 }
 
 // WithoutPixels is the book as a model is shown it, with each patch's PatchID for its picture.
-func WithoutPixels(book Book) Book {
+// If names are given, it has only those entries.
+func (book Playbook) WithoutPixels(names ...string) Book {
+	if len(names) > 0 {
+		book.Book = Book{Cues: only(book.Cues, names), Macros: only(book.Macros, names)}
+	}
 	shown := Book{Cues: map[string]cue.Cue{}, Macros: map[string]pad.Macro{}}
 	for name, saved := range book.Cues {
 		shown.Cues[name] = shownCue(saved)

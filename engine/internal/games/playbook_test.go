@@ -178,7 +178,7 @@ func TestACueThatIsSentAgainKeepsItsPixels(t *testing.T) {
 			t.Fatal(err)
 		}
 		saved := book.Cues["enemy"].Describe().Patches[0]
-		shown, _ := json.Marshal(WithoutPixels(book).Cues["enemy"])
+		shown, _ := json.Marshal(Playbook{Book: book}.WithoutPixels().Cues["enemy"])
 		crop, _ := json.Marshal(saved.Crop)
 		for _, fields := range []string{
 			asFirstSent, strings.Trim(string(shown), "{}"), `"like": {"crop": ` + string(crop) + `}`, `"like": {"picture": "` + PatchID(saved) + `"}`,

@@ -45,7 +45,7 @@ func (g Grant) Span() time.Duration { return time.Duration(g.Minutes) * time.Min
 
 // Admit makes the checks that all openings share. It changes nothing, so call Reserve next.
 func (g *Locked) Admit(o Opening) (Grant, error) {
-	if err := g.Shut(); err != nil {
+	if err := g.shut(); err != nil {
 		return Grant{}, err
 	}
 	find := g.onWord

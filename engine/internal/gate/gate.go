@@ -128,8 +128,8 @@ func (g *Locked) AddDeploys(n int) {
 
 func (g *Locked) Deploying() bool { return g.deploys > 0 }
 
-// Shut returns the refusal if nothing at all may open now, and otherwise nil.
-func (g *Locked) Shut() error {
+// shut returns the refusal if nothing at all may open now, and otherwise nil.
+func (g *Locked) shut() error {
 	switch outside := g.signals[OutsideSwitch]; {
 	case g.closing:
 		return code.Refusef(stoprules.EngineStopped, "Oriel is shutting down.").

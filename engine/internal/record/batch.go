@@ -34,7 +34,7 @@ func (b *Batch) Keep(key, value string) {
 // Wait waits briefly for the batch's rows and for all that WaitFor was given. It reports whether the
 // batch's facts would outlive a crash.
 func (b *Batch) Wait() (kept bool) {
-	changes.Await(WriteWait, b.waits...)
+	changes.Await(writeWait, b.waits...)
 	return b.kept == nil || b.kept()
 }
 

@@ -12,8 +12,8 @@ import (
 	"oriel/engine/internal/store"
 )
 
-// WriteWait is how long an answer waits for a row that nothing depends on.
-const WriteWait = 300 * time.Millisecond
+// writeWait is how long an answer waits for a row that nothing depends on.
+const writeWait = 300 * time.Millisecond
 
 // A Record is the store, with what is remembered between calls.
 type Record struct {
@@ -68,10 +68,7 @@ func (r *Record) Commit(call *Serving, change func(*store.Tx) (Result, error)) (
 
 // WriteRow writes a row and waits for it, for when nothing may be touched until it is logged.
 func (r *Record) WriteRow(row store.Activity) error {
-	if err := r.Write(func(tx *store.Tx) error { tx.AddActivity(row); return nil }); err != nil {
-		return code.StoreFault(err)
-	}
-	return nil
+	return code.StoreFault(r.Write(func(tx *store.Tx) error { tx.AddActivity(row); return nil }))
 }
 
 // QueueRow logs something that has already happened.
@@ -90,7 +87,7 @@ func (r *Record) OfferRow(row store.Activity) {
 func (r *Record) Current() store.Reader {
 	r.writeRepeats()
 	if r.Trouble() == nil {
-		changes.Await(WriteWait, r.Flushed())
+		changes.Await(writeWait, r.Flushed())
 	}
 	return r.Reader
 }

@@ -117,7 +117,7 @@ func (r *Record) leaveReceipt(c *Serving, a Answer) {
 func (r *Record) queueAndWait(write func(*store.Tx)) {
 	written := r.Queue(write)
 	if r.Trouble() == nil {
-		changes.Await(WriteWait, written)
+		changes.Await(writeWait, written)
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// MaxListeners is the most streams at once.
-	MaxListeners = 100
+	// maxListeners is the most streams at once.
+	maxListeners = 100
 	// MaxTabs is the most streams of one browser, which has six connections for everything, Stop
 	// included.
 	MaxTabs = 3
@@ -31,8 +31,8 @@ const (
 	Crowded   Farewell = "crowded" // newer tabs of the same browser took its place
 )
 
-// ErrFull says that the hub takes no more listeners.
-var ErrFull = errors.New("too many pages are open")
+// errFull says that the hub takes no more listeners.
+var errFull = errors.New("too many pages are open")
 
 // A Listener is one stream.
 type Listener struct {
@@ -107,8 +107,8 @@ func (h *Hub) Publish(topic, event string, html []byte) bool {
 func (h *Hub) join(l *Listener) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.closed || len(h.listeners) >= MaxListeners {
-		return ErrFull
+	if h.closed || len(h.listeners) >= maxListeners {
+		return errFull
 	}
 	h.listeners = append(h.listeners, l)
 	h.serving.Add(1)

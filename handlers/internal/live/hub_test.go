@@ -20,7 +20,7 @@ const patience = time.Minute
 func serve(t *testing.T) (*Hub, *httptest.Server) {
 	h := NewHub([]string{"now"})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := h.Serve(r.Context(), w, Listener{Topic: "now", Allowed: func() bool { return true }}); errors.Is(err, ErrFull) {
+		if err := h.Serve(r.Context(), w, Listener{Topic: "now", Allowed: func() bool { return true }}); errors.Is(err, errFull) {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		}
 	}))
@@ -124,7 +124,7 @@ func TestEventsArriveWholeAndAreNotKept(t *testing.T) {
 
 func TestListenersAreCappedAndClosingLeaksNone(t *testing.T) {
 	h, server := serve(t)
-	for range MaxListeners {
+	for range maxListeners {
 		listen(t, h, server)
 	}
 	if status, _ := dial(t, server).ReadString('\n'); !strings.Contains(status, "503") {
