@@ -11,6 +11,8 @@ import (
 type buffer struct {
 	pix     []byte
 	image   image.YCbCr
+	origin  Origin // set by a Decoder
+	scaled  []byte // holds the image when that is not simply the top of pix
 	holders atomic.Int32
 	home    *freeList
 }
@@ -32,17 +34,22 @@ func frameBytes(size image.Point) int {
 
 // take returns a buffer with one holder and arbitrary pixels.
 func (s *freeList) take(size image.Point) *buffer {
-	n, luma := frameBytes(size), size.X*size.Y
+	n := frameBytes(size)
 	b := s.fitting(n)
 	b.pix = b.pix[:n]
-	chroma := (n - luma) / 2
-	b.image = image.YCbCr{
-		Y: b.pix[:luma], Cb: b.pix[luma:][:chroma], Cr: b.pix[luma+chroma:],
-		YStride: size.X, CStride: (size.X + 1) / 2,
-		SubsampleRatio: image.YCbCrSubsampleRatio420, Rect: image.Rectangle{Max: size},
-	}
+	b.image = imageOf(b.pix, size, size.Y)
 	b.holders.Store(1)
 	return b
+}
+
+// imageOf shares the top rows of a picture whose three planes lie end to end.
+func imageOf(pix []byte, size image.Point, rows int) image.YCbCr {
+	luma, stride := size.X*size.Y, (size.X+1)/2
+	chroma, shown := stride*((size.Y+1)/2), stride*((rows+1)/2)
+	return image.YCbCr{
+		Y: pix[:size.X*rows], Cb: pix[luma:][:shown], Cr: pix[luma+chroma:][:shown], YStride: size.X, CStride: stride,
+		SubsampleRatio: image.YCbCrSubsampleRatio420, Rect: image.Rect(0, 0, size.X, rows),
+	}
 }
 
 func (s *freeList) fitting(n int) *buffer {

@@ -1,6 +1,7 @@
 package video
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"image"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"oriel/hands/internal/rawio"
+	"oriel/hands/video/nal"
 )
 
 const (
@@ -23,55 +25,82 @@ const (
 	stallAfter, firstStallAfter = 2 * time.Second, 5 * time.Second
 )
 
-// ffmpegArgs make each frame come out before the next unit goes in. Without
-// -threads 1 on either side, or without low_delay, ffmpeg holds frames back.
-// With stream info it would decode the first key frame twice. Direct
-// output writes a frame in one piece, not through a buffer of 32 KB.
-func ffmpegArgs(size image.Point) []string {
-	return strings.Fields(fmt.Sprintf(`-nostdin -nostats -loglevel error -filter_threads 1
-		-nofind_stream_info -probesize 32 -analyzeduration 0 -flags low_delay -threads 1 -f ivf -i pipe:0
-		-fps_mode passthrough -enc_time_base 1:%d -threads 1 -s %dx%d -pix_fmt yuv420p -c:v rawvideo
-		-avioflags direct -flush_packets 1 -f avi pipe:1`, ticksPerSecond, size.X, size.Y))
+// ffmpegArgs make each frame come out before the next unit goes in. Without -threads 1 on either
+// side, or without low_delay, ffmpeg holds frames back. With stream info it would decode the first
+// key frame twice. Direct output writes a frame in one piece, not through a buffer of 32 KB.
+// Pictures are neither cropped nor scaled, so each is exactly what later ones are predicted from.
+var ffmpegArgs = strings.Fields(fmt.Sprintf(`-nostdin -nostats -loglevel error -filter_threads 1
+	-nofind_stream_info -probesize 32 -analyzeduration 0 -flags low_delay -flags2 +ignorecrop -threads 1 -f ivf -i pipe:0
+	-fps_mode passthrough -enc_time_base 1:%d -threads 1 -noautoscale -pix_fmt yuv420p -c:v rawvideo
+	-avioflags direct -flush_packets 1 -f avi pipe:1`, ticksPerSecond))
+
+// A child is one ffmpeg that decodes H.264.
+type child struct {
+	in, out *os.File // one socket for both ways would wake ffmpeg at each of our reads
+	pid     int
+	ended   chan error
 }
 
-// runChild runs one ffmpeg until it fails or ctx is done, and reaps it.
-func (d *Decoder) runChild(ctx context.Context) error {
-	// Linux sends the parent-death signal when the thread that started the child ends.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-
-	ctx, kill := context.WithCancel(ctx)
-	defer kill()
-	cmd := exec.CommandContext(ctx, d.ffmpeg, ffmpegArgs(d.size)...)
-	cmd.SysProcAttr = diesWithParent()
-	cmd.Stderr, cmd.WaitDelay = &complaints{}, 100*time.Millisecond
-	in, childIn, err := frameSocket() // one socket for both ways would wake ffmpeg at each of our reads
+// startChild starts an ffmpeg that is killed when ctx is done. The caller then calls wait.
+func startChild(ctx context.Context, ffmpeg string) (*child, error) {
+	in, childIn, err := frameSocket()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer in.Close()
 	defer childIn.Close()
 	out, childOut, err := frameSocket()
 	if err != nil {
-		return err
+		in.Close()
+		return nil, err
 	}
-	defer out.Close()
-	cmd.Stdin, cmd.Stdout = childIn, childOut
-	err = cmd.Start()
-	childOut.Close()
+	defer childOut.Close()
+	cmd := exec.CommandContext(ctx, ffmpeg, ffmpegArgs...)
+	cmd.SysProcAttr, cmd.WaitDelay = diesWithParent(), 100*time.Millisecond
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = childIn, childOut, &complaints{}
+	c, started := &child{in: in, out: out, ended: make(chan error, 1)}, make(chan struct{})
+	go func() {
+		// Linux sends the parent-death signal when the thread that started the child ends.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		err := cmd.Start()
+		close(started)
+		if err == nil {
+			err = cmd.Wait()
+		}
+		c.ended <- err
+	}()
+	if <-started; cmd.Process == nil {
+		return nil, c.wait()
+	}
+	c.pid = cmd.Process.Pid
+	return c, nil
+}
+
+// wait reaps ffmpeg, and closes its sockets.
+func (c *child) wait() error {
+	defer c.in.Close()
+	defer c.out.Close()
+	return <-c.ended
+}
+
+// streamHeader gives a size that no picture has, because ffmpeg crops to one that nearly fits.
+func streamHeader() []byte { return appendIVFHeader(nil, "H264", image.Pt(16, 16)) }
+
+// runChild runs one ffmpeg until it fails or ctx is done, and reaps it.
+func (d *Decoder) runChild(ctx context.Context) error {
+	ctx, kill := context.WithCancel(ctx)
+	defer kill()
+	c, err := startChild(ctx, d.ffmpeg)
 	if err != nil {
 		return err
 	}
-
 	inFlight := make(chan unit, maxInFlight)
 	stall := &stallTimer{limit: firstStallAfter, stalled: kill}
 	var pumps sync.WaitGroup
-	pumps.Go(func() { defer kill(); d.writeUnits(ctx, rawio.New(in), inFlight, stall) })
-	pumps.Go(func() { defer kill(); d.readFrames(rawio.New(out), inFlight, stall) })
-	err = cmd.Wait() // whatever ended it, the remedy is a new one
+	pumps.Go(func() { defer kill(); d.writeUnits(ctx, rawio.New(c.in), inFlight, stall) })
+	pumps.Go(func() { defer kill(); d.readFrames(rawio.New(c.out), inFlight, stall) })
+	err = c.wait()
 	kill()
-	in.Close()
-	out.Close()
 	pumps.Wait()
 	return err
 }
@@ -93,14 +122,13 @@ func frameSocket() (ours, theirs *os.File, err error) {
 }
 
 func (d *Decoder) writeUnits(ctx context.Context, in io.Writer, inFlight chan<- unit, stall *stallTimer) {
-	packet := appendIVFHeader(nil, "H264", d.size)
+	packet := streamHeader()
 	for tick := uint64(0); ; tick++ {
 		u, ok := d.next(ctx)
 		if !ok {
 			return
 		}
 		packet = appendIVFFrame(packet, tick, u.data)
-		u.data = nil
 		select {
 		case inFlight <- u:
 		case <-ctx.Done():
@@ -116,10 +144,10 @@ func (d *Decoder) writeUnits(ctx context.Context, in io.Writer, inFlight chan<- 
 
 // readFrames pairs each chunk from ffmpeg with its unit. It returns when they cannot be paired.
 func (d *Decoder) readFrames(out io.Reader, inFlight <-chan unit, stall *stallTimer) {
-	broken := false
+	broken, format := false, Format{Size: d.size, FFmpeg: d.ffmpeg}
 	for {
 		size, err := nextAVIFrame(out)
-		if err != nil || size != 0 && size != frameBytes(d.size) {
+		if err != nil {
 			return
 		}
 		var u unit
@@ -128,16 +156,20 @@ func (d *Decoder) readFrames(out io.Reader, inFlight <-chan unit, stall *stallTi
 		default:
 			return
 		}
+		if next := nal.ParseSyntax(u.data); next != nil && (format.Syntax == nil || !bytes.Equal(next.Sets, format.Syntax.Sets)) {
+			format.Syntax = next
+		}
 		if size == 0 {
 			broken = true
 			stall.arrived()
 			continue
 		}
-		b := d.frames.take(d.size)
-		if err := readAVIFrame(out, b.pix); err != nil {
+		b := d.frames.take(format.Coded())
+		if size != len(b.pix) || readAVIFrame(out, b.pix) != nil {
 			return
 		}
 		stall.arrived()
+		b.image, b.origin = format.Show(b.pix, &b.scaled), Origin{format, b.pix, u.data}
 		broken = broken && !u.key
 		d.deliver(b, u, broken)
 		b.release()

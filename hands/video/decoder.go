@@ -44,9 +44,10 @@ type unit struct {
 	arrived      time.Time
 }
 
-// NewDecoder starts ffmpeg at once, so that it is ready for the first unit. Frames are w×h whatever the stream's size.
-// onFrame may read a frame's pixels until it returns. onRestart says that a key frame is needed.
-// Each is called from one goroutine at a time, never from within Feed, and must not call Close.
+// NewDecoder starts ffmpeg at once, so that it is ready for the first unit. Frames are w×h
+// whatever the stream's size. onFrame may read a frame's pixels until it returns, and onRestart says
+// that a key frame is needed. Each is called from one goroutine at a time, never from within Feed,
+// and must not call Close.
 func NewDecoder(ffmpeg string, w, h int, onFrame func(Frame), onRestart func()) *Decoder {
 	ctx, stop := context.WithCancel(context.Background())
 	d := &Decoder{
@@ -163,7 +164,7 @@ func (d *Decoder) deliver(b *buffer, u unit, broken bool) {
 	d.onFrame(Frame{Image: &b.image, Arrived: u.arrived, Damaged: u.damaged || broken, shared: b})
 }
 
-// dropQueue and askForKey need d.mu.
+// The caller of dropQueue or askForKey holds d.mu.
 func (d *Decoder) dropQueue() { d.queue, d.queuedBytes, d.synced = nil, 0, false }
 
 func (d *Decoder) askForKey() {

@@ -1,6 +1,6 @@
-// Package nal owns the splitting of an H.264 picture into its NAL units. A console begins a slice
-// about every 1,400 bytes, so a picture has hundreds, and mediacommon's readers refuse any with over 50.
-// Its writers have no such limit.
+// Package nal owns the syntax of H.264: splitting a picture into its NAL units, reading their
+// headers, and writing units. A console begins a slice about every 1,400 bytes, so a picture has
+// hundreds, and mediacommon's readers refuse any with over 50. Its writers have no such limit.
 package nal
 
 import (
