@@ -79,7 +79,7 @@ func (e *Engine) cuesOf(ctx context.Context, s *session.Session, l Looking) ([]c
 	if len(l.Cues) == 0 {
 		return cue.Sample(book.Cues), nil
 	}
-	return s.ResolveCues(ctx, l.Cues, book)
+	return s.Looks.ResolveCues(ctx, l.Cues, book)
 }
 
 // Look shows the agent the console's picture, or that of an open eye.
@@ -112,12 +112,12 @@ func (e *Engine) look(ctx context.Context, by Actor, l Looking, measured bool) (
 	if err != nil {
 		return Result{}, err
 	}
+	if book, err := e.games.Book(s.Title); err == nil && measured { // the picture stands without the store
+		s.Turns.SharePausedCue(book)
+	}
 	seen, err := e.see(ctx, s, wire.Look{View: l.View, Cues: cues, Grid: l.Grid, Marks: l.Marks, Moments: l.Moments}, measured)
 	if err != nil {
 		return Result{}, err
-	}
-	if book, err := e.games.Book(s.Title); err == nil && measured { // the picture stands without the store
-		s.CheckPause(ctx, book)
 	}
 	var tried []info.TriedCue
 	for i, read := range seen.cues {
@@ -138,9 +138,9 @@ func (e *Engine) look(ctx context.Context, by Actor, l Looking, measured bool) (
 
 // see asks the hands for a picture. A measured one is the agent's, and counts in the session's report.
 func (e *Engine) see(ctx context.Context, s *session.Session, look wire.Look, measured bool) (*seen, error) {
-	ask := s.Preview
+	ask := s.Looks.Preview
 	if measured {
-		ask = s.Look
+		ask = s.Looks.Look
 	}
 	got, err := ask(ctx, look)
 	if err != nil {
@@ -161,7 +161,7 @@ func (e *Engine) seenOf(s *session.Session, got wire.Seen, measured bool) *seen 
 	}
 	seen.image = &record.Image{ID: got.Picture, MIME: jpegMIME, Bytes: got.JPEG, Width: got.Width, Height: got.Height}
 	if measured {
-		s.Shown(got.JPEG, seen.AgeMS)
+		s.Looks.Shown(got.JPEG, seen.AgeMS)
 	}
 	return seen
 }

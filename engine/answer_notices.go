@@ -45,7 +45,7 @@ func (e *Engine) knownTo(by Actor) presence.Known {
 func (e *Engine) noteAnswered(by Actor) {
 	e.agents.Answered(by.who.Conversation, e.knownTo(by))
 	if s := e.play.Current(); s != nil {
-		s.News().Answered()
+		s.Broadcast.Answered()
 	}
 }
 
@@ -84,7 +84,7 @@ func (e *Engine) tellTakeover(by Actor) (_ *info.Helped, sentence string) {
 	if s == nil || !by.who.IsAgent() || e.gate.Stands(gate.Manual) {
 		return nil, ""
 	}
-	report := s.Owner().TellTakeover(by.who.Conversation)
+	report := s.Takeovers.Tell(by.who.Conversation)
 	if report == nil {
 		return nil, ""
 	}

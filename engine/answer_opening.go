@@ -42,10 +42,13 @@ func (e *Engine) opened(by Actor, id int64, s *session.Session, grant gate.Grant
 // It gives up the notes, the oldest lines and then names until it fits, and says what has the rest.
 func (e *Engine) Brief(by Actor, requestID string, fits func(*info.Brief) bool) *info.Brief {
 	s, err := e.play.Open()
-	if err != nil || s.Purpose != "" || s.News().Briefed(by.who.Conversation, requestID) {
+	if err != nil || s.Purpose != "" || s.Briefs.Given(by.who.Conversation, requestID) {
 		return nil
 	}
 	book, bookErr := e.games.Book(s.Title)
+	if bookErr == nil {
+		s.Turns.SharePausedCue(book)
+	}
 	view, names := s.View(), games.NamesOf(book)
 	b := &info.Brief{Title: s.Title, Cues: names.Cues, Macros: names.Macros, Goal: view.Goal, NotesNext: new(games.MaxNotesLength)}
 	b.Pause, b.Paused = info.PauseOf(view.Pause), view.Pause.State == wire.GamePaused
@@ -58,7 +61,7 @@ func (e *Engine) Brief(by Actor, requestID string, fits func(*info.Brief) bool) 
 	if !fits(b) {
 		return nil
 	}
-	s.News().Brief(by.who.Conversation, requestID)
+	s.Briefs.Give(by.who.Conversation, requestID)
 	b.Notes, b.NotesNext, err = e.games.NotesThatFit(by.who, s.Title, func(notes string) bool {
 		b.Notes = notes
 		return fits(b)

@@ -29,7 +29,7 @@ type inputAnswer struct {
 	e       *Engine
 	by      Actor
 	session *session.Session
-	sent    *session.Input
+	sent    *session.Turn
 
 	earlier     *session.Progress
 	interrupted bool    // coaching ended the wait
@@ -37,34 +37,35 @@ type inputAnswer struct {
 }
 
 // started answers for an input that has just been sent.
-func (e *Engine) started(by Actor, s *session.Session, sent *session.Input) Result {
-	r := inputAnswer{e: e, by: by, session: s, sent: sent, earlier: s.News().Earlier(sent)}
-	return r.answer(s.Progress(sent), nil, nil)
+func (e *Engine) started(by Actor, s *session.Session, sent *session.Turn) Result {
+	r := inputAnswer{e: e, by: by, session: s, sent: sent, earlier: s.Turns.Earlier(sent)}
+	return r.answer(s.Turns.Progress(sent), nil, nil)
 }
 
 // atOnce completes the answer of started for a caller who does not wait for the steps.
-func (e *Engine) atOnce(ctx context.Context, by Actor, s *session.Session, sent *session.Input, started Result) (Result, error) {
+func (e *Engine) atOnce(ctx context.Context, by Actor, s *session.Session, sent *session.Turn, started Result) (Result, error) {
 	r := inputAnswer{e: e, by: by, session: s, sent: sent}
 	if err := r.dropped(); err != nil || !sent.LookNow {
 		return started, err
 	}
 	seen, err := e.see(ctx, s, wire.Look{View: sent.View}, true)
-	r.earlier = s.News().Earlier(sent)
-	return r.answer(s.Progress(sent), seen, err), nil
+	r.earlier = s.Turns.Earlier(sent)
+	return r.answer(s.Turns.Progress(sent), seen, err), nil
 }
 
 func (r *inputAnswer) dropped() error {
-	if r.session.Progress(r.sent).Ending != wire.RanDropped {
+	if r.session.Turns.Progress(r.sent).Refusal == nil {
 		return nil
 	}
-	r.session.News().Tell(r.sent)
-	return session.InputDropped()
+	return r.session.Turns.Tell(r.sent).Refusal
 }
 
 // follow waits for the steps, their picture and their pause, or for coaching that is newer than a message.
-func (e *Engine) follow(ctx context.Context, by Actor, s *session.Session, sent *session.Input, coached int64) (Result, error) {
+func (e *Engine) follow(ctx context.Context, by Actor, s *session.Session, sent *session.Turn, coached int64) (Result, error) {
 	r := &inputAnswer{e: e, by: by, session: s, sent: sent}
-	over := func() bool { return changes.Closed(r.sent.Complete()) || changes.Closed(r.session.Ended()) }
+	over := func() bool { // a pause that waits for the link is left to a later wait
+		return changes.Closed(sent.Complete()) || changes.Closed(s.Ended()) || changes.Closed(sent.Done()) && s.View().Redialing
+	}
 	r.e.changes.Until(ctx, session.MaxWait-time.Since(r.sent.Began), func() bool {
 		r.interrupted = !over() && r.e.knownTo(r.by).Coaching > coached
 		return r.interrupted || over()
@@ -79,14 +80,14 @@ func (e *Engine) follow(ctx context.Context, by Actor, s *session.Session, sent 
 	if err := r.dropped(); err != nil {
 		return Result{}, err
 	}
-	r.earlier = r.session.News().Earlier(r.sent)
+	r.earlier = r.session.Turns.Earlier(r.sent)
 	return r.tell(ctx, true), nil
 }
 
 // tell answers with all that is known of the input. With soFar, steps that are still running give a picture too.
 // The steps ran, so a picture that cannot be had refuses nothing: the answer says why there is none.
 func (r *inputAnswer) tell(ctx context.Context, soFar bool) Result {
-	progress := r.session.News().Tell(r.sent)
+	progress := r.session.Turns.Tell(r.sent)
 	switch {
 	case progress.NoPicture != nil:
 		return r.answer(progress, nil, progress.NoPicture)

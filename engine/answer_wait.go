@@ -32,7 +32,7 @@ func (e *Engine) Wait(ctx context.Context, by Actor, w Wait) (Result, error) {
 	if s != nil && w.Until != nil {
 		book, err := e.games.Book(s.Title)
 		if err == nil {
-			cueWait, err = s.WaitForCue(ctx, book, *w.Until, wire.Look{Blank: !w.Look, Timeout: limit})
+			cueWait, err = s.Looks.WaitForCue(ctx, book, *w.Until, wire.Look{Blank: !w.Look, Timeout: limit})
 		}
 		if err != nil {
 			return Result{}, err
@@ -44,11 +44,11 @@ func (e *Engine) Wait(ctx context.Context, by Actor, w Wait) (Result, error) {
 	e.changes.Until(ctx, limit, func() bool {
 		now := e.knownTo(by)
 		woke, known.Manual = known.Wakes(now), now.Manual
-		if woke == "" && s != nil && !now.Manual && s.Owner().WasTakenOver(by.who.Conversation) { // all of it fell between two calls
+		if woke == "" && s != nil && !now.Manual && s.Takeovers.Untold(by.who.Conversation) { // all of it fell between two calls
 			woke = presence.WokeByReturn
 		}
 		if woke == "" && s != nil {
-			woke = s.News().Wakes(by.who.Conversation, cueWait)
+			woke = s.Turns.Wakes(by.who.Conversation, cueWait)
 		}
 		return woke != "" || e.life.Err() != nil
 	})
@@ -85,7 +85,7 @@ func (e *Engine) waitedInSession(
 	}
 	var result Result
 	last := inputAnswer{e: e, by: by, session: s}
-	if last.sent, _ = s.News().Untold(by.who.Conversation); last.sent != nil {
+	if last.sent, _ = s.Turns.Untold(by.who.Conversation); last.sent != nil {
 		result = last.tell(ctx, false)
 		data.Played, data.HeldBack = result.Data.(*info.Played), last.said.Report.HeldBack
 	}

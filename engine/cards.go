@@ -98,7 +98,7 @@ func (e *Engine) freeController(by Actor, c info.Card) (Result, error) {
 		tx.OnCommit(func() {
 			e.gate.With(func(g *gate.Locked) {
 				if g.ApproveCard(c.ID, record.ID(c.InSession)) {
-					s.FreeWholeController()
+					s.Link.FreeWholeController()
 				}
 			})
 		})

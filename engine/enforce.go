@@ -51,17 +51,17 @@ func (t *tightening) superviseSession(s *session.Session, view session.View) {
 	case view.InForce && t.agents.Silent(view.Player) >= t.gate.Settings().Silence():
 		t.letGoOf(s, stoprules.BySilence, view.Player, nil)
 	}
-	s.Owner().MindTakeover()
-	s.ReportRelease()
+	s.Takeovers.CheckSilence()
+	s.Link.ReportRelease()
 }
 
 // letGoOf lets go of the input in force, and tells its sender in their next answer. If a conversation
 // or an input is given, it lets go only if that matches.
-func (e *Engine) letGoOf(s *session.Session, cause, conversation string, in *session.Input) {
+func (e *Engine) letGoOf(s *session.Session, cause, conversation string, in *session.Turn) {
 	if s == nil {
 		return
 	}
-	if sender, released := s.ReleaseOwn(cause, conversation, in); released {
+	if sender, released := s.Turns.ReleaseOwn(cause, conversation, in); released {
 		listener{e}.HandsLetGo(s.View().ID, cause, sender)
 	}
 }

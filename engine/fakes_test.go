@@ -31,7 +31,9 @@ type consoleState struct {
 	guards          pad.Guards
 	expires         time.Duration
 	passcode        string
-	programs        []pad.Program
+	programs        []pad.Program // the macros resume and pause too
+	paused, resumed bool          // the game; and whether the last turn had to resume it
+	remembered      wire.Belief
 
 	// How it behaves.
 	connectTime time.Duration
@@ -41,6 +43,7 @@ type consoleState struct {
 	frozen      bool
 	redialing   bool
 	unreachable bool // what the hands send never arrives
+	refuses     bool // every turn
 	dark        bool // there is no frame
 	running     bool // steps go on until they are let go
 	hands       *fakeHands
@@ -68,9 +71,12 @@ type fakeHands struct {
 	done    chan struct{}
 	status  wire.Status
 	acts    chan func()
-	running uint64      // the input whose steps are not over
-	program pad.Program // the last
-	last    uint64
+	turn    wire.Turn // the last
+	presses wire.Presses
+	running bool       // its steps are not over
+	open    bool       // it has no outcome yet
+	pausing bool       // its pause macro goes on
+	waiting *wire.Turn // for that
 }
 
 func (c *console) launch(string) (child.Process, error) {
@@ -119,44 +125,152 @@ func (h *fakeHands) say(e wire.Event) { _ = wire.WriteEvent(h.out, e) }
 
 func (h *fakeHands) leave(why *wire.Failure) {
 	h.console.set(func(s *consoleState) { s.held, s.connected = s.held && s.unreachable, false })
-	h.cutShort(wire.RanReleased)
+	h.cutShort(wire.RanReleased, "")
 	h.say(wire.Event{Ended: &wire.Ended{Released: !h.console.get().unreachable, Failure: why}})
 }
 
-func (h *fakeHands) cutShort(ending string) {
-	if h.running != 0 {
-		h.say(wire.Event{Ran: &wire.Ran{ID: h.running, Ending: ending, Step: 1, Elapsed: 300 * time.Millisecond}})
+func (h *fakeHands) fire(events []pad.Event) {
+	for _, event := range events {
+		h.say(wire.Event{Fired: &wire.Fired{ID: h.turn.ID, Event: event}})
 	}
-	h.running = 0
 }
 
-// rest leaves the controller as the last program does after its steps. Reflexes can press while it shows nothing.
-func (h *fakeHands) rest(s *consoleState, ending string) {
-	s.held = ending == wire.RanDone && (h.program.Hold || h.program.Keep > 0)
-	if !s.held || h.program.Reflexes != nil {
+func (h *fakeHands) believe(state, evidence string) {
+	h.console.set(func(s *consoleState) { s.paused = state == wire.GamePaused })
+	h.say(wire.Event{Belief: &wire.Belief{Pause: wire.Pause{State: state, Evidence: evidence}, Memory: []byte(state)}})
+}
+
+func (h *fakeHands) press(program pad.Program, held bool) {
+	h.console.set(func(s *consoleState) { s.programs, s.held = append(s.programs, program), held })
+	h.status.Pad, h.status.Release, h.status.Driven = pad.State{Buttons: program.Held()}, "", false
+}
+
+// play runs a turn. A first step or a pause macro that has an until goes on for as long as the
+// test likes, and so does a turn's own until cue.
+func (h *fakeHands) play(turn wire.Turn) {
+	switch {
+	case turn.Epoch != h.status.Epoch:
+		h.drop(turn)
+		return
+	case h.pausing:
+		h.waiting = &turn
+		return
+	}
+	h.cutShort(wire.RanTakenOver, "")
+	h.turn, h.presses, h.running, h.open = turn, wire.Presses{}, true, true
+	if turn.GameIs != "" {
+		h.believe(turn.GameIs, "the agent said so")
+	}
+	if turn.Resume != nil && h.console.get().paused {
+		h.press(*turn.Resume, false)
+		h.presses.Resume++
+		h.believe(wire.GameRunning, "the menu went")
+	}
+	h.press(turn.Program, true)
+	h.console.set(func(s *consoleState) { s.inputs, s.resumed = s.inputs+1, h.presses.Resume > 0 })
+	if h.console.get().running || turn.Program.Moves[0].Until != 0 {
+		h.say(wire.Event{Status: new(h.status)})
+		h.say(wire.Event{SoFar: &wire.Ran{ID: turn.ID, Step: 1, Presses: h.presses}})
+	} else {
+		h.end(wire.Ran{Ending: wire.RanDone})
+	}
+}
+
+func (h *fakeHands) drop(turn wire.Turn) {
+	h.say(wire.Event{Ran: &wire.Ran{ID: turn.ID, Ending: wire.RanDropped}})
+	h.say(wire.Event{Outcome: &wire.Outcome{ID: turn.ID}})
+}
+
+// end ends the last turn's steps, or else its hold or until. Reflexes can press while the controller shows nothing.
+func (h *fakeHands) end(ran wire.Ran) {
+	program := h.turn.Program
+	held := ran.Ending == wire.RanDone && (program.Hold || program.Keep > 0)
+	if h.console.set(func(s *consoleState) { s.held = held }); !held || program.Reflexes != nil {
 		h.status.Pad = pad.State{}
 	}
+	h.say(wire.Event{Status: new(h.status)})
+	if ran.Ending == wire.RanBlind && h.turn.Pause != nil {
+		h.presses.Late = wire.RanBlind
+	}
+	ran.ID, ran.Presses = h.turn.ID, h.presses
+	awaits := h.running && ran.Ending == wire.RanDone && h.turn.Picture != nil && h.turn.Picture.UntilCue != nil
+	if h.running {
+		h.say(wire.Event{Ran: &ran})
+	} else {
+		h.say(wire.Event{Lingered: &ran})
+	}
+	if h.running = false; !awaits {
+		h.pause()
+	}
+}
+
+// pause presses the pause that the turn still owes, and concludes it.
+func (h *fakeHands) pause() {
+	if macro := h.turn.Pause; h.open && macro != nil && !h.console.get().paused {
+		h.pausing = macro.Moves[0].Until != 0
+		h.press(*macro, h.pausing)
+		h.console.set(func(s *consoleState) { s.inputs++ })
+		if h.presses.Pause++; h.pausing {
+			h.believe(wire.GameUnsure, "the screen has yet to answer")
+			return
+		}
+		h.status.Pad, h.status.Release = pad.State{}, wire.ReleaseConfirmed
+		h.believe(wire.GamePaused, "the screen stopped")
+	}
+	h.conclude()
+}
+
+func (h *fakeHands) conclude() {
+	if !h.open {
+		return
+	}
+	outcome := wire.Outcome{ID: h.turn.ID, Presses: h.presses}
+	if h.open = false; h.turn.Picture != nil {
+		outcome.Seen = h.see(*h.turn.Picture)
+	}
+	h.say(wire.Event{Status: new(h.status)})
+	h.say(wire.Event{Outcome: &outcome})
+}
+
+func (h *fakeHands) see(look wire.Look) *wire.Seen {
+	if h.console.get().dark {
+		return &wire.Seen{ID: look.ID, Sight: wire.SightStalled}
+	}
+	return &wire.Seen{ID: look.ID, Sight: wire.SightStill, JPEG: []byte("picture")}
+}
+
+// cutShort ends the last turn from outside. If the agent is gone, its pause follows.
+func (h *fakeHands) cutShort(ending, gone string) {
+	if h.running {
+		h.say(wire.Event{Ran: &wire.Ran{ID: h.turn.ID, Ending: ending, Step: 1, Elapsed: 300 * time.Millisecond, Presses: h.presses}})
+	}
+	if h.running = false; h.waiting != nil {
+		h.drop(*h.waiting)
+	}
+	switch h.waiting = nil; {
+	case h.turn.Pause == nil:
+	case gone != "" && h.pausing:
+		return
+	case gone != "":
+		h.presses.Late = gone
+		h.pause()
+	default:
+		h.presses.Cancelled = ending
+	}
+	h.pausing = false
+	h.conclude()
 }
 
 // finish ends the last program's steps, or else its hold, as its cues would.
 func (c *console) finish(ending string, events ...pad.Event) {
 	h := c.get().hands
 	h.acts <- func() {
-		c.set(func(s *consoleState) { h.rest(s, ending) })
-		for _, event := range events {
-			h.say(wire.Event{Fired: &wire.Fired{ID: h.last, Event: event}})
-		}
-		h.say(wire.Event{Status: new(h.status)})
-		ran := &wire.Ran{ID: h.last, Ending: ending}
-		for i := range h.program.Cues {
+		h.fire(events)
+		ran := wire.Ran{Ending: ending}
+		for i := range h.turn.Program.Cues {
 			ran.Cues = append(ran.Cues, pad.Sense{Cue: pad.CueNumber(i + 1), Read: true, Lowest: 0.1, Highest: 0.4})
 		}
-		if h.running != 0 {
-			h.say(wire.Event{Ran: ran})
-		} else {
-			h.say(wire.Event{Lingered: ran})
-		}
-		h.running = 0
+		h.end(ran)
 	}
 	synctest.Wait()
 }
@@ -165,10 +279,8 @@ func (c *console) finish(ending string, events ...pad.Event) {
 func (c *console) report(soFar wire.Ran, events ...pad.Event) {
 	h := c.get().hands
 	h.acts <- func() {
-		for _, event := range events {
-			h.say(wire.Event{Fired: &wire.Fired{ID: h.last, Event: event}})
-		}
-		soFar.ID = h.last
+		h.fire(events)
+		soFar.ID = h.turn.ID
 		h.say(wire.Event{SoFar: &soFar})
 	}
 	synctest.Wait()
@@ -215,46 +327,35 @@ func (h *fakeHands) serve(requests <-chan wire.Request) {
 
 func (h *fakeHands) answer(r wire.Request) {
 	var after *wire.Event
-	if r.Release != nil {
-		h.cutShort(wire.RanReleased)
-	} else if r.Input != nil {
-		h.cutShort(wire.RanTakenOver)
+	switch {
+	case r.Turn != nil && h.console.get().refuses:
+		after = new(r.Refusal(wire.ErrUnfit))
+	case r.Turn != nil:
+		h.play(*r.Turn)
+	case r.Release != nil:
+		h.status.Epoch.Engine, h.status.Pad, h.status.Release = r.Release.Epoch, pad.State{}, wire.ReleaseUnconfirmed
+		h.cutShort(wire.RanReleased, r.Release.Gone)
+	case r.Drive != nil && r.Drive.Pad.Buttons&pad.Options != 0 && h.console.get().paused:
+		h.believe(wire.GameRunning, "the menu went")
+	case r.Look != nil && r.Look.UntilCue == nil: // a cue never comes
+		after = &wire.Event{Seen: h.see(*r.Look)}
 	}
 	h.console.set(func(s *consoleState) {
 		switch {
 		case r.Beat:
 			after = &wire.Event{Beat: true}
 		case r.Open != nil:
-			s.guards, s.expires = r.Open.Guards, r.Open.Expires
+			s.guards, s.expires, s.remembered = r.Open.Guards, r.Open.Expires, r.Open.Remembered
+			s.paused = s.remembered.State == wire.GamePaused
 		case r.Passcode != nil:
 			s.passcode = *r.Passcode
 		case r.Guards != nil:
 			s.guards = *r.Guards
 		case r.Expires != nil && !s.deaf:
 			s.expires = *r.Expires
-		case r.Release != nil:
-			h.status.Epoch.Engine, h.status.Pad, h.status.Release = r.Release.Epoch, pad.State{}, wire.ReleaseUnconfirmed
 		case r.Drive != nil && r.Drive.Epoch == h.status.Epoch:
 			s.held, h.status.Pad, h.status.Release = r.Drive.Pad != pad.State{}, r.Drive.Pad, ""
 			h.status.Driven = s.held
-		case r.Input != nil && r.Input.Epoch != h.status.Epoch:
-			after = &wire.Event{Ran: &wire.Ran{ID: r.Input.ID, Ending: wire.RanDropped}}
-		case r.Input != nil:
-			s.held, s.inputs, h.status.Pad = true, s.inputs+1, pad.State{Buttons: r.Input.Program.Held()}
-			h.status.Release, h.status.Driven, h.program, h.last = "", false, r.Input.Program, r.Input.ID
-			s.programs = append(s.programs, h.program)
-			if s.running || h.program.Moves[0].Until != 0 {
-				h.running = r.Input.ID
-				after = &wire.Event{SoFar: &wire.Ran{ID: r.Input.ID, Step: 1}}
-			} else {
-				h.rest(s, wire.RanDone)
-				after = &wire.Event{Ran: &wire.Ran{ID: r.Input.ID, Ending: wire.RanDone}}
-			}
-		case r.Look != nil && r.Look.UntilCue != nil: // it never comes
-		case r.Look != nil && s.dark:
-			after = &wire.Event{Seen: &wire.Seen{ID: r.Look.ID, Sight: wire.SightStalled}}
-		case r.Look != nil:
-			after = &wire.Event{Seen: &wire.Seen{ID: r.Look.ID, Sight: wire.SightStill, JPEG: []byte("picture")}}
 		}
 		if h.status.Release == wire.ReleaseUnconfirmed && !s.unreachable {
 			s.held, h.status.Release = false, wire.ReleaseConfirmed

@@ -122,7 +122,7 @@ func (e *Engine) SaveDemonstration(by Actor, typedName, seen string) (Result, er
 	if err := cmp.Or(by.mustBeDad(), err, badName); err != nil {
 		return Result{}, err
 	}
-	steps, err := s.Owner().Demonstration()
+	steps, err := s.Takeovers.Demonstration()
 	if err != nil {
 		return Result{}, err
 	}
@@ -136,8 +136,8 @@ func (e *Engine) SaveDemonstration(by Actor, typedName, seen string) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
-	s.Owner().Demonstrated(name)
-	blocked := program.Held() & s.Guards().Blocked
+	s.Takeovers.Demonstrated(name)
+	blocked := program.Held() & s.Link.Guards().Blocked
 	result.Summary = text.Sentences(fmt.Sprintf("Saved the macro %s: %s in %s.",
 		text.Quote(name), text.Count(len(program.Moves), "step"), takeover.Roughly(program.Duration())),
 		text.When(blocked != 0, "It presses "+text.List(blocked.Names())+", which blocked_buttons keeps from the agent."))

@@ -223,16 +223,16 @@ func (h *house) playing() {
 	h.want("", h.hold())
 }
 
-func holdCross(session string) Input {
-	return Input{Session: session, Wait: true, Sequence: pad.Sequence{Steps: []pad.Step{{MS: new(10), Buttons: []string{"cross"}}}, End: "hold"}}
+func holdCross(session string) PlayRequest {
+	return PlayRequest{Session: session, Wait: true, Sequence: pad.Sequence{Steps: []pad.Step{{MS: new(10), Buttons: []string{"cross"}}}, End: "hold"}}
 }
 
-func (h *house) input(in Input) Answer {
+func (h *house) input(in PlayRequest) Answer {
 	defer synctest.Wait()
 	return h.inputAs(context.Background(), h.pippa, in)
 }
 
-func (h *house) inputAs(ctx context.Context, by Actor, in Input) Answer {
+func (h *house) inputAs(ctx context.Context, by Actor, in PlayRequest) Answer {
 	call := Call{Action: "play", RequestID: rand.Text(), Once: true, Presses: true}
 	return h.Serve(ctx, by, call, func(by Actor) (Result, error) { return h.Play(ctx, by, in) })
 }

@@ -23,12 +23,12 @@ const (
 	logLimit = 2 * time.Second
 )
 
-// An Input is one call of Play.
-type Input = session.Request
+// A PlayRequest is one call of Play.
+type PlayRequest = session.PlayRequest
 
 // Play runs a sequence. The console gets it first and the receipt follows; if that cannot
 // be written, the hands let go. So they do if the caller hangs up while it waits.
-func (e *Engine) Play(ctx context.Context, by Actor, in Input) (result Result, err error) {
+func (e *Engine) Play(ctx context.Context, by Actor, in PlayRequest) (result Result, err error) {
 	defer func() { err = e.logRefusal(by, kind.InputRefused, "an input", err) }()
 	coached := e.knownTo(by).Coaching
 	order, err := e.compile(ctx, in)
@@ -62,7 +62,7 @@ func (e *Engine) Play(ctx context.Context, by Actor, in Input) (result Result, e
 }
 
 // compile checks an input whole, against the open session's playbook and pictures.
-func (e *Engine) compile(ctx context.Context, in Input) (session.Order, error) {
+func (e *Engine) compile(ctx context.Context, in PlayRequest) (session.Order, error) {
 	s, err := e.play.Open()
 	if err != nil {
 		return session.Order{}, err
@@ -78,11 +78,11 @@ func (e *Engine) compile(ctx context.Context, in Input) (session.Order, error) {
 type run struct {
 	e       *Engine
 	session *session.Session
-	sent    *session.Input
+	sent    *session.Turn
 }
 
 // send checks and sends under the gate's lock, so no input can pass a stop.
-func (e *Engine) send(by Actor, in Input, order session.Order) (*run, error) {
+func (e *Engine) send(by Actor, in PlayRequest, order session.Order) (*run, error) {
 	r := &run{e: e}
 	var err error
 	e.tightenAsOriel(func(t *tightening) {
@@ -98,7 +98,7 @@ func (e *Engine) send(by Actor, in Input, order session.Order) (*run, error) {
 	return r, err
 }
 
-func (t *tightening) sessionFor(in Input) (*session.Session, error) {
+func (t *tightening) sessionFor(in PlayRequest) (*session.Session, error) {
 	s, err := t.play.Open()
 	if err != nil {
 		return nil, err
@@ -123,7 +123,7 @@ func (r *run) log(by Actor) (Result, error) {
 	stalled := time.AfterFunc(logLimit, letGo)
 	result, err := r.e.commit(by, func(tx *store.Tx) (Result, error) {
 		session := r.session.Row(tx)
-		row := tx.AddActivity(by.sessionRow(session, kind.Input, account{r.session.Progress(r.sent)}.row(maxRow)))
+		row := tx.AddActivity(by.sessionRow(session, kind.Input, account{r.session.Turns.Progress(r.sent)}.row(maxRow)))
 		tx.AddInput(row, session)
 		tx.OnCommit(func() { r.session.Logged(r.sent, row) })
 		return r.e.started(by, r.session, r.sent), nil
@@ -137,9 +137,9 @@ func (r *run) log(by Actor) (Result, error) {
 // letGoUnlogged lets go of an input whose receipt is not written, and takes no more until the log has caught up.
 func (r *run) letGoUnlogged(by Actor) {
 	r.e.gate.With(func(*gate.Locked) {
-		r.session.ReleaseOwn(stoprules.ByStore, "", nil)
-		row := oriel.sessionRow(r.session.View().ID, kind.LetGo, "Let go of an input from "+by.String()+", because its receipt could not be written: "+text.Clip(r.session.Progress(r.sent).Steps, 400)+".")
+		r.session.Turns.ReleaseOwn(stoprules.ByStore, "", nil)
+		row := oriel.sessionRow(r.session.View().ID, kind.LetGo, "Let go of an input from "+by.String()+", because its receipt could not be written: "+text.Clip(r.session.Turns.Progress(r.sent).Steps, 400)+".")
 		row.Code = code.StoreFailed
-		r.session.Bar(r.e.record.QueueRow(row))
+		r.session.Turns.Bar(r.e.record.QueueRow(row))
 	})
 }

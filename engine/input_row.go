@@ -67,6 +67,8 @@ func (r account) outcome() string {
 		return "Began to play " + steps + "."
 	case r.Ending == wire.RanDropped:
 		return "Never reached the console, since the hands had just let go: " + steps + "."
+	case r.Ending == session.Refused:
+		return "Never reached the console, since the hands could not take it: " + steps + "."
 	case r.Ending == "":
 		return "Cut short at a step that the hands never reported, because " + why + ". The plan was: " + steps + "."
 	}

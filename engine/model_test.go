@@ -224,7 +224,7 @@ func (m *model) cueComes(t *rapid.T) {
 	ending := rapid.SampledFrom([]string{wire.RanAborted, wire.RanBlind}).Draw(t, "ending")
 	m.console.finish(ending)
 	m.isHeld = false
-	if m.inForce == runThenPause && ending != wire.RanBlind {
+	if m.inForce == runThenPause {
 		m.received, m.isPaused = m.received+1, true
 	}
 }
@@ -247,8 +247,8 @@ func (m *model) send(program string) {
 		}
 	default:
 		m.want("", a)
-		if sent := m.console.get().programs; (sent[len(sent)-1].Resume != nil) != m.isPaused {
-			m.t.Fatalf("the console got %+v, and the model has paused=%t", sent[len(sent)-1], m.isPaused)
+		if resumed := m.console.get().resumed; resumed != m.isPaused {
+			m.t.Fatalf("resumed=%t, and the model has paused=%t", resumed, m.isPaused)
 		}
 		m.received, m.isHeld, m.isPaused, m.inForce = m.received+1, true, false, program
 		m.rows[kind.Input]++

@@ -35,7 +35,7 @@ func (e *Engine) PressOnce(ctx context.Context, by Actor, o Open, button string)
 	// The word is spent, so the press is made even if the caller has left.
 	ctx = context.WithoutCancel(ctx)
 	e.learnScene(ctx, s)
-	result, err := e.Play(ctx, by, Input{
+	result, err := e.Play(ctx, by, PlayRequest{
 		Session: opened.ID, Purpose: s.Purpose, Wait: true,
 		Sequence: pad.Sequence{Steps: []pad.Step{{Tap: name}}}, Until: &cue.Cue{Name: wire.UntilChanged}, Timeout: 2 * time.Second,
 	})

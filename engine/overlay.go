@@ -17,7 +17,7 @@ const showedCaptions = "The overlay shows captions again, from the next line."
 // HideLine takes what has been said so far off the overlay. It only tightens, so anyone may.
 func (e *Engine) HideLine(by Actor) Result {
 	return e.tightenAndWait(by, func(t *tightening) Result {
-		line := t.play.Current().Air().HideCaptions()
+		line := t.play.Broadcast().HideCaptions()
 		if line == "" {
 			return Result{Summary: "No line is on the overlay."}
 		}
@@ -47,7 +47,7 @@ func (e *Engine) ShowCaptions(by Actor) (Result, error) {
 		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Captions, showedCaptions))
 		tx.OnCommit(func() {
 			e.tightenAsOriel(func(t *tightening) {
-				t.play.Current().Air().HideCaptions()
+				t.play.Broadcast().HideCaptions()
 				overtaken = t.gate.Presses(gate.CaptionsHidden) != presses
 				t.completeLift(gate.CaptionsHidden, overtaken,
 					oriel.row(kind.Captions, "The captions stay hidden, since they were hidden again meanwhile."))
@@ -76,7 +76,7 @@ func (e *Engine) Overlay() *info.Overlay {
 	}
 	o := &info.Overlay{
 		Session: v.ID, Title: s.Title, Goal: v.Goal, Owner: values.OwnerName, Agent: values.AgentName,
-		Audience: s.Air().Audience(), Reflex: v.Reflex, Now: e.clock(),
+		Audience: s.Broadcast.Audience(), Reflex: v.Reflex, Now: e.clock(),
 		Manual: g.Stands(gate.Manual), TakenOver: v.TakenOver, Redialing: v.Redialing, Pause: info.PauseOf(v.Pause),
 		Silent: min(e.agents.Silent(""), e.clock()-v.Opened),
 	}

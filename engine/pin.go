@@ -69,6 +69,6 @@ func (e *Engine) ResetPIN() (Result, error) {
 func (e *Engine) putPIN(tx *store.Tx, by Actor, hash, detail string) Result {
 	tx.PutFact(access.PINFact, hash)
 	tx.DeleteSignIns("")
-	tx.OnCommit(func() { e.play.Current().Owner().EndTakeover(stoprules.BySignOut, "") })
+	tx.OnCommit(func() { e.play.EndTakeover(stoprules.BySignOut, "") })
 	return by.log(tx, kind.PIN, detail)
 }

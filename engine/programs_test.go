@@ -13,7 +13,6 @@ import (
 	"oriel/engine/info"
 	"oriel/engine/internal/trace"
 	"oriel/engine/kind"
-	"oriel/hands/cue"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
@@ -31,8 +30,8 @@ func decoded[T any](text []byte) (v T) {
 }
 
 // written is an input for the open session that does not wait.
-func (h *house) written(sequence string) Input {
-	return Input{Session: fmt.Sprint(h.play.OpenID()), Sequence: decoded[pad.Sequence]([]byte(sequence))}
+func (h *house) written(sequence string) PlayRequest {
+	return PlayRequest{Session: fmt.Sprint(h.play.OpenID()), Sequence: decoded[pad.Sequence]([]byte(sequence))}
 }
 
 func (h *house) playAndWait(sequence string) func() Answer {
@@ -87,47 +86,12 @@ func TestPauseAndResumeFollowTheBelief(t *testing.T) {
 
 		h.want("", h.savePlaybook(`{"macros": {"Resume": [{"tap": "circle"}], "PAUSE": [{"tap": "touchpad"}]}}`))
 		h.want("", h.input(h.written(tapThenPause)))
-		h.wantPresses(true, pad.Circle|pad.Up, pad.Touchpad)
+		h.wantPresses(true, pad.Circle, pad.Up, pad.Touchpad)
 
 		corrected := h.written(plainHold)
 		corrected.GameIs = " Running"
 		h.want("", h.input(corrected))
 		h.wantPresses(false, pad.Cross)
-	})
-}
-
-func TestWhatLetsGoForbidsThePause(t *testing.T) {
-	for name, stop := range map[string]func(*house){
-		"let_go":  func(h *house) { h.LetGo(h.pippa) },
-		"Manual":  func(h *house) { h.Manual(Someone("page")) },
-		"leaving": func(h *house) { h.Leave(h.pippa) },
-		"a guard": func(h *house) { h.did(h.SetSetting(Dad(), "blocked_buttons", "options")) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			inHouse(t, func(h *house) {
-				h.want("", h.solo(30))
-				in := h.written(`{"steps": [{"tap": "up"}], "end": "pause"}`)
-				in.Wait, in.Until = true, &cue.Cue{Ask: cue.Rumble} // which keeps the picture, and so the pause, waiting
-				answered := meanwhile(func() Answer { return h.inputAs(context.Background(), h.pippa, in) })
-				stop(h)
-				if a := answered(); !strings.Contains(a.Summary, "NOT paused") {
-					t.Errorf("she is told: %s", a.Summary)
-				}
-				h.wantPresses(false, pad.Up)
-			})
-		})
-	}
-}
-
-func TestOnlyAnEndingThatSawTheScreenPauses(t *testing.T) {
-	inHouse(t, func(h *house) {
-		h.want("", h.solo(30))
-		h.want("", h.input(h.written(runThenPause)))
-		h.console.finish(wire.RanBlind)
-		h.wantPresses(false, 0)
-		h.want("", h.input(h.written(runThenPause)))
-		h.console.finish(wire.RanTimedOut)
-		h.wantPresses(true, 0, pad.Options)
 	})
 }
 

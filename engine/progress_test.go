@@ -48,14 +48,14 @@ func (h *house) lastInput() info.InputRow {
 
 func TestAPlayThatDoesNotWaitAnswersAtOnce(t *testing.T) {
 	for name, c := range map[string]struct {
-		ask        func(*Input)
+		ask        func(*PlayRequest)
 		now, later bool // there is a picture
 	}{
-		"plain":   {ask: func(*Input) {}},
-		"look":    {ask: func(in *Input) { in.Look = true }, now: true},
-		"until":   {ask: func(in *Input) { in.Until = &cue.Cue{Name: "settled"} }, now: true, later: true},
-		"moments": {ask: func(in *Input) { in.Moments = 3 }, now: true, later: true},
-		"pause":   {ask: func(in *Input) { in.Look, in.Sequence.End = true, "pause" }, now: true, later: true},
+		"plain":   {ask: func(*PlayRequest) {}},
+		"look":    {ask: func(in *PlayRequest) { in.Look = true }, now: true},
+		"until":   {ask: func(in *PlayRequest) { in.Until = &cue.Cue{Name: "settled"} }, now: true, later: true},
+		"moments": {ask: func(in *PlayRequest) { in.Moments = 3 }, now: true, later: true},
+		"pause":   {ask: func(in *PlayRequest) { in.Look, in.Sequence.End = true, "pause" }, now: true, later: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inHouse(t, func(h *house) {

@@ -96,7 +96,7 @@ func TestInputRefusedForTheStoreLetsGo(t *testing.T) {
 		h.breakTable("INSERT ON receipts")
 		h.status(h.pippa)
 		h.wantHeld()
-		h.want("store_failed", h.input(Input{Session: "1", Sequence: pad.Sequence{Steps: []pad.Step{{MS: new(10)}}}}))
+		h.want("store_failed", h.input(PlayRequest{Session: "1", Sequence: pad.Sequence{Steps: []pad.Step{{MS: new(10)}}}}))
 		h.wantLetGo("store_failed")
 	})
 }
@@ -207,12 +207,12 @@ func TestTheRecordSaysHowFarASequenceGot(t *testing.T) {
 		"the session ended (stop_pressed)": func(h *house) { h.StopAll(Someone("page")) },
 		"Oriel was switched to Manual":     func(h *house) { h.Manual(Dad()) },
 		"the controller was let go":        func(h *house) { h.LetGo(h.pippa) },
-		"a newer input took over":          func(h *house) { h.input(Input{Session: "1", Sequence: holdCross("1").Sequence}) },
+		"a newer input took over":          func(h *house) { h.input(PlayRequest{Session: "1", Sequence: holdCross("1").Sequence}) },
 	} {
 		inHouse(t, func(h *house) {
 			h.want("", h.solo(5))
 			h.console.set(func(c *consoleState) { c.running = true })
-			h.want("", h.input(Input{Session: "1", Sequence: pad.Sequence{Steps: []pad.Step{{MS: new(3000), LeftStick: []float64{1, 0}}, {Tap: "triangle"}}}}))
+			h.want("", h.input(PlayRequest{Session: "1", Sequence: pad.Sequence{Steps: []pad.Step{{MS: new(3000), LeftStick: []float64{1, 0}}, {Tap: "triangle"}}}}))
 			if row := h.rows(kind.Input)[0]; !strings.HasPrefix(row.Detail, "Began to play") {
 				t.Errorf("while it runs the row says %q", row.Detail)
 			}

@@ -65,7 +65,7 @@ func (e *Engine) tightenGuard(by Actor, change settings.Request) Result {
 func (e *Engine) applySetting(g *gate.Locked, c settings.Change) {
 	g.SetSettings(c.ApplyTo(g.Settings()))
 	if s := e.play.Current(); s != nil {
-		s.Guard(g.Settings().Guards())
+		s.Link.Guard(g.Settings().Guards())
 	}
 }
 

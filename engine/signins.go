@@ -53,7 +53,7 @@ func (s SignIns) Delete(token string) error {
 // SignOut ends a sign-in and its takeover, at once and whatever becomes of the store.
 func (s SignIns) SignOut(token string) Result {
 	hash := access.HashKey(token)
-	letGo := func() { s.e.play.Current().Owner().EndTakeover(stoprules.BySignOut, hash) }
+	letGo := func() { s.e.play.EndTakeover(stoprules.BySignOut, hash) }
 	letGo()
 	// Anyone can send a token. If the store cannot look it up it may be real, so it is ended unless
 	// the queue is full.

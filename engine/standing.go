@@ -80,7 +80,7 @@ func (e *Engine) lift(by Actor, which gate.Standing, row info.Activity) (Result,
 				overtaken = t.gate.StoppedSince(mark) || t.gate.Presses(which) != presses
 				t.completeLift(which, overtaken, oriel.row(row.Kind, "A stop came at that moment, so it was not lifted."))
 				if which == gate.Manual && !overtaken {
-					t.play.Current().Owner().EndTakeover(stoprules.ByHandBack, "")
+					t.play.EndTakeover(stoprules.ByHandBack, "")
 				}
 			})
 		})

@@ -36,7 +36,7 @@ func (e *Engine) runStop(by Actor, kind stopKind, do func(*stop)) (Result, stopR
 	kept := make(chan bool, 1)
 	go func() { kept <- batch.Wait() }()
 	if s.released != nil {
-		s.did.Unconfirmed = !s.released.AwaitRelease()
+		s.did.Unconfirmed = !s.released.Link.AwaitRelease()
 	} else {
 		s.did.Unconfirmed = e.play.LastReleaseUnconfirmed(e.life)
 	}

@@ -290,7 +290,7 @@ func TestNothingSentBeforeAReleaseLandsAfterIt(t *testing.T) {
 		}
 		sendFromFirstEpoch := func() (landed bool) {
 			before := h.console.get().inputs
-			must(wire.WriteRequest(h.console.get().hands, wire.Request{Input: &wire.Input{ID: 99, Program: program}}))
+			must(wire.WriteRequest(h.console.get().hands, wire.Request{Turn: &wire.Turn{ID: 99, Program: program}}))
 			h.pass(0)
 			return h.console.get().inputs > before
 		}

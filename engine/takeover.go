@@ -42,7 +42,7 @@ func (e *Engine) claim(by Actor) (c claim, err error) {
 			err = session.NoSession()
 		}
 		if err == nil {
-			c.epoch = c.session.Owner().Claim()
+			c.epoch = c.session.Takeovers.Claim()
 			t.stand(gate.Manual, by.sessionRow(c.session.View().ID, kind.Mode, switchedToManual))
 			t.void()
 			c.mark = t.gate.Mark()
@@ -78,7 +78,7 @@ func (e *Engine) redeem(by Actor, c claim, signInToken string) (taken *Takeover,
 		row := tx.AddActivity(by.sessionRow(c.session.View().ID, kind.Takeover, "Took the controller."))
 		tx.OnCommit(func() {
 			e.gate.With(func(g *gate.Locked) {
-				taken = c.session.Owner().TakeOver(c.epoch, g.Stands(gate.Manual) && !g.StoppedSince(c.mark), row, signIn)
+				taken = c.session.Takeovers.TakeOver(c.epoch, g.Stands(gate.Manual) && !g.StoppedSince(c.mark), row, signIn)
 			})
 		})
 		return Result{}, nil
@@ -92,7 +92,7 @@ func (e *Engine) MarkStart(by Actor) (Result, error) {
 	if err := cmp.Or(by.mustBeDad(), err); err != nil {
 		return Result{}, err
 	}
-	s.Owner().MarkStart()
+	s.Takeovers.MarkStart()
 	return Result{Summary: "The demonstration starts with your next press."}, nil
 }
 

@@ -195,7 +195,7 @@ func TestSheHearsOnceWhatHeDidAndShowed(t *testing.T) {
 			inHouse(t, func(h *house) {
 				h.signIn()
 				h.playing()
-				h.want("", h.input(Input{Session: "1", Wait: true, Sequence: pad.Sequence{Steps: []pad.Step{{Tap: "cross"}}, End: "pause"}}))
+				h.want("", h.input(PlayRequest{Session: "1", Wait: true, Sequence: pad.Sequence{Steps: []pad.Step{{Tap: "cross"}}, End: "pause"}}))
 				d, _ := h.tryTakeOver()
 				h.want(code.BadArgs, answer(h.SaveDemonstration(Dad(), "hop", "")))
 				tap := func(button pad.Buttons) {

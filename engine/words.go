@@ -33,7 +33,7 @@ func (e *Engine) Say(by Actor, saying Saying) (Result, error) {
 		tx.OnCommit(func() {
 			if w.Allows == "" {
 				e.tightenAsOriel(func(t *tightening) { t.addCoaching(w.Word, said, during) })
-				e.play.Current().Air().Coach(w.ID, w.Text)
+				e.play.Broadcast().Coach(w.ID, w.Text)
 			} else {
 				e.gate.With(func(g *gate.Locked) { g.AddWord(w.Word, w.Cameras, said, mark) })
 			}
@@ -63,7 +63,7 @@ func (e *Engine) Withdraw(by Actor, id int64) (Result, error) {
 		message, opening, found := t.gate.Withdraw(id)
 		for _, unheard := range e.coaching.Withdraw(id) {
 			message, found = unheard.Text, !unheard.Sent
-			e.play.Current().Air().WithdrawCoaching(id)
+			e.play.Broadcast().WithdrawCoaching(id)
 			t.Keep(coaching.WithdrawnFact, record.ID(id))
 			if unheard.Sent {
 				refusal = code.Refusef(code.NotFound,

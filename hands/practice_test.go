@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"image/jpeg"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -70,7 +71,7 @@ func TestEveryEndLetsGoBeforeTheDisconnect(t *testing.T) {
 		"SIGINT":       {func(c *child) { c.signal(syscall.SIGINT) }, "terminated"},
 		"SIGHUP":       {func(c *child) { c.signal(syscall.SIGHUP) }, "terminated"},
 		"expiry":       {func(c *child) { c.send(wire.Request{Expires: new(wire.BootClock() + 50*time.Millisecond)}) }, wire.CodeExpired},
-		"garbled pipe": {func(c *child) { c.send(wire.Request{Input: &wire.Input{}}) }, "bad_args"},
+		"garbled pipe": {func(c *child) { _, _ = io.WriteString(c.stdin, "typed by hand\n") }, "bad_args"},
 		"second open":  {func(c *child) { c.send(wire.Request{Open: &wire.Open{}}) }, "bad_args"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -102,7 +103,7 @@ func TestABlockedStdoutHoldsUpNothing(t *testing.T) {
 		c.send(wire.Request{Look: &wire.Look{View: video.View{Width: 1280, Quality: 100}}})
 	}
 	time.Sleep(500 * time.Millisecond)
-	c.send(wire.Request{Input: c.input(holdAll)})
+	c.send(wire.Request{Turn: c.input(holdAll)})
 	need.Eventually(t, "the press", func() bool { return len(record.states()) == 2 })
 	c.send(wire.Request{Release: &wire.Release{Epoch: 1}})
 	need.Eventually(t, "the release", func() bool { return len(record.states()) == 3 })
@@ -127,7 +128,7 @@ func TestWhatQueuedWhileFrozenDoesNotLand(t *testing.T) {
 				t.Fatal(err)
 			}
 			queued := c.input(press)
-			c.send(wire.Request{Input: queued})
+			c.send(wire.Request{Turn: queued})
 			meanwhile(c)
 			time.Sleep(100 * time.Millisecond)
 			c.signal(syscall.SIGCONT)
@@ -174,7 +175,7 @@ func TestAPressShowsInTheLookAfterIt(t *testing.T) {
 	before := c.sees(wire.SightStill)
 	in := c.input(`{"steps":[{"tap":"cross"},{"ms":400}]}`)
 	in.Moments = 3
-	c.send(wire.Request{Input: in})
+	c.send(wire.Request{Turn: in})
 	seen := c.look(wire.Look{After: in.ID, Until: wire.UntilChanged, Timeout: patience})
 	size, err := jpeg.DecodeConfig(bytes.NewReader(seen.JPEG))
 	if err != nil || size.Width != seen.Width || seen.Screen != wire.ScreenChanged || seen.TimedOut || seen.Arrived <= before.Arrived {

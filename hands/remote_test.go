@@ -237,13 +237,14 @@ func TestALostLinkIsRedialledWithNothingReplayed(t *testing.T) {
 	c.stage(wire.StagePasscode)
 	c.send(wire.Request{Passcode: new("0412")})
 	c.opened()
-	touching := c.play(`{"steps":[{"buttons":["l1"],"right_stick":[1,0],"l2":1,"touch":[[0,0]]}],"end":"hold"}`).Pad
+	c.play(`{"steps":[{"buttons":["l1"],"right_stick":[1,0],"l2":1,"touch":[[0,0]]}],"end":"hold"}`)
+	touching := c.status().Pad
 	need.Eventually(t, "the press", func() bool { return console.Pad() == touching })
 
 	console.SetBusy(time.Hour)
 	console.DropSession()
 	need.Eventually(t, "the redial", func() bool { return c.status().Redialing })
-	if ran := c.play(holdAll); ran.Ending != wire.RanDropped || ran.Pad != neutral {
+	if ran := c.play(holdAll); ran.Ending != wire.RanDropped || c.status().Pad != neutral {
 		t.Errorf("an input with no link: %+v", ran)
 	}
 	if seen := c.look(wire.Look{Timeout: time.Millisecond}); seen.Sight != wire.SightLinkDown {

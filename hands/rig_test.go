@@ -191,7 +191,7 @@ func (c *child) ended(code string) (reason string) {
 	return ended.Failure.Reason
 }
 
-func (c *child) input(text string) *wire.Input {
+func (c *child) input(text string) *wire.Turn {
 	c.t.Helper()
 	var sequence pad.Sequence
 	if err := json.Unmarshal([]byte(text), &sequence); err != nil {
@@ -202,10 +202,10 @@ func (c *child) input(text string) *wire.Input {
 		c.t.Fatal(err)
 	}
 	c.lastID++
-	return &wire.Input{ID: c.lastID, Epoch: c.status().Epoch, Program: program}
+	return &wire.Turn{ID: c.lastID, Epoch: c.status().Epoch, Program: program}
 }
 
-func (c *child) ran(in *wire.Input) *wire.Ran {
+func (c *child) ran(in *wire.Turn) *wire.Ran {
 	c.t.Helper()
 	return c.await("Ran", func(e wire.Event) bool { return e.Ran != nil && e.Ran.ID == in.ID }).Ran
 }
@@ -213,7 +213,7 @@ func (c *child) ran(in *wire.Input) *wire.Ran {
 func (c *child) play(text string) *wire.Ran {
 	c.t.Helper()
 	in := c.input(text)
-	c.send(wire.Request{Input: in})
+	c.send(wire.Request{Turn: in})
 	return c.ran(in)
 }
 

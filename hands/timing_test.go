@@ -15,7 +15,7 @@ func BenchmarkStepEdges(b *testing.B) {
 	var errs []time.Duration
 	for b.Loop() {
 		c, record := openPractice(b)
-		c.send(wire.Request{Input: c.input(`{"steps":[{"tap":"l3","times":600,"ms":50,"gap_ms":50}]}`)})
+		c.send(wire.Request{Turn: c.input(`{"steps":[{"tap":"l3","times":600,"ms":50,"gap_ms":50}]}`)})
 		time.Sleep(edges * step)
 		c.stdin.Close()
 		c.ended("")

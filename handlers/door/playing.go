@@ -89,7 +89,7 @@ type playArgs struct {
 }
 
 func play(c call, a *playArgs) (engine.Result, error) {
-	return c.Play(c.ctx, c.by, engine.Input{
+	return c.Play(c.ctx, c.by, engine.PlayRequest{
 		Session: a.Session, Sequence: a.Sequence, Wait: *cmp.Or(a.Wait, new(true)), Look: a.Look, View: video.View(a.view),
 		Until: a.Until, Timeout: time.Duration(a.TimeoutMS) * time.Millisecond, Moments: a.Moments,
 		StayPaused: a.Resume != nil && !*a.Resume, GameIs: a.GameIs, Say: a.Say, Goal: a.Goal, Follows: a.Follows,

@@ -33,16 +33,10 @@ func (k Checker) Macro(name string) error {
 	return cmp.Or(err, cue.Within(cue.CheckTogether(c.cues), "macro "+quote(name)))
 }
 
-// Step checks a sequence of one step as it is played, with the macro resume in front.
+// Step checks a sequence of one step as it is played.
 func (k Checker) Step(s Step) error {
-	program, err := newCompiler(k.shelf).program(Sequence{Steps: []Step{s}}, true)
+	program, err := newCompiler(k.shelf).program(Sequence{Steps: []Step{s}})
 	return cmp.Or(err, cue.CheckTogether(program.Cues))
-}
-
-// Pausing checks the programs that pause and resume the game.
-func (k Checker) Pausing() error {
-	program, err := newCompiler(k.shelf).pause()
-	return cmp.Or(err, cue.CheckTogether(program.Cues), k.Step(Step{MS: new(1)}))
 }
 
 // An extent is what some steps need of the place where they stand.

@@ -41,7 +41,7 @@ func TestACheckerAgreesWithCompile(t *testing.T) {
 		checker := b.Checker()
 		for _, i := range r.Perm(6) {
 			step := pad.Step{Macro: fmt.Sprint("m", i)}
-			program, err := b.Compile(pad.Sequence{Steps: []pad.Step{step}}, true)
+			program, err := b.Compile(pad.Sequence{Steps: []pad.Step{step}})
 			plays := err == nil && cue.CheckSet(program.Cues) == nil
 			if checked := checker.Step(step); plays != (checked == nil) {
 				t.Errorf("seed %d, %s: Compile says %v, and the Checker %v", seed, step.Macro, err, checked)

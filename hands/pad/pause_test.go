@@ -1,69 +1,47 @@
 package pad_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
-	"oriel/hands/cue"
 	"oriel/hands/pad"
 )
 
-// optionsPresses counts the presses of options on a screen where every cue comes true at a time, and says when cross first went down.
-func optionsPresses(program pad.Program, trueFrom time.Duration) (presses int, cross time.Duration, ending pad.Ending) {
-	player := program.Play(pad.State{})
-	var held pad.Buttons
-	for now := time.Duration(0); player.Ending() == ""; now += frame {
-		readings := cue.Readings{Turns: player.Arming()}
-		for range program.Cues {
-			readings.Cues = append(readings.Cues, cue.Reading{True: now >= trueFrom})
-		}
-		player.See(now, readings)
-		state, _, _ := player.Advance(now)
-		if state.Buttons&^held&pad.Options != 0 {
-			presses++
-		}
-		if state.Buttons&pad.Cross != 0 && cross == 0 {
-			cross = now
-		}
-		held = state.Buttons
-	}
-	return presses, cross, player.Ending()
-}
-
-func TestTheCuePausedBoundsTheTries(t *testing.T) {
-	for _, c := range []struct {
-		name, macro string
-		shows       time.Duration
-		presses     int
-		ending      pad.Ending
-	}{
-		{"at once", `[{"tap": "options"}]`, 50 * ms, 1, pad.Done},
-		{"at the second try", `[{"tap": "options"}]`, 2 * time.Second, 2, pad.Done},
-		{"never", `[{"tap": "options"}]`, pad.Never, 3, pad.TimedOut},
-		{"a macro runs whole", `[{"tap": "options"}, {"tap": "options"}]`, 50 * ms, 2, pad.Done},
-		{"the longest macro", `[{"ms": 10000, "buttons": ["options"]}]`, pad.Never, 1, pad.TimedOut},
+func TestAMacroKnowsItsLastPress(t *testing.T) {
+	for macro, want := range map[string]time.Duration{
+		`[{"tap": "options"}]`:                                      0,
+		`[{"tap": "options", "times": 2}]`:                          200 * ms,
+		`[{"repeat": [{"tap": "down"}, {"tap": "x"}], "times": 2}]`: 600 * ms,
+		`[{"tap": "options"}, {"ms": 300}]`:                         500 * ms,
+		`[{"ms": 10000, "buttons": ["options"]}]`:                   0,
+		`[` + strings.Repeat(`{"ms": 1}, `, 999) + `{"tap": "x"}]`:  999 * ms,
 	} {
-		steps := pad.Macro(c.macro)
-		b := pad.Playbook{Cues: map[string]cue.Cue{" Paused": {Ask: cue.Color{Color: "red"}}}, Macros: map[string]pad.Macro{"pause": steps, "resume": steps}}
-		pause, err := b.CompilePause()
-		resume, resumeErr := b.Compile(pad.Sequence{Steps: []pad.Step{{Tap: "cross"}}}, true)
-		if err != nil || resumeErr != nil || !pause.Valid() || !resume.Valid() {
-			t.Fatalf("%s: %v, %v, or a program is not valid", c.name, err, resumeErr)
+		program, err := pad.Playbook{Macros: map[string]pad.Macro{" Pause": pad.Macro(macro)}}.CompileMacro(pad.PauseMacro)
+		if err != nil || !program.Valid() {
+			t.Fatalf("%.60s is not valid: %v", macro, err)
 		}
-		if presses, _, ending := optionsPresses(pause, c.shows); presses != c.presses || ending != c.ending {
-			t.Errorf("%s: the pause pressed %d times and ended %s", c.name, presses, ending)
+		player, now := program.Play(pad.State{}), time.Duration(0)
+		for _, next, _ := player.Advance(now); !player.InLastPress(); _, next, _ = player.Advance(now) {
+			now = next
 		}
-		presses, cross, ending := optionsPresses(resume.Delayed(200*ms), c.shows)
-		if presses != c.presses || ending != c.ending || (cross != 0) != (ending == pad.Done) || cross != 0 && cross < c.shows {
-			t.Errorf("%s: the resume pressed %d times and ended %s, with the step at %s", c.name, presses, ending, cross)
+		if now != want {
+			t.Errorf("%.60s has nothing more to press from %v, want %v", macro, now, want)
 		}
 	}
 }
 
-func TestAFirstUntilWaitsOutTheMenusFade(t *testing.T) {
-	steps := []pad.Step{{MS: new(900), Buttons: []string{"cross"}, Until: &cue.Cue{Ask: cue.Changed}}}
-	program, err := pad.Playbook{}.Compile(pad.Sequence{Steps: steps}, true)
-	if _, cross, _ := optionsPresses(program.Delayed(100*ms), pad.Never); err != nil || cross != 350*ms+frame {
-		t.Errorf("the step began at %s (%v)", cross, err)
+func TestASnapInsideRepeatsNamesItsRounds(t *testing.T) {
+	player := compile(t, `{"steps":[{"repeat":[{"repeat":[{"ms":5,"snap":true}],"times":2}],"times":2,"snap":true}]}`).Play(pad.State{})
+	var rounds []string
+	for now := time.Duration(0); now != pad.Never; {
+		_, now, _ = player.Advance(now)
+		for _, event := range player.TakeEvents() {
+			rounds = append(rounds, event.Round)
+		}
+	}
+	if want := []string{"1.1", "1.2", "2.1", "2.2", ""}; !slices.Equal(rounds, want) {
+		t.Errorf("got %q, want %q", rounds, want)
 	}
 }

@@ -11,12 +11,6 @@ import (
 	"oriel/hands/cue"
 )
 
-// The macros that end "pause" runs. Each is a tap of options unless the playbook has its own.
-const (
-	PauseMacro  = "pause"
-	ResumeMacro = "resume"
-)
-
 // A Playbook is what a sequence can refer to by name.
 type Playbook struct {
 	Cues   map[string]cue.Cue `json:"cues"`
@@ -32,20 +26,18 @@ type shelf struct {
 	resolver  *cue.Resolver
 	spellings map[string]string  // of the macros, by folded name
 	ids       map[string]int     // of written cues, by their JSON
-	outlines  map[string]outline // nil but for a Checker
+	outlines  map[string]outline // only a Checker keeps these
 }
 
 func (b Playbook) shelf() *shelf {
 	return &shelf{book: b, resolver: cue.NewResolver(b.Cues), ids: map[string]int{}}
 }
 
-// Compile checks the whole sequence and resolves it, with the macro resume in front if that is asked for.
-// The error names the step and the field, and shows a valid example.
-func (b Playbook) Compile(s Sequence, resume bool) (Program, error) {
-	return newCompiler(b.shelf()).program(s, resume)
-}
+// Compile checks the whole sequence and resolves it. The error names the step and the field,
+// and shows a valid example.
+func (b Playbook) Compile(s Sequence) (Program, error) { return newCompiler(b.shelf()).program(s) }
 
-func (c *compiler) program(s Sequence, resume bool) (Program, error) {
+func (c *compiler) program(s Sequence) (Program, error) {
 	program, err := s.ending()
 	if err != nil {
 		return Program{}, err
@@ -53,20 +45,12 @@ func (c *compiler) program(s Sequence, resume bool) (Program, error) {
 	if err := c.sequence(s, &program); err != nil {
 		return Program{}, err
 	}
-	if resume {
-		own := len(c.cues)
-		c.moves, c.written = 0, 0 // a macro that was saved with the most steps must stay playable
-		program.Resume, err = c.resume()
-		program.ResumeCues = len(c.cues) - own
-		if err != nil {
-			return Program{}, err
-		}
-	}
 	program.Cues, program.Places = c.cues, c.places
 	return program, nil
 }
 
-// shorthands are the words that hold a picture back. Where a cue is wanted they are one, unless the playbook has its own.
+// shorthands are the words that a sequence's until takes. They also serve as cues anywhere else,
+// unless the playbook has its own of that name.
 var shorthands = map[string]cue.Cue{"changed": {Ask: cue.Changed}, "settled": {Ask: cue.Still{MS: 250}}}
 
 // Resolve replaces the names in a cue.
@@ -89,12 +73,6 @@ func (s *shelf) idOf(written *cue.Cue) int {
 	return s.ids[string(text)]
 }
 
-func sameName(a, b string) bool { return fold(a) == fold(b) }
-
-func isPauseOrResume(name string) bool {
-	return sameName(name, PauseMacro) || sameName(name, ResumeMacro)
-}
-
 func longestMacro(name string) time.Duration {
 	if isPauseOrResume(name) {
 		return MaxPause
@@ -102,7 +80,7 @@ func longestMacro(name string) time.Duration {
 	return MaxDuration
 }
 
-// spelling gives a macro's name as the playbook has it. One that it lacks stays as it is.
+// spelling gives a macro's name as the playbook spells it. An unknown name is returned unchanged.
 func (s *shelf) spelling(name string) string {
 	if name == "" || s.book.Macros[name] != nil {
 		return name
@@ -116,7 +94,7 @@ func (s *shelf) spelling(name string) string {
 	return cmp.Or(s.spellings[fold(name)], name)
 }
 
-// steps takes a macro's spelling.
+// steps decodes the macro whose name is spelled exactly so.
 func (b Playbook) steps(name string) (steps []Step, err error) {
 	if macro, saved := b.Macros[name]; saved {
 		err = json.Unmarshal(macro, &steps)

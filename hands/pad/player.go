@@ -13,10 +13,12 @@ const Tick = 8 * time.Millisecond
 // Never is the time of a change that does not come.
 const Never = time.Duration(math.MaxInt64)
 
-// handOver is how long the input before may stay while a first step waits for its cue, so that no neutral comes between the two.
-const handOver = 50 * time.Millisecond
+// HandOver is how long the last input may stay on the controller while the next waits to begin,
+// so that no neutral comes between the two.
+const HandOver = 50 * time.Millisecond
 
-// longestRun ends steps that the waits for their cues' first readings have drawn out far beyond MaxDuration.
+// longestRun bounds the steps in real time, since each wait for a cue's first reading adds to
+// their written length.
 const longestRun = 150 * time.Second
 
 // A Phase is how far a program has got.
@@ -25,7 +27,7 @@ type Phase int
 // The phases, in order.
 const (
 	Running   Phase = iota
-	Lingering       // the steps are over, and the last is kept or held
+	Lingering       // the steps are over, but the last is kept or held, or the program awaits Finish
 	Over
 )
 
@@ -55,12 +57,13 @@ const (
 // An Event is one thing that happened to a running program.
 type Event struct {
 	At     time.Duration
-	Step   int // from 1; 0 during the resume, a keep or a hold
+	Step   int // from 1; 0 once the steps are over
 	Kind   EventKind
 	Cue    CueNumber `json:",omitzero"`
 	Value  float64   `json:",omitzero"` // of Cue
 	Where  string    `json:",omitzero"` // with Cue, it names a Sense
 	Reflex int       `json:",omitzero"` // from 1
+	Round  string    `json:",omitzero"` // of a snap inside repeats, such as "3" or "3.1"
 
 	Parts    []cue.Part `json:",omitzero"` // of Cue, if it combines others
 	Mirrored bool       `json:",omitzero"` // its patch was found facing the other way
@@ -73,8 +76,7 @@ type Event struct {
 type Player struct {
 	program  Program
 	senses   senses
-	steps    *track // of the resume, at first
-	resuming bool
+	steps    *track
 	reflexes reflexes
 
 	now      time.Duration
@@ -88,24 +90,13 @@ type Player struct {
 
 // Play starts a valid program on a controller that is in the given state.
 func (p Program) Play(from State) *Player {
-	player := &Player{program: p, state: from, keptTill: Never, blindAt: Never, resuming: p.Resume != nil}
+	player := &Player{program: p, state: from, keptTill: Never, blindAt: Never}
+	player.steps = &track{senses: &player.senses, note: player.note}
+	player.steps.start(p.Moves, from, 0)
+	player.senses.arm(p.AbortIf, inAbortIf, "")
 	player.reflexes = reflexes{list: p.Reflexes, senses: &player.senses, note: player.note}
-	if !player.resuming {
-		player.startSteps(0)
-		return player
-	}
-	player.steps = &track{senses: &player.senses, note: player.note, in: inResume}
-	player.steps.start(p.Resume, from, 0, 0)
-	player.steps.liftFirst(0)
+	player.reflexes.arm()
 	return player
-}
-
-func (p *Player) startSteps(at time.Duration) {
-	p.resuming = false
-	p.steps = &track{senses: &p.senses, note: p.note}
-	p.steps.start(p.program.Moves, p.state, at, p.now)
-	p.senses.arm(p.program.AbortIf, inAbortIf, "")
-	p.reflexes.arm()
 }
 
 // See takes a frame's readings of Program.Cues. Advance must follow.
@@ -146,7 +137,7 @@ func (p *Player) Advance(now time.Duration) (state State, next time.Duration, ph
 	}
 	switch {
 	case p.phase == Over:
-	case now >= p.keptTill:
+	case now >= p.keptTill && !p.program.Awaits:
 		p.end(Done)
 	case now >= p.blindAt:
 		p.end(Blind)
@@ -157,11 +148,15 @@ func (p *Player) Advance(now time.Duration) (state State, next time.Duration, ph
 		return State{}, Never, Over
 	}
 	state, next = p.steps.state(now)
-	if now < handOver && p.steps.waitsAtStart() {
-		state, next = p.steps.from, min(next, handOver)
+	if now < HandOver && p.steps.waitsAtStart() {
+		state, next = p.steps.from, min(next, HandOver)
+	}
+	if next = min(next, p.keptTill); now >= p.keptTill {
+		p.steps.stop()
+		state, next = State{}, Never
 	}
 	p.state, next = p.reflexes.over(state, next, now)
-	return p.state, min(next, p.keptTill, p.blindAt), p.phase
+	return p.state, min(next, p.blindAt), p.phase
 }
 
 // afterSteps moves on once the track is over.
@@ -170,17 +165,20 @@ func (p *Player) afterSteps() {
 	case p.phase != Running || !p.steps.over:
 	case p.steps.timedOut:
 		p.end(TimedOut)
-	case p.resuming:
-		p.steps.stop()
-		p.startSteps(p.steps.partEnd)
 	case p.program.Hold:
 		p.phase, p.ending = Lingering, Done
-	case p.program.Keep > 0:
+	case p.program.Keep > 0 || p.program.Awaits:
 		p.phase, p.ending, p.keptTill = Lingering, Done, p.steps.partEnd+p.program.Keep
 	default:
 		p.end(Done)
 	}
 }
+
+// Finish ends the waiting of a program that Awaits. Advance must follow.
+func (p *Player) Finish() { p.program.Awaits = false }
+
+// InLastPress reports that the program has nothing left to do but to let go of what it holds.
+func (p *Player) InLastPress() bool { return p.phase == Over || p.steps.inLastPress() }
 
 func (p *Player) end(ending Ending) {
 	p.phase, p.ending = Over, ending
@@ -190,21 +188,17 @@ func (p *Player) end(ending Ending) {
 // Ending is empty while the steps run. A keep or a hold that is cut short changes it from Done.
 func (p *Player) Ending() Ending { return p.ending }
 
-// Progress is how many steps have run to their end, and the one that is running or was cut short, from 1, or 0.
-func (p *Player) Progress() (finished, step int) {
-	switch index := p.steps.levels[0].index; {
-	case p.resuming:
-		return 0, 0
-	case p.steps.over && !p.steps.timedOut:
-		return len(p.program.Moves), 0
-	default:
-		return index, index + 1
+// Step is the step that is running or was cut short, from 1. It is 0 once all have run to their end.
+func (p *Player) Step() int {
+	if p.steps.over && !p.steps.timedOut {
+		return 0
 	}
+	return p.steps.levels[0].index + 1
 }
 
 // Round is which of how many rounds or presses that step is in. It is 0 of 0 for a step that has one.
 func (p *Player) Round() (round, rounds int) {
-	if _, step := p.Progress(); step == 0 {
+	if p.Step() == 0 {
 		return 0, 0
 	}
 	return p.steps.round()
@@ -214,8 +208,7 @@ func (p *Player) Round() (round, rounds int) {
 func (p *Player) Waits() bool { return p.phase == Running && p.steps.waits() }
 
 func (p *Player) note(event Event) {
-	event.At = p.now
-	_, event.Step = p.Progress()
+	event.At, event.Step = p.now, p.Step()
 	if event.Cue != 0 {
 		sense := p.senses.cues[event.Cue-1]
 		event.Value, event.Where, event.Parts, event.Mirrored = sense.Value, sense.Where, sense.Parts, sense.Mirrored
@@ -233,5 +226,5 @@ func (p *Player) TakeEvents() []Event {
 // Arming says which cues are to be read now.
 func (p *Player) Arming() cue.Arming { return p.senses.arming }
 
-// Cues is what has been read so far: for the steps in order, then the reflexes, abort_if and the resume.
+// Cues is what has been read so far: for the steps in order, then the reflexes and abort_if.
 func (p *Player) Cues() []Sense { return p.senses.list() }

@@ -9,18 +9,19 @@ import (
 // A Program is a checked Sequence, resolved to controller states. Its macros
 // are written out, and its cues hold no names.
 type Program struct {
-	Resume []Move `json:",omitempty"` // run before Moves, with no reflex and no AbortIf yet
-	Moves  []Move // one for each step
+	Moves []Move // one for each step
 
 	Keep time.Duration `json:",omitzero"` // how long the last move stays after its time
 	Hold bool          `json:",omitzero"` // or it stays until the next input
 
-	Cues       []cue.Cue  `json:",omitempty"`
-	Places     []string   `json:"-"` // where each is first asked, such as "step 2, until"
-	ResumeCues int        `json:"-"` // how many of the last of them only the resume asks
-	AbortIf    CueNumber  `json:",omitzero"`
-	Reflexes   []Response `json:",omitempty"`
-	Collect    *cue.Box   `json:",omitempty"`
+	// Awaits keeps the reflexes and AbortIf armed after the steps, until Player.Finish.
+	Awaits bool `json:",omitzero"`
+
+	Cues     []cue.Cue  `json:",omitempty"`
+	Places   []string   `json:"-"` // where each is first asked, such as "step 2, until"
+	AbortIf  CueNumber  `json:",omitzero"`
+	Reflexes []Response `json:",omitempty"`
+	Collect  *cue.Box   `json:",omitempty"`
 }
 
 // A CueNumber is a place in Program.Cues, counted from 1. Zero is no cue.
@@ -42,7 +43,6 @@ type Move struct {
 
 	Until CueNumber `json:",omitzero"`
 	GoOn  bool      `json:",omitzero"` // when Until does not come
-	Ends  bool      `json:",omitzero"` // when Until comes, so does the end of the list that holds this move
 	Steer Steering  `json:",omitzero"`
 	Snap  bool      `json:",omitzero"`
 }
@@ -74,12 +74,12 @@ func lengthOf(moves []Move) (total time.Duration) {
 	return total
 }
 
-// Duration is the longest that the steps take, with Resume.
-func (p Program) Duration() time.Duration { return lengthOf(p.Resume) + lengthOf(p.Moves) }
+// Duration is the longest that the steps take.
+func (p Program) Duration() time.Duration { return lengthOf(p.Moves) }
 
 // Held is every button that the program could ever press, triggers included.
 func (p Program) Held() Buttons {
-	held := heldBy(p.Resume) | heldBy(p.Moves)
+	held := heldBy(p.Moves)
 	for _, reflex := range p.Reflexes {
 		held |= heldBy(reflex.Moves)
 	}
@@ -108,7 +108,7 @@ func snapsOf(moves []Move) (snaps int) {
 
 // Steady says whether the program is one state throughout.
 func (p Program) Steady() bool {
-	if len(p.Moves) != 1 || p.Resume != nil || p.Reflexes != nil {
+	if len(p.Moves) != 1 || p.Reflexes != nil {
 		return false
 	}
 	only := p.Moves[0]

@@ -70,8 +70,11 @@ func watch(program pad.Program, s scene) (story string, player *pad.Player) {
 			lines, held = append(lines, fmt.Sprintf("%d %s", now/ms, state)), state
 		}
 		if phase == pad.Over {
-			finished, step := player.Progress()
-			lines = append(lines, fmt.Sprintf("%d %s %d/%d", now/ms, player.Ending(), finished, step))
+			finished := len(program.Moves)
+			if player.Step() > 0 {
+				finished = player.Step() - 1
+			}
+			lines = append(lines, fmt.Sprintf("%d %s %d/%d", now/ms, player.Ending(), finished, player.Step()))
 			break
 		}
 		now = min(next, now.Truncate(frame)+frame)
@@ -84,7 +87,6 @@ func TestPrograms(t *testing.T) {
 	for _, c := range []struct {
 		name, text string
 		scene      scene
-		resume     bool
 		want       string
 	}{
 		{name: "until ends a step, and the next counts from there", text: `{"steps":[{"ms":500,` + run + `,"until":"a"},{"ms":25,"buttons":["x"]}]}`, scene: scene{"a": {95}},
@@ -151,10 +153,8 @@ func TestPrograms(t *testing.T) {
 			want: "1510 blind 1/2"},
 		{name: "steps that need no more cues go on in the dark", text: `{"steps":[{"ms":50,"until":"a"},{"ms":2000,"r2":1}]}`, scene: scene{"a": {0}, "dark": {11}},
 			want: "10 until@1; 10 r2; 2010 nothing; 2010 done 2/0"},
-		{name: "no cue is asked of the pause menu", text: `{"steps":[{"ms":50,"r2":1}],"abort_if":"a","reflexes":[` + jump + `}]}`, resume: true, scene: scene{"a": {0, 195}},
-			want: "0 options; 80 nothing; 200 r2; 250 nothing; 250 done 1/0"},
 	} {
-		program, err := book(t).Compile(sequence(t, c.text), c.resume)
+		program, err := book(t).Compile(sequence(t, c.text))
 		if err != nil || !program.Valid() {
 			t.Errorf("%s: valid %v, %v", c.name, program.Valid(), err)
 			continue
@@ -166,13 +166,13 @@ func TestPrograms(t *testing.T) {
 }
 
 func TestAReadingForAnEarlierStepDoesNotCount(t *testing.T) {
-	program, _ := book(t).Compile(sequence(t, `{"steps":[{"ms":50,"until":"a"},{"ms":50,"until":"a"}]}`), false)
+	program, _ := book(t).Compile(sequence(t, `{"steps":[{"ms":50,"until":"a"},{"ms":50,"until":"a"}]}`))
 	player := program.Play(pad.State{})
 	first := cue.Readings{Turns: player.Arming(), Cues: []cue.Reading{{True: true}}}
 	player.See(10*ms, first)
 	player.See(20*ms, first)
-	if finished, step := player.Progress(); finished != 1 || step != 2 {
-		t.Errorf("%d finished, in step %d", finished, step)
+	if step := player.Step(); step != 2 {
+		t.Errorf("it is in step %d", step)
 	}
 }
 
@@ -192,7 +192,7 @@ func TestEachStepKeepsItsOwnRange(t *testing.T) {
 	b.Macros["ask"] = pad.Macro(`[{"ms":20,"until":"a","or_go_on":true}]`)
 	program, _ := b.Compile(sequence(t, `{"steps":[{"ms":500,"until":"a"},{"ms":50,"until":"a"},{"macro":"ask"},{"macro":"ask"},
 		{"repeat":[{"ms":20},{"ms":20}],"times":2,"steer":{"toward":"b"}},{"ms":40,"steer":{"toward":"b"}}],
-		"abort_if":"c","reflexes":[{"when":"b","do":[{"ms":20,"until":"a"}],"times":1}]}`), false)
+		"abort_if":"c","reflexes":[{"when":"b","do":[{"ms":20,"until":"a"}],"times":1}]}`))
 	_, player := watch(program, scene{"a": {50, 75}, "b": {0, 150}})
 	want := []string{
 		"step 1, until 0.25 0.75", "step 2, until 0.75 0.75", `step 3.1 (in macro "ask"), until 0.75 0.75`, `step 4.1 (in macro "ask"), until 0.25 0.25`,
@@ -202,7 +202,7 @@ func TestEachStepKeepsItsOwnRange(t *testing.T) {
 		t.Error(diff)
 	}
 
-	program, _ = b.Compile(sequence(t, repeated(`{"ms":50,"until":"a"}`, 200)), false)
+	program, _ = b.Compile(sequence(t, repeated(`{"ms":50,"until":"a"}`, 200)))
 	_, player = watch(program, scene{"a": {0}})
 	if got := ranges(program, player); len(got) != 65 || got[63] != "step 64, until 0.75 0.75" || got[64] != "later steps 0.75 0.75" {
 		t.Errorf("200 steps have %d ranges, the last %q", len(got), got[len(got)-1])
@@ -237,7 +237,7 @@ func TestALoopWhoseCuesAreTrueGoesRoundOnceAFrame(t *testing.T) {
 		`{"steps":[{"repeat":[{"ms":100,"until":"a"}],"times":60}]}`,
 		`{"steps":[{"ms":1000}],"reflexes":[{"when":"a","do":[{"tap":"x","until":"b"}],"cooldown_ms":0}]}`,
 	} {
-		program, _ := book(t).Compile(sequence(t, text), false)
+		program, _ := book(t).Compile(sequence(t, text))
 		readings, pressed, took, ending := readAtOnce(program, true, ms/10)
 		if pressed || ending != pad.Done || took < 980*ms || took > 1020*ms || readings > 4*60 {
 			t.Errorf("%s: pressed %t, and ended as %s after %v and %d readings", text, pressed, ending, took, readings)
@@ -246,14 +246,14 @@ func TestALoopWhoseCuesAreTrueGoesRoundOnceAFrame(t *testing.T) {
 }
 
 func TestSlowReadingsDoNotDrawStepsOutForEver(t *testing.T) {
-	program, _ := book(t).Compile(sequence(t, `{"steps":[{"repeat":[{"ms":100,"r2":1,"until":"a","or_go_on":true}],"times":1000}]}`), false)
+	program, _ := book(t).Compile(sequence(t, `{"steps":[{"repeat":[{"ms":100,"r2":1,"until":"a","or_go_on":true}],"times":1000}]}`))
 	if _, _, took, ending := readAtOnce(program, false, 500*ms); ending != pad.TimedOut || took.Truncate(time.Second) != 150*time.Second {
 		t.Errorf("it ended as %s after %v", ending, took)
 	}
 }
 
 func TestSteeringKeepsWhereItsTargetWasAndWhatTheStickDid(t *testing.T) {
-	program, _ := book(t).Compile(sequence(t, `{"steps":[{"ms":500,"steer":{"toward":{"color":"red"},"stick":"right","axes":"x","gain":4}}]}`), false)
+	program, _ := book(t).Compile(sequence(t, `{"steps":[{"ms":500,"steer":{"toward":{"color":"red"},"stick":"right","axes":"x","gain":4}}]}`))
 	player := program.Play(pad.State{})
 	for i, at := range [][2]float64{{0.9, 0.2}, {0.375, 0.4}, {0.5, 0.3}} {
 		now := time.Duration(i) * 20 * time.Millisecond
@@ -267,8 +267,8 @@ func TestSteeringKeepsWhereItsTargetWasAndWhatTheStickDid(t *testing.T) {
 }
 
 func TestHeldCountsEveryPartOfAProgram(t *testing.T) {
-	program, _ := book(t).Compile(sequence(t, `{"steps":[{"macro":"wide"}],"reflexes":[{"when":"a","do":[{"repeat":[{"tap":"ps"}],"times":1}]}]}`), true)
-	if got := program.Held(); got != pad.Cross|pad.PS|pad.Options {
+	program, _ := book(t).Compile(sequence(t, `{"steps":[{"macro":"wide"}],"reflexes":[{"when":"a","do":[{"repeat":[{"tap":"ps"}],"times":1}]}]}`))
+	if got := program.Held(); got != pad.Cross|pad.PS {
 		t.Errorf("holds %v", got.Names())
 	}
 }
@@ -332,12 +332,12 @@ var badPrograms = map[string]string{
 
 func TestProgramLimitsOnBothSides(t *testing.T) {
 	for _, text := range programsAtTheLimits {
-		if program, err := book(t).Compile(sequence(t, text), false); err != nil || !program.Valid() {
+		if program, err := book(t).Compile(sequence(t, text)); err != nil || !program.Valid() {
 			t.Errorf("%.60s: valid %v, %v", text, program.Valid(), err)
 		}
 	}
 	for text, want := range badPrograms {
-		_, err := book(t).Compile(sequence(t, text), false)
+		_, err := book(t).Compile(sequence(t, text))
 		if err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.60s: got %v, want %q", text, err, want)
 			continue
@@ -360,7 +360,7 @@ func FuzzPrograms(f *testing.F) {
 		if json.Unmarshal([]byte(text), &s) != nil {
 			return
 		}
-		program, err := b.Compile(s, at%2 == 1)
+		program, err := b.Compile(s)
 		if err != nil {
 			if !strings.Contains(err.Error(), "Example: ") {
 				t.Fatalf("no example in %v", err)

@@ -37,7 +37,7 @@ func (r *reflexes) see(from State, now time.Duration) {
 		r.note(Event{Kind: ReflexFired, Cue: reflex.When, Reflex: i + 1})
 		r.fired[i]++
 		r.running, r.ready[i], r.track = i, now+oneFrame, &track{senses: r.senses, note: r.note, in: part(i + 1)}
-		r.track.start(reflex.Moves, from, now, now)
+		r.track.start(reflex.Moves, from, now)
 		r.track.liftFirst(now)
 	}
 }

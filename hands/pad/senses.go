@@ -6,7 +6,7 @@ import (
 	"oriel/hands/cue"
 )
 
-// So many places keep a Sense of their own. The steps after them share one for each cue.
+// The first maxSenses places each keep a Sense of their own. Later steps share one for each cue.
 const (
 	maxSenses  = 64
 	laterSteps = "later steps"
@@ -33,13 +33,13 @@ func (s *Sense) take(reading cue.Reading) {
 	s.Lowest, s.Highest = min(s.Lowest, reading.Value), max(s.Highest, reading.Value)
 }
 
-// A part of a program is its steps, a reflex by its number, or one of the last two. Senses are listed in this order.
+// A part of a program is its steps, a reflex by its number, or its abort_if. Senses are
+// listed in this order.
 type part int
 
 const (
 	inSteps   part = 0
 	inAbortIf part = MaxReflexes + 1
-	inResume  part = MaxReflexes + 2
 )
 
 // senses gives a cue a new turn for each step that asks it, so that a reading

@@ -70,15 +70,15 @@ type Sequence struct {
 	Reflexes []Reflex `json:"reflexes,omitempty" jsonschema:"Up to 8, live through the steps and a keep or hold. The first wins."`
 	AbortIf  *cue.Cue `json:"abort_if,omitempty" jsonschema:"A cue, such as a death screen, that lets go and ends the sequence."`
 	Collect  *cue.Box `json:"collect,omitempty" jsonschema:"A box. Each different, settled view of it comes back tiled."`
-	End      string   `json:"end,omitempty" jsonschema:"release (default), keep or hold the last step, or pause: take the picture, then pause the game until your next play."`
+	End      string   `json:"end,omitempty" jsonschema:"release (default), keep or hold the last step, or pause the game until your next play."`
 	KeepMS   int      `json:"keep_ms,omitempty" jsonschema:"With end keep, at most 5000 (the default)."`
 }
 
-// Pauses says whether the game is to be paused after the sequence's picture.
+// Pauses says whether the game is to be paused when the sequence ends.
 func (s Sequence) Pauses() bool { return fold(s.End) == endPause }
 
-// Compile is Playbook.Compile for a game that has no playbook and is not paused.
-func (s Sequence) Compile() (Program, error) { return Playbook{}.Compile(s, false) }
+// Compile is Playbook.Compile for a game that has no playbook.
+func (s Sequence) Compile() (Program, error) { return Playbook{}.Compile(s) }
 
 func (s Sequence) ending() (Program, error) {
 	const example = `"end": "keep", "keep_ms": 2000`

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -14,7 +15,7 @@ const (
 	lift = 34 * time.Millisecond
 )
 
-// A track walks through one list of moves: the steps, the resume or a reflex.
+// A track walks through one list of moves: the steps or a reflex.
 type track struct {
 	senses *senses
 	note   func(Event)
@@ -44,9 +45,9 @@ func (l level) move() *Move { return &l.moves[l.index] }
 
 func (t *track) move() *Move { return t.levels[len(t.levels)-1].move() }
 
-// start begins the moves as of a time in the schedule.
-func (t *track) start(moves []Move, from State, at, now time.Duration) {
-	t.levels, t.partEnd, t.met = []level{{moves: moves}}, at, map[*Move]time.Duration{}
+// start begins the moves.
+func (t *track) start(moves []Move, from State, now time.Duration) {
+	t.levels, t.partEnd, t.met = []level{{moves: moves}}, now, map[*Move]time.Duration{}
 	t.enter(from, now)
 }
 
@@ -94,7 +95,7 @@ func (t *track) steer() {
 	t.steering = by.Toward
 }
 
-// where names a field of the move at a depth, as a refusal would. The moves of a resume are not those that were written, so they have no name.
+// where names a field of the move at a depth, as a refusal would.
 func (t *track) where(depth int, field string) string {
 	var path, macro string
 	for _, l := range t.levels[:depth] {
@@ -104,11 +105,8 @@ func (t *track) where(depth int, field string) string {
 		}
 	}
 	where := fmt.Sprintf("step %s%d%s, %s", path, t.levels[depth].index+1, macro, field)
-	switch t.in {
-	case inSteps:
+	if t.in == inSteps {
 		return where
-	case inResume:
-		return ""
 	}
 	return fmt.Sprintf("reflex %d, %s", t.in, where)
 }
@@ -125,6 +123,30 @@ func (t *track) round() (round, rounds int) {
 		}
 	}
 	return 0, 0
+}
+
+// rounds names the round of each repeat around the move at a depth, outermost first, as in "3.1".
+func (t *track) rounds(depth int) string {
+	var rounds []string
+	for outer, l := range t.levels[1 : depth+1] {
+		if t.levels[outer].move().Times > 1 {
+			rounds = append(rounds, strconv.Itoa(l.round+1))
+		}
+	}
+	return strings.Join(rounds, ".")
+}
+
+// inLastPress reports that the track has nothing left to press or to wait for.
+func (t *track) inLastPress() bool {
+	for depth, l := range t.levels {
+		if l.index+1 < len(l.moves) || l.move().Until != 0 || depth > 0 && l.round+1 < t.levels[depth-1].move().Times {
+			return false
+		}
+	}
+	if move := t.move(); move.Tap != 0 {
+		return !t.lifting && t.part >= 2*(move.Times-1)
+	}
+	return t.move().State != State{} // a rest that was written as a step is part of the macro
 }
 
 // schedule gives a late part at most half its length, so that a run of short steps catches up.
@@ -168,13 +190,11 @@ func (t *track) leave(depth int, met bool, now time.Duration) {
 	t.disarm(depth)
 	for ; depth >= 0; depth, met = depth-1, false {
 		l := &t.levels[depth]
-		if !t.finish(l.move(), met) {
+		if !t.finish(depth, met) {
 			t.timedOut = true
 			break
 		}
 		switch {
-		case met && l.move().Ends:
-			continue
 		case l.index+1 < len(l.moves):
 			l.index++
 		case depth > 0 && l.round+1 < t.levels[depth-1].move().Times:
@@ -190,8 +210,9 @@ func (t *track) leave(depth int, met bool, now time.Duration) {
 	t.over, t.asks, t.due, t.again = true, false, Never, Never
 }
 
-// finish says whether the track goes on after a move.
-func (t *track) finish(move *Move, met bool) bool {
+// finish says whether the track goes on after the move at a depth.
+func (t *track) finish(depth int, met bool) bool {
+	move := t.levels[depth].move()
 	t.senses.disarm(move.Until)
 	if move.Until != 0 && !met {
 		t.note(Event{Kind: CueMissed, Cue: move.Until})
@@ -200,7 +221,7 @@ func (t *track) finish(move *Move, met bool) bool {
 		}
 	}
 	if move.Snap {
-		t.note(Event{Kind: Snapped})
+		t.note(Event{Kind: Snapped, Round: t.rounds(depth)})
 	}
 	return true
 }

@@ -14,12 +14,11 @@ func (p Program) Valid() bool {
 	if p.Keep < 0 || p.Keep > MaxKeep || len(p.Moves) > MaxSteps || cue.CheckSet(p.Cues) != nil || len(p.Reflexes) > MaxReflexes {
 		return false
 	}
-	resume := v // it has steps of its own to spend
-	if !v.list(p.Moves, 0, MaxDuration) || p.Resume != nil && !resume.list(p.Resume, 0, LongestPause) {
+	if !v.list(p.Moves, 0) {
 		return false
 	}
 	for _, r := range p.Reflexes {
-		if r.When == 0 || !v.cue(r.When) || !v.list(r.Moves, 0, MaxDuration) || r.Cooldown < 0 || r.Cooldown > MaxDuration || r.Times < 0 {
+		if r.When == 0 || !v.cue(r.When) || !v.list(r.Moves, 0) || r.Cooldown < 0 || r.Cooldown > MaxDuration || r.Times < 0 {
 			return false
 		}
 	}
@@ -30,7 +29,7 @@ type validation struct{ cues, moves int }
 
 func (v *validation) cue(n CueNumber) bool { return n >= 0 && int(n) <= v.cues }
 
-func (v *validation) list(moves []Move, depth int, longest time.Duration) bool {
+func (v *validation) list(moves []Move, depth int) bool {
 	v.moves += len(moves)
 	if len(moves) == 0 || v.moves > MaxExpanded || depth > MaxNesting {
 		return false
@@ -40,7 +39,7 @@ func (v *validation) list(moves []Move, depth int, longest time.Duration) bool {
 			return false
 		}
 	}
-	return lengthOf(moves) <= longest
+	return lengthOf(moves) <= MaxDuration
 }
 
 func (v *validation) move(m Move, depth int) bool {
@@ -50,7 +49,7 @@ func (v *validation) move(m Move, depth int) bool {
 	case !v.cue(m.Until) || !v.cue(m.Steer.Toward) || !(math.Abs(m.Steer.Gain) <= maxGain):
 		return false
 	case m.Repeat != nil:
-		return counted && v.list(m.Repeat, depth+1, MaxDuration)
+		return counted && v.list(m.Repeat, depth+1)
 	case !inRange(m.For) || m.Tap != 0 && (!inRange(m.Gap) || !counted):
 		return false
 	}

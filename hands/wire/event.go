@@ -17,9 +17,11 @@ type Event struct {
 	Status   *Status   `json:",omitempty"`
 	Beat     bool      `json:",omitempty"` // answers one; nothing else shows that the controller's goroutine lives
 	Fired    *Fired    `json:",omitempty"`
-	SoFar    *Ran      `json:",omitempty"` // for the input in force, once it has started and as it goes on; it has no Ending
-	Ran      *Ran      `json:",omitempty"`
-	Lingered *Ran      `json:",omitempty"` // for an input with cues, when its keep or hold is over
+	SoFar    *Ran      `json:",omitempty"` // as a turn goes on, also through its pause; it has no Ending
+	Ran      *Ran      `json:",omitempty"` // once for each turn that is taken, when its steps are over
+	Lingered *Ran      `json:",omitempty"` // for a program with cues, when its keep, hold or until is over
+	Outcome  *Outcome  `json:",omitempty"`
+	Belief   *Belief   `json:",omitempty"`
 	Latency  *Latency  `json:",omitempty"`
 	Live     *Live     `json:",omitempty"`
 	Seen     *Seen     `json:",omitempty"`
@@ -75,42 +77,6 @@ const (
 	ReleaseUnconfirmed = "unconfirmed" // not within 800 ms; it may yet be confirmed
 )
 
-// How an input's steps ended.
-const (
-	RanDone      = string(pad.Done)
-	RanTakenOver = "taken_over"
-	RanReleased  = "let_go"
-	RanHoldLimit = "hold_limit"
-	RanLease     = "heartbeat_lost"
-	RanLinkLost  = "link_lost"
-	RanDropped   = "dropped" // never started: an older epoch, no link, or the owner is driving
-
-	RanAborted  = string(pad.Aborted)
-	RanTimedOut = string(pad.TimedOut)
-	RanBlind    = string(pad.Blind)
-)
-
-// Ran is sent once for each Input, when its steps are over.
-type Ran struct {
-	ID      uint64
-	Ending  string
-	Elapsed time.Duration
-	Pad     pad.State // what is still held
-	Screen  string    // since the input began, as far as has been seen
-
-	Finished      int         // how many steps ran to their end
-	Step          int         // the one that is running or was cut short, from 1; 0 when all finished, or none began
-	Round, Rounds int         `json:",omitzero"` // of that step, if it has several
-	HeldBack      pad.Buttons `json:",omitzero"` // what the guards have kept up
-	Cues          []pad.Sense `json:",omitempty"`
-}
-
-// Fired is sent as each cue or reflex of an input fires, also in its keep or hold.
-type Fired struct {
-	ID uint64
-	pad.Event
-}
-
 // What the screen did after an input.
 const (
 	ScreenChanged   = "changed"
@@ -118,7 +84,7 @@ const (
 	ScreenUnknown   = "unknown" // it was already moving too much to tell
 )
 
-// Latency is sent once for each Input that started and moved a control.
+// Latency is sent once for each Turn that started and moved a control.
 type Latency struct {
 	ID       uint64
 	Measured bool

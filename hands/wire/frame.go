@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-
-	"oriel/hands/cue"
 )
 
 // A message on the pipe: the length of its JSON and of its picture (4 bytes
@@ -22,6 +20,9 @@ const (
 // ErrGarbled is the error for bytes that are no message of this build.
 var ErrGarbled = errors.New("garbled message on the hands' pipe")
 
+// ErrUnfit is the error for one message that cannot cross the pipe, which itself stays sound.
+var ErrUnfit = errors.New("it does not fit the hands' pipe")
+
 // WriteRequest sends one request in one Write.
 func WriteRequest(w io.Writer, request Request) error {
 	if request.Sent == 0 {
@@ -30,35 +31,84 @@ func WriteRequest(w io.Writer, request Request) error {
 	return write(w, request, nil)
 }
 
-// ReadRequest returns io.EOF when the pipe ends between messages.
-func ReadRequest(r *bufio.Reader) (Request, error) {
-	var request Request
-	if _, err := read(r, &request, 0); err != nil {
+// ReadRequest returns io.EOF when the pipe ends between messages. With ErrUnfit, the request holds
+// enough for Refusal, and the next one can be read.
+func ReadRequest(r *bufio.Reader) (request Request, err error) {
+	text, _, err := read(r, 0)
+	if err != nil {
 		return Request{}, err
 	}
-	if request.Input != nil && cue.Patches(request.Input.Program.Cues...) == nil && !request.Input.Program.Valid() {
-		return Request{}, fmt.Errorf("%w: an input is past the limits of a sequence", ErrGarbled)
+	if json.Unmarshal(text, &request) == nil {
+		return request, nil
 	}
-	return request, nil
+	var ids struct{ Turn, Look struct{ ID uint64 } }
+	switch err := json.Unmarshal(text, &ids); {
+	case err == nil && ids.Turn.ID != 0:
+		return Request{Turn: &Turn{ID: ids.Turn.ID}}, ErrUnfit
+	case err == nil && ids.Look.ID != 0:
+		return Request{Look: &Look{ID: ids.Look.ID}}, ErrUnfit
+	}
+	return Request{}, ErrGarbled // the decoder's own error could quote a secret
 }
 
-// WriteEvent sends one event in one Write.
-func WriteEvent(w io.Writer, event Event) error {
-	if event.Seen != nil {
-		return write(w, event, event.Seen.JPEG)
+// Refusal is the answer to a turn or a look that cannot be taken. Other requests have none.
+func (r Request) Refusal(why error) Event {
+	failure := &Failure{Code: "bad_args", Reason: "The hands cannot take this, because " + why.Error() + "."}
+	switch {
+	case r.Turn != nil:
+		return Event{Outcome: &Outcome{ID: r.Turn.ID, Failure: failure}}
+	case r.Look != nil:
+		return Event{Seen: &Seen{ID: r.Look.ID, Failure: failure}}
 	}
-	return write(w, event, nil)
+	return Event{}
+}
+
+// WriteEvent sends one event in one Write. If it does not fit, what remains of it is sent in its place.
+func WriteEvent(w io.Writer, event Event) error {
+	var picture []byte
+	if seen := event.seen(); seen != nil {
+		picture = seen.JPEG
+	}
+	err := write(w, event, picture)
+	if errors.Is(err, ErrUnfit) {
+		return write(w, event.remains(err), nil)
+	}
+	return err
+}
+
+// remains is an event without its picture and its readings, which alone can be unfit. Whoever
+// waits for it still gets an answer.
+func (e Event) remains(why error) Event {
+	if seen := e.seen(); seen != nil {
+		*seen = Seen{ID: seen.ID, Failure: &Failure{Code: "bad_args", Reason: "The answer cannot be sent, because " + why.Error() + "."}}
+	}
+	for _, ran := range []*Ran{e.SoFar, e.Ran, e.Lingered} {
+		if ran != nil {
+			ran.Cues = nil
+		}
+	}
+	e.Fired, e.Live = nil, nil
+	return e
+}
+
+func (e Event) seen() *Seen {
+	if e.Outcome != nil {
+		return e.Outcome.Seen
+	}
+	return e.Seen
 }
 
 // ReadEvent returns io.EOF when the pipe ends between messages.
-func ReadEvent(r *bufio.Reader) (Event, error) {
-	var event Event
-	picture, err := read(r, &event, maxPicture)
+func ReadEvent(r *bufio.Reader) (event Event, err error) {
+	text, picture, err := read(r, maxPicture)
 	if err != nil {
 		return Event{}, err
 	}
-	if event.Seen != nil && len(picture) > 0 {
-		event.Seen.JPEG = picture
+	if json.Unmarshal(text, &event) != nil {
+		return Event{}, ErrGarbled
+	}
+	if seen := event.seen(); seen != nil && len(picture) > 0 {
+		seen.JPEG = picture
 	}
 	return event, nil
 }
@@ -66,10 +116,10 @@ func ReadEvent(r *bufio.Reader) (Event, error) {
 func write(w io.Writer, message any, picture []byte) error {
 	text, err := json.Marshal(message)
 	if err != nil {
-		return err
+		return ErrUnfit
 	}
 	if len(text) > maxJSON || len(picture) > maxPicture {
-		return fmt.Errorf("a message of %d bytes is too large for the hands' pipe", len(text)+len(picture))
+		return fmt.Errorf("%w: it takes %d MB. Ask for less at once", ErrUnfit, (len(text)+len(picture))>>20)
 	}
 	frame := make([]byte, 0, headerSize+len(text)+len(picture))
 	frame = binary.BigEndian.AppendUint32(frame, uint32(len(text)))
@@ -78,24 +128,21 @@ func write(w io.Writer, message any, picture []byte) error {
 	return err
 }
 
-func read(r *bufio.Reader, message any, pictureLimit uint32) (picture []byte, err error) {
+func read(r *bufio.Reader, pictureLimit uint32) (text, picture []byte, err error) {
 	var header [headerSize]byte
 	if _, err := io.ReadFull(r, header[:]); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	textSize, pictureSize := binary.BigEndian.Uint32(header[:]), binary.BigEndian.Uint32(header[4:])
 	if textSize > maxJSON || pictureSize > pictureLimit {
-		return nil, fmt.Errorf("%w: it claims %d and %d bytes", ErrGarbled, textSize, pictureSize)
+		return nil, nil, fmt.Errorf("%w: it claims %d and %d bytes", ErrGarbled, textSize, pictureSize)
 	}
 	body := make([]byte, textSize+pictureSize)
 	if _, err := io.ReadFull(r, body); err != nil {
 		if errors.Is(err, io.EOF) {
 			err = io.ErrUnexpectedEOF
 		}
-		return nil, err
+		return nil, nil, err
 	}
-	if json.Unmarshal(body[:textSize], message) != nil {
-		return nil, ErrGarbled // the decoder's own error could quote a secret
-	}
-	return body[textSize:], nil
+	return body[:textSize], body[textSize:], nil
 }

@@ -25,13 +25,13 @@ type Belief struct {
 
 // Presses is what one turn did to resume and to pause the game.
 type Presses struct {
-	Resume, Pause int // how often each macro was begun
+	Resume, Pause int // how often each macro was pressed
 
 	// NotResumed says that no step ran, because the game stayed paused.
 	NotResumed bool `json:",omitzero"`
-	// Late is why the pause came after her input was cut off: the Cause of a Release, RanBlind,
-	// RanLinkLost or CodeExpired.
+	// Late is why the pause came after her input was cut off: the Gone of a Release, RanBlind,
+	// RanLinkLost or RanExpiring.
 	Late string `json:",omitzero"`
-	// Cancelled is the Ran ending that kept the pause that she asked for from being pressed whole.
+	// Cancelled is the Ran ending that kept the pause that she asked for from being seen through.
 	Cancelled string `json:",omitzero"`
 }

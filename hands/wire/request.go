@@ -31,7 +31,8 @@ type Request struct {
 
 	Beat     bool           `json:",omitempty"` // renews the lease; answered by Status and Beat
 	Drive    *Drive         `json:",omitempty"` // answered by Status, if it changes anything
-	Input    *Input         `json:",omitempty"` // answered by Ran, and later by Latency
+	Turn     *Turn          `json:",omitempty"` // answered by Outcome
+	Paused   *PausedCue     `json:",omitempty"`
 	Release  *Release       `json:",omitempty"` // answered by Status, once neutral is sent
 	Guards   *pad.Guards    `json:",omitempty"` // binds at once, also on what is running
 	Expires  *time.Duration `json:",omitempty"` // a Clock reading; answered by Status
@@ -54,7 +55,7 @@ type Open struct {
 	BusyWait      time.Duration // how long to wait for a console that is in use
 	PasscodeTries int           // how many wrong passcodes end the session; 0 is 1
 	Media         bool          // offer the media path, in Event.Media
-	Remembered    []byte        // the last Belief.Memory of this console and title
+	Remembered    Belief        // the last of this console and title
 	Record        string        // a file in which the practice console notes what it receives
 }
 
@@ -82,19 +83,16 @@ type Discover struct {
 type Epoch struct{ Engine, Hands uint32 }
 
 // Release lets go and starts the engine's next epoch.
-type Release struct{ Epoch uint32 }
+type Release struct {
+	Epoch uint32
+	// Gone is why the agent counts as gone, if that is the cause. The pause that her turn asked for
+	// then follows the neutral. Any other release cancels that pause.
+	Gone string `json:",omitzero"`
+}
 
-// Drive is the owner's own controller. It outranks every Input, no guard binds it, and
+// Drive is the owner's own controller. It outranks every Turn, no guard binds it, and
 // the hands let go, into a new epoch, 500 ms after the last one was sent. A neutral one, or a Release, ends it at once.
 type Drive struct {
 	Epoch Epoch
 	Pad   pad.State
-}
-
-// Input takes over the controller.
-type Input struct {
-	ID      uint64
-	Epoch   Epoch
-	Program pad.Program
-	Moments int // frames to keep, spread over the steps, for a later Look
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -55,30 +56,27 @@ func TestTheLongestSequenceFitsAndIsStamped(t *testing.T) {
 		State: pad.State{Buttons: pad.PS, Left: far, Right: far, L2: 255, R2: 255, Touch: [2]pad.Touch{finger, finger}},
 		For:   60 * time.Millisecond, Gap: 60 * time.Millisecond, Ramp: 100 * time.Millisecond, Tap: pad.Touchpad, Times: 1,
 	}
-	want := &wire.Input{ID: 1, Program: pad.Program{Moves: slices.Repeat([]pad.Move{move}, pad.MaxSteps)}}
+	want := &wire.Turn{ID: 1, Program: pad.Program{Moves: slices.Repeat([]pad.Move{move}, pad.MaxSteps)}}
 	var pipe bytes.Buffer
 	before := wire.BootClock()
-	if err := wire.WriteRequest(&pipe, wire.Request{Input: want}); err != nil {
+	if err := wire.WriteRequest(&pipe, wire.Request{Turn: want}); err != nil {
 		t.Fatal(err)
 	}
 	got, err := wire.ReadRequest(bufio.NewReader(&pipe))
-	if err != nil || !cmp.Equal(want, got.Input) || got.Sent < before || got.Sent > wire.BootClock() {
+	if err != nil || !cmp.Equal(want, got.Turn) || got.Sent < before || got.Sent > wire.BootClock() {
 		t.Errorf("sent at %v, after %v: %v", got.Sent, before, err)
 	}
 }
 
 var badRequests = map[string]error{
-	"\x00\x00":                                                io.ErrUnexpectedEOF,
-	"\x00\x00\x00\x05\x00\x00\x00\x00":                        io.ErrUnexpectedEOF,
-	"\x00\x80\x00\x01\x00\x00\x00\x00":                        wire.ErrGarbled,
-	"typed by hand\n":                                         wire.ErrGarbled,
-	framed(`{"Beat":true}`, "picture"):                        wire.ErrGarbled,
-	framed(`{"Passcode":1234}`, ""):                           wire.ErrGarbled,
-	framed(`{"Input":{}}`, ""):                                wire.ErrGarbled,
-	framed(`{"Input":{"Program":{"Moves":[{"For":0}]}}}`, ""): wire.ErrGarbled,
-	framed(`{"Input":{"Program":{"Moves":[{"For":1000000}],"Keep":5000000001}}}`, ""):     wire.ErrGarbled,
-	framed(`{"Input":{"Program":{"Moves":[{"For":120000000000},{"For":1000000}]}}}`, ""):  wire.ErrGarbled,
-	framed(`{"Input":{"Program":{"Moves":[{"For":1000000,"Tap":1,"Gap":1000000}]}}}`, ""): wire.ErrGarbled,
+	"\x00\x00":                                          io.ErrUnexpectedEOF,
+	"\x00\x00\x00\x05\x00\x00\x00\x00":                  io.ErrUnexpectedEOF,
+	"\x00\x80\x00\x01\x00\x00\x00\x00":                  wire.ErrGarbled,
+	"typed by hand\n":                                   wire.ErrGarbled,
+	framed(`{"Beat":true}`, "picture"):                  wire.ErrGarbled,
+	framed(`{"Passcode":1234}`, ""):                     wire.ErrGarbled,
+	framed(`{"Turn":{"ID":1,"Program":7}}`, ""):         wire.ErrUnfit,
+	framed(`{"Look":{"ID":1,"Cues":[{"like":7}]}}`, ""): wire.ErrUnfit,
 }
 
 func TestBadRequests(t *testing.T) {
@@ -86,6 +84,45 @@ func TestBadRequests(t *testing.T) {
 		if _, err := wire.ReadRequest(reader(text)); !errors.Is(err, want) {
 			t.Errorf("%q: got %v, want %v", text, err, want)
 		}
+	}
+}
+
+func TestATurnIsValidOnlyWithinTheLimits(t *testing.T) {
+	const tap = `{"Moves":[{"For":1000000}]}`
+	for turn, want := range map[string]bool{
+		`"Program":` + tap + `,"Pause":` + tap + `,"Resume":` + tap: true,
+		`"Program":{}`:                    false,
+		`"Program":{"Moves":[{"For":0}]}`: false,
+		`"Program":{"Moves":[{"For":1000000}],"Keep":5000000001}`:        false,
+		`"Program":{"Moves":[{"For":120000000000},{"For":1000000}]}`:     false,
+		`"Program":{"Moves":[{"For":1000000,"Tap":1,"Gap":1000000}]}`:    false,
+		`"Program":` + tap + `,"Pause":{}`:                               false,
+		`"Program":` + tap + `,"Resume":{"Moves":[{"For":10000000001}]}`: false,
+	} {
+		if got, err := wire.ReadRequest(reader(framed(`{"Turn":{`+turn+`}}`, ""))); err != nil || got.Turn.Valid() != want {
+			t.Errorf("%s: want valid=%t (%v)", turn, want, err)
+		}
+	}
+}
+
+func TestAnEventThatDoesNotFitStillAnswers(t *testing.T) {
+	var pipe bytes.Buffer
+	for _, event := range []wire.Event{
+		{Seen: &wire.Seen{ID: 1, JPEG: make([]byte, 17<<20)}},
+		{Outcome: &wire.Outcome{ID: 2, Presses: wire.Presses{Pause: 1}, Seen: &wire.Seen{Sight: strings.Repeat("x", 9<<20)}}},
+		{Ran: &wire.Ran{ID: 3, Ending: wire.RanDone, Cues: []pad.Sense{{Lowest: math.NaN()}}}},
+	} {
+		if err := wire.WriteEvent(&pipe, event); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r := bufio.NewReader(&pipe)
+	look, _ := wire.ReadEvent(r)
+	turn, _ := wire.ReadEvent(r)
+	ran, err := wire.ReadEvent(r)
+	if err != nil || look.Seen.ID != 1 || look.Seen.Failure == nil || turn.Outcome.Presses.Pause != 1 || turn.Outcome.Seen.Failure == nil ||
+		ran.Ran.Ending != wire.RanDone {
+		t.Errorf("got %+v, %+v and %+v (%v)", look.Seen, turn.Outcome, ran.Ran, err)
 	}
 }
 
@@ -115,13 +152,13 @@ func FuzzRequest(f *testing.F) {
 	for text := range badRequests {
 		f.Add(text)
 	}
-	f.Add(framed(`{"Sent":1,"Input":{"ID":1,"Program":{"Moves":[{"State":{"L2":3},"For":9000000,"Ramp":9000000}]}}}`, ""))
+	f.Add(framed(`{"Sent":1,"Turn":{"ID":1,"Program":{"Moves":[{"State":{"L2":3},"For":9000000,"Ramp":9000000}]}}}`, ""))
 	f.Fuzz(func(t *testing.T, text string) {
 		request, err := wire.ReadRequest(reader(text))
-		if err != nil || request.Input == nil {
+		if err != nil || request.Turn == nil || !request.Turn.Valid() {
 			return
 		}
-		program := request.Input.Program
+		program := request.Turn.Program
 		player := program.Play(pad.State{})
 		for now := time.Duration(0); now != pad.Never; {
 			_, next, _ := player.Advance(now)

@@ -107,7 +107,7 @@ var engineGroups = []group{
 	}},
 	{parts + "session/extend.go", engineTests, []mutant{
 		{"extend: to the minute", "minutes > room:", "minutes > room+1:"},
-		{"extend: once the hands acknowledge it", "case st.status.Expires != x.expires:", "case false:"},
+		{"extend: once the hands acknowledge it", "case link.status.Expires != x.expires:", "case false:"},
 	}},
 	{parts + "stoprules/stoprules.go", engineTests, []mutant{
 		{"stop: the switch unread for 30 s", "s.SwitchUnread >= UnreadLimit", "s.SwitchUnread >= UnreadLimit+time.Second"},
@@ -144,7 +144,7 @@ var engineGroups = []group{
 		{"stop: a shutdown ends play", "s.everything(stoprules.Because(stoprules.EngineStopped))", "s.everything(stoprules.Because(stoprules.Closed))"},
 		{"stop: it voids an opening under way", "\t\t\ts.cancelOpenings()\n", ""},
 		{"stop: let_go lets go", "open.Release(stoprules.ByLetGo)", ""},
-		{"release: a stop waits for the console", "s.did.Unconfirmed = !s.released.AwaitRelease()", ""},
+		{"release: a stop waits for the console", "s.did.Unconfirmed = !s.released.Link.AwaitRelease()", ""},
 		{"release: a second stop is no more hopeful", "s.did.Unconfirmed = e.play.LastReleaseUnconfirmed(e.life)", ""},
 	}},
 	{"engine/settings.go", engineTests, []mutant{
@@ -167,18 +167,16 @@ var engineGroups = []group{
 		{"manual: it lets go", "attached.Release(stoprules.ByManual)", ""},
 		{"manual: only the owner lifts it, or the switch", "e.manage(by, ", "e.commit(by, "},
 	}},
-	{parts + "session/session.go", engineTests, []mutant{
-		{"stop: it closes the hands' input", "st.hands.Close()\n\t}\n\tclose(", "}\nclose("},
-	}},
 	{parts + "session/hands.go", engineTests, []mutant{
 		{"release: an attempt that never connected confirms no earlier one", "!lastEnded.lastEnd().MayStillHold()", "true"},
-		{"release: an unconfirmed end is told", "st.end.Release = store.Unconfirmed", ""},
+		{"release: an unconfirmed end is told", "release := store.Unconfirmed", "release := store.Confirmed"},
 	}},
-	{parts + "session/release.go", engineTests, []mutant{
-		{"release: a newer input confirms nothing", "st.status.Confirmed >= epoch", "st.latest != nil && epoch > 0"},
-		{"release: it starts an epoch", "\tst.epoch++\n", ""},
-		{"release: hands that do not answer confirm nothing", "st.now()-st.releasedAt >= ConfirmLimit:", "false:"},
-		{"input: no blocked button", "if blocked != 0 {", "if false {"},
+	{parts + "session/link.go", engineTests, []mutant{
+		{"stop: it closes the hands' input", "st.hands.Close()\n\t}\n\tif st.closed,", "}\nif st.closed,"},
+		{"release: a newer input confirms nothing", "st.status.Confirmed >= epoch", "st.status.Epoch.Engine >= epoch"},
+		{"release: it starts an epoch", "\tst.releases++\n", ""},
+		{"release: hands that do not answer confirm nothing", "now-st.releasedAt >= ConfirmLimit:", "false:"},
+		{"input: no blocked button", "if blocked == 0 {", "if true {"},
 		{"guard: it binds at once", "st.mustSend(wire.Request{Guards: &now})", ""},
 	}},
 	{"engine/input.go", engineTests, []mutant{
@@ -187,19 +185,24 @@ var engineGroups = []group{
 		{"input: let go when its receipt is not written", "stalled := time.AfterFunc(logLimit, letGo)", "stalled := time.AfterFunc(2*logLimit, letGo)"},
 		{"let go: when the caller hangs up", `e.letGoOf(r.session, stoprules.ByHangUp, "", r.sent)`, ""},
 	}},
-	{parts + "session/input.go", engineTests, []mutant{
-		{"input: not while redialling", "case st.status.Redialing:", "case false:"},
-		{"programs: one that waited in the engine passes no release", "case order.epoch != st.epoch:", "case false:"},
-		{"programs: reflexes are in force with nothing held", "in.Program.Hold || in.Program.Keep > 0 && len(in.Program.Cues) > 0", "in.Program.Hold"},
-		{"programs: so is a pause that is yet to come", " in.pause != nil && !changes.Closed(in.complete),", ""},
+	{parts + "session/turns.go", engineTests, []mutant{
+		{"input: not while redialling", "case link.status.Redialing:", "case false:"},
+		{"programs: one that waited in the engine passes no release", "case order.releases != link.releases:", "case false:"},
+		{"programs: a pause that is yet to come is in force", " || t.owesPause() || t.lingers())", " || t.lingers())"},
+		{"pause: none after let_go or Manual", "ts.link.beginEpoch(gone)", "ts.link.beginEpoch(cmp.Or(gone, cause))"},
+		{"pause: it follows when she is gone", "gone = cause", ""},
+		{"pause: a store failure cancels a late one", "held = ts.last //", "//"},
+	}},
+	{parts + "session/turn.go", engineTests, []mutant{
+		{"programs: reflexes are in force with nothing held", "p.Hold || (p.Keep > 0 || p.Awaits) && len(p.Cues) > 0", "p.Hold"},
+	}},
+	{parts + "session/turns_events.go", engineTests, []mutant{
+		{"programs: a refused turn leaves the last in force", "t == ts.last && t.before != nil", "false"},
 	}},
 	{parts + "session/order.go", engineTests, []mutant{
 		{"programs: a queued input passes no letting go", "if r.Follows {", "if false {"},
-	}},
-	{parts + "session/pause.go", engineTests, []mutant{
-		{"programs: no pause after a letting go", " || st.latest != in", ""},
-		{"programs: no pause when blind", "return nil, PauseBlind", ""},
-		{"programs: a blocked pause refuses the sequence", "o.pause != nil && o.pause.Held()&blocked != 0", "false"},
+		{"programs: a blocked pause refuses the sequence", "t.Pause != nil && t.Pause.Held()&guards.Blocked != 0", "false"},
+		{"programs: so does a blocked resume", "t.Resume != nil && game != wire.GameRunning &&", "false &&"},
 	}},
 	{parts + "settings/change.go", engineTests, []mutant{
 		{"guard: only the owner loosens one", "spec.Loosens(was, now) && !r.ByOwner", "false"},

@@ -9,19 +9,19 @@ var takeoverGroups = []group{
 		{"takeover: Hand back overtakes it", "g.Stands(gate.Manual) && !g.StoppedSince", "!g.StoppedSince"},
 		{"takeover: a stop overtakes it", " && !g.StoppedSince(c.mark)", ""},
 	}},
-	{parts + "session/audience.go", takeoverTests, []mutant{
+	{parts + "session/view.go", takeoverTests, []mutant{
 		{"takeover: only the owner sees the presses", "if status.Driven {", "if status.Driven && false {"},
 	}},
 	{parts + "session/takeover.go", takeoverTests, []mutant{
-		{"takeover: let_go overtakes it", " || claim != Claim(st.epoch)", ""},
-		{"takeover: nothing lands after its end", "\tif st.driver != t {\n\t\treturn\n\t}\n", ""},
+		{"takeover: let_go overtakes it", " || claim != Claim(link.releases)", ""},
+		{"takeover: nothing lands after its end", "\tif o.driver != t {\n\t\treturn\n\t}\n", ""},
 		{"takeover: a late state does not land", "now-made >= staleAfter", "now-made > staleAfter"},
 		{"takeover: silence lets go", "t.heard >= staleAfter", "t.heard > staleAfter"},
 		{"takeover: what is still held does not come back", "case !t.atRest, state", "case state"},
 		{"takeover: a flood ends it", "t.states > maxStates", "t.states > maxStates+1"},
 	}},
-	{parts + "session/release.go", takeoverTests, []mutant{{"takeover: every release ends it", "\tst.endTakeover(cause)\n", ""}}},
-	{parts + "session/hands.go", takeoverTests, []mutant{{"takeover: what the hands let go of stays so", "\t\tst.lapse()\n", ""}}},
+	{parts + "session/takeover.go", takeoverTests, []mutant{{"takeover: every release ends it", "\to.end(cause)\n", ""}}},
+	{parts + "session/hands.go", takeoverTests, []mutant{{"takeover: what the hands let go of stays so", "s.Takeovers.locked(s.Takeovers.lapse)", ""}}},
 	{"engine/standing.go", takeoverTests, []mutant{{"takeover: Hand back ends it", "which == gate.Manual && !overtaken", "false"}}},
 	{"engine/signins.go", takeoverTests, []mutant{{"takeover: signing out ends it", "stoprules.BySignOut, hash)", `stoprules.BySignOut, "another")`}}},
 	{"engine/pin.go", takeoverTests, []mutant{

@@ -25,6 +25,7 @@ const (
 // Hands are one running child. Nothing here blocks but Run.
 type Hands struct {
 	process Process
+	urgent  chan wire.Request // heartbeats, releases and all else that is small and must not wait
 	queue   chan wire.Request
 	closing chan struct{}
 	once    sync.Once
@@ -35,15 +36,21 @@ type Hands struct {
 
 // New takes charge of a started process. Run must follow.
 func New(p Process) *Hands {
-	h := &Hands{process: p, queue: make(chan wire.Request, maxQueued), closing: make(chan struct{})}
+	h := &Hands{process: p, closing: make(chan struct{})}
+	h.urgent, h.queue = make(chan wire.Request, maxQueued), make(chan wire.Request, maxQueued)
 	h.grace.Store(startBeats)
 	return h
 }
 
-// Send queues a request. It reports false when the hands are not reading.
+// Send queues a request. It reports false when the hands are not reading. No number of turns
+// and looks holds up a heartbeat or a release; the epoch voids any input that a release overtakes.
 func (h *Hands) Send(r wire.Request) bool {
+	queue := h.urgent
+	if r.Turn != nil || r.Look != nil || r.Cancel != nil || r.Drive != nil || r.Paused != nil {
+		queue = h.queue
+	}
 	select {
-	case h.queue <- r:
+	case queue <- r:
 		return true
 	default:
 		return false
@@ -64,7 +71,7 @@ func (h *Hands) Close() {
 func (h *Hands) Run(leased bool, on func(wire.Event), lost func()) (*wire.Ended, error) {
 	gone := make(chan struct{})
 	var helpers sync.WaitGroup
-	helpers.Go(h.write)
+	helpers.Go(func() { h.write(on) })
 	helpers.Go(func() { h.supervise(leased, lost, gone) })
 
 	ended, readErr := h.read(on)
@@ -106,16 +113,25 @@ func (h *Hands) read(on func(wire.Event)) (*wire.Ended, error) {
 	}
 }
 
-func (h *Hands) write() {
+// write answers a request that does not fit the pipe with its refusal, as the hands would.
+func (h *Hands) write(on func(wire.Event)) {
 	var sender wire.Sender
 	for {
+		var r wire.Request
+		queue := h.queue
+		if len(h.urgent) > 0 {
+			queue = nil
+		}
 		select {
-		case r := <-h.queue:
-			if sender.Write(h.process, r) != nil {
-				return // Run learns the cause from their exit
-			}
+		case r = <-h.urgent:
+		case r = <-queue:
 		case <-h.closing:
 			return
+		}
+		if err := sender.Write(h.process, r); errors.Is(err, wire.ErrUnfit) {
+			on(r.Refusal(err))
+		} else if err != nil {
+			return // Run learns the cause from their exit
 		}
 	}
 }

@@ -171,14 +171,11 @@ func check(book Book, checker pad.Checker) error {
 	return nil
 }
 
-// tryOut compiles the smallest sequence that uses each entry, with the resume and the pause around it.
+// tryOut compiles the smallest sequence that uses each entry.
 func tryOut(checker pad.Checker, names Names) error {
-	if err := checker.Pausing(); err != nil {
-		return fmt.Errorf("the game could not be paused and resumed with pause, resume and paused as they are: %w", err)
-	}
-	const unplayable = "%s could not be played, even as the only step (the cues of resume and paused count too): %w"
+	const unplayable = "%s could not be played, even as the only step: %w"
 	for _, name := range names.Cues {
-		if err := checker.Step(pad.Step{MS: new(1), Until: &cue.Cue{Name: name}}); err != nil && cue.Fold(name) != pad.PausedCue {
+		if err := checker.Step(pad.Step{MS: new(1), Until: &cue.Cue{Name: name}}); err != nil {
 			return fmt.Errorf(unplayable, place(Cue, name), err)
 		}
 	}

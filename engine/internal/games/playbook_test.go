@@ -124,22 +124,13 @@ func TestAChangeThatLeavesTheBookBrokenIsRefused(t *testing.T) {
 }
 
 func TestWhatCouldNeverBePlayedIsNotSaved(t *testing.T) {
-	const patch = `{"box": [0, 0, 0.2, 0.2], "like": {"picture": "1", "crop": [0.0#1, 0, 0.1, 0.1]}}`
 	nested := func(n int, around, inside string) string {
 		for range n {
 			inside = strings.Replace(around, "#", inside, 1)
 		}
 		return inside
 	}
-	paused := `"paused": {"like": {"picture": "2", "crop": [0, 0, 0.2, 0.2]}}`
-	waits := func(n int) string { return each(n, `{"ms": 1, "until": {"still_ms": 1#}}`) }
 	for _, c := range []struct{ text, want string }{
-		{`{"cues": {` + paused + `, "any": {"any": [` + each(24, patch) + `]}}}`, `cue "any" could not be played`},
-		{`{"cues": {` + paused + `}, "macros": {"m": [` + each(24, `{"ms": 1, "until": `+patch+`}`) + `]}}`, "25 different patches"},
-		{`{"cues": {` + paused + `}, "macros": {"m": [` + waits(32) + `]}}`, "32 different cues"},
-		{`{"macros": {"resume": [` + waits(3) + `], "m": [` + waits(30) + `]}}`, "32 different cues"},
-		{`{"cues": {` + paused + `}, "macros": {"pause": [` + waits(32) + `]}}`, "could not be paused"},
-		{`{"cues": {"paused": ` + nested(5, `{"not": #}`, `{"rumble": true}`) + `}}`, "could not be paused"},
 		{`{"macros": {"m": [` + nested(6, `{"times": 1, "repeat": [#]}`, `{"ms": 1}`) + `]}}`, "at most 6 deep"},
 		{`{"macros": {"m": [` + each(1000, `{"times": 1, "repeat": [{"ms": 1}]}`) + `]}}`, "over 2000"},
 	} {
@@ -152,7 +143,7 @@ func TestWhatCouldNeverBePlayedIsNotSaved(t *testing.T) {
 		if unplayable == nil || err != nil {
 			t.Errorf("%.80s: restoring it gave %v and %v", c.text, unplayable, err)
 		}
-		if _, err := apply(t, book, `{"cues": {"other": {"rumble": true}}}`); err != nil && c.want != "could not be paused" {
+		if _, err := apply(t, book, `{"cues": {"other": {"rumble": true}}}`); err != nil {
 			t.Errorf("%.80s: another change got %v", c.text, err)
 		}
 	}
@@ -165,7 +156,7 @@ func TestOneCropCountsOnce(t *testing.T) {
 	if err != nil || c.cuts != 1 {
 		t.Fatalf("%v, after %d cuts", err, c.cuts)
 	}
-	if program, err := book.Compile(pad.Sequence{Steps: []pad.Step{{Macro: "m"}}}, true); err != nil || !program.Valid() {
+	if program, err := book.Compile(pad.Sequence{Steps: []pad.Step{{Macro: "m"}}}); err != nil || !program.Valid() {
 		t.Errorf("it cannot be played (%v)", err)
 	}
 }

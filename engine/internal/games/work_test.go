@@ -42,7 +42,7 @@ func TestCheckingAndPlayingGrowWithTheTextAndNotWithItsUses(t *testing.T) {
 		}
 		play := func() int {
 			return allocated(func() {
-				if program, err := book.Compile(pad.Sequence{Steps: []pad.Step{{Macro: "m0"}}}, true); err != nil || !program.Valid() {
+				if program, err := book.Compile(pad.Sequence{Steps: []pad.Step{{Macro: "m0"}}}); err != nil || !program.Valid() {
 					t.Fatalf("%s cannot be played (%v)", name, err)
 				}
 			})

@@ -1,15 +1,20 @@
 package session
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 	"time"
 
+	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
+	"oriel/hands/cue"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
 
 const (
+	keptLines  = 5
 	keptMoves  = 32
 	keptHidden = 100 // lines; past that the oldest could be said on air again
 )
@@ -45,91 +50,131 @@ type Audience struct {
 	Moves          Moves
 }
 
-type audience struct {
+// A Line is one thing that the agent said to the audience.
+type Line struct {
+	At   store.Time
+	Text string
+}
+
+// A Reflex is the last one that fired.
+type Reflex struct {
+	At    time.Time
+	What  string
+	Cue   string // its name, if it has one
+	Count int    // of all that have fired in the session
+}
+
+// A Show is what the audience can know of the agent's mind. Nobody changes its slices.
+type Show struct {
+	Goal       string     `json:"goal,omitempty"`
+	Lines      []Line     `json:"-"` // the last few, oldest first
+	Marks      []cue.Mark `json:"-"` // the cues that are being read, with their live values
+	Reflex     Reflex     `json:"-"`
+	AnsweredAt time.Time  `json:"-"` // when a call of any agent's last returned; zero before the first
+}
+
+// A Broadcast owns what a session shows to those who watch. None of it bears on play.
+type Broadcast struct {
+	slot *Slot
+
+	mu       sync.Mutex
+	show     Show
+	markedBy uint64 // the turn that show.Marks belong to
 	aired    Audience
 	captions int64
 	hidden   []string // folded
 }
 
-// Air is the side of a session that goes on air.
-type Air struct{ session *Session }
+func (b *Broadcast) locked(do func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	do()
+}
 
-func (s *Session) Air() Air { return Air{s} }
+func (b *Broadcast) change(do func()) {
+	b.locked(do)
+	b.slot.Changes.Notify()
+}
 
 // Audience reads what may go on air.
-func (a Air) Audience() Audience {
-	st := a.session.lock()
-	defer st.unlock()
-	return st.aired
+func (b *Broadcast) Audience() (aired Audience) {
+	b.locked(func() { aired = b.aired })
+	return aired
 }
 
-// public is the controller as the agent and the audience may see it. The owner may be typing a passcode with it.
-func public(status wire.Status) pad.State {
-	if status.Driven {
-		return pad.State{}
-	}
-	return status.Pad
-}
-
-func (a *audience) noteMove(state pad.State) {
-	m := &a.aired.Moves
-	if state == m.Held() {
-		return
-	}
-	m.last[m.Count%keptMoves] = state
-	m.Count++
-}
-
-// caption airs a line of the agent's. Agents repeat themselves, so one that was hidden stays hidden.
-func (st *state) caption(line string) {
-	switch {
-	case line == "" || slices.Contains(st.hidden, text.Fold(line)):
-	case line == st.aired.Line.Text:
-		st.aired.Line.Said = st.now()
-	default:
-		st.captions++
-		st.aired.Previous, st.aired.Line = st.aired.Line, Caption{st.captions, line, st.now()}
-	}
-	st.notify()
-}
-
-// Coach airs the owner's coaching. What is said with no session, which is nil, never goes on air.
-func (a Air) Coach(id int64, message string) {
-	if a.session == nil {
-		return
-	}
-	a.session.with(func(st *state) {
-		st.aired.Coaching = Caption{id, text.Line(message), st.now()}
-		st.notify()
+func (b *Broadcast) showMove(state pad.State) {
+	b.locked(func() {
+		if m := &b.aired.Moves; state != m.Held() {
+			m.last[m.Count%keptMoves] = state
+			m.Count++
+		}
 	})
+}
+
+// showMarks keeps the last word of a program that was taken over from wiping out its successor's cues.
+func (b *Broadcast) showMarks(live wire.Live) {
+	b.change(func() {
+		if len(live.Marks) > 0 || live.Input == b.markedBy {
+			b.show.Marks, b.markedBy = live.Marks, live.Input
+		}
+	})
+}
+
+func (b *Broadcast) showReflex(reflex *Reflex) {
+	if reflex != nil {
+		b.change(func() {
+			reflex.Count = b.show.Reflex.Count + 1
+			b.show.Reflex = *reflex
+		})
+	}
+}
+
+// say airs a line of the agent's. Agents repeat themselves, so one that was hidden stays hidden.
+func (b *Broadcast) say(line, goal string) {
+	b.change(func() {
+		if b.show.Goal = cmp.Or(goal, b.show.Goal); line == "" {
+			return
+		}
+		b.show.Lines = slices.Concat(b.show.Lines[max(len(b.show.Lines)-keptLines+1, 0):], []Line{{store.Now(), line}})
+		switch {
+		case slices.Contains(b.hidden, text.Fold(line)):
+		case line == b.aired.Line.Text:
+			b.aired.Line.Said = b.slot.Clock()
+		default:
+			b.captions++
+			b.aired.Previous, b.aired.Line = b.aired.Line, Caption{b.captions, line, b.slot.Clock()}
+		}
+	})
+}
+
+// Answered notes that an agent's call has returned.
+func (b *Broadcast) Answered() { b.change(func() { b.show.AnsweredAt = time.Now() }) }
+
+// Coach airs the owner's coaching.
+func (b *Broadcast) Coach(id int64, message string) {
+	b.change(func() { b.aired.Coaching = Caption{id, text.Line(message), b.slot.Clock()} })
 }
 
 // WithdrawCoaching takes that message off the air, if it is on.
-func (a Air) WithdrawCoaching(id int64) {
-	if a.session == nil {
-		return
-	}
-	a.session.with(func(st *state) {
-		if st.aired.Coaching.ID == id {
-			st.aired.Coaching = Caption{}
+func (b *Broadcast) WithdrawCoaching(id int64) {
+	b.locked(func() {
+		if b.aired.Coaching.ID == id {
+			b.aired.Coaching = Caption{}
 		}
 	})
 }
 
-// HideCaptions takes all that has been said off the air, and returns the last of it, or "" if there was nothing.
-// Taking the line before too means that a press which comes just after a new line still hides the one that it meant.
-func (a Air) HideCaptions() (last string) {
-	if a.session == nil {
-		return ""
-	}
-	st := a.session.lock()
-	defer st.unlock()
-	for _, c := range []Caption{st.aired.Coaching, st.aired.Previous, st.aired.Line} {
+// HideCaptions takes all that has been said off the air, and returns the last of it, if any. The
+// line before goes too, so a press that comes just after a new line still hides the one it meant.
+func (b *Broadcast) HideCaptions() (last string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, c := range []Caption{b.aired.Coaching, b.aired.Previous, b.aired.Line} {
 		if c.Text != "" {
 			last = c.Text
-			st.hidden = append(st.hidden[max(len(st.hidden)-keptHidden+1, 0):], text.Fold(c.Text))
+			b.hidden = append(b.hidden[max(len(b.hidden)-keptHidden+1, 0):], text.Fold(c.Text))
 		}
 	}
-	st.aired = Audience{Moves: st.aired.Moves}
+	b.aired = Audience{Moves: b.aired.Moves}
 	return last
 }

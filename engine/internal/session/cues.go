@@ -13,7 +13,7 @@ import (
 )
 
 // ResolveCues gives a list of cues as they are written, ready to be read.
-func (s *Session) ResolveCues(ctx context.Context, written []cue.Cue, book pad.Playbook) (cues []cue.Cue, err error) {
+func (l *Looks) ResolveCues(ctx context.Context, written []cue.Cue, book pad.Playbook) (cues []cue.Cue, err error) {
 	for i, c := range written {
 		resolved, err := book.Resolve(c)
 		if err != nil {
@@ -21,24 +21,24 @@ func (s *Session) ResolveCues(ctx context.Context, written []cue.Cue, book pad.P
 		}
 		cues = append(cues, resolved)
 	}
-	return cues, s.readyCues(ctx, cues, book)
+	return cues, l.readyCues(ctx, cues, book)
 }
 
 // readyCues gives the patches of resolved cues their pixels, in place, and holds the cues to the limits of one set.
-func (s *Session) readyCues(ctx context.Context, cues []cue.Cue, book pad.Playbook) error {
+func (l *Looks) readyCues(ctx context.Context, cues []cue.Cue, book pad.Playbook) error {
 	if err := games.Recall(book, cues); err != nil {
 		return code.Refuse(code.BadArgs, err)
 	}
-	if err := s.cutPatches(ctx, cues); err != nil {
+	if err := l.cutPatches(ctx, cues); err != nil {
 		return err
 	}
 	return refuseMistake(cue.CheckSet(cues))
 }
 
 // cutPatches gives their pixels, in place, to the patches that name one of the session's pictures.
-func (s *Session) cutPatches(ctx context.Context, cues []cue.Cue) error {
+func (l *Looks) cutPatches(ctx context.Context, cues []cue.Cue) error {
 	return refuseMistake(cue.CutPatches(cues, func(wanted []cue.Patch) ([]cue.Patch, error) {
-		seen, err := s.Look(ctx, wire.Look{Cut: wanted})
+		seen, err := l.Look(ctx, wire.Look{Cut: wanted})
 		return seen.Patches, err
 	}))
 }
@@ -53,7 +53,7 @@ func refuseMistake(err error) error {
 // CutPatches is that of the open session. With none, no patch may name a picture.
 func (sl *Slot) CutPatches(ctx context.Context, cues []cue.Cue) error {
 	if s, err := sl.Open(); err == nil {
-		return s.cutPatches(ctx, cues)
+		return s.Looks.cutPatches(ctx, cues)
 	}
 	if cue.CutPatches(cues, func([]cue.Patch) ([]cue.Patch, error) { return nil, patchNeedsPlay() }) != nil {
 		return patchNeedsPlay()

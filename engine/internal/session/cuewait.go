@@ -21,21 +21,21 @@ type CueWait struct {
 }
 
 // WaitForCue takes the look once the cue is true, or its timeout has passed.
-func (s *Session) WaitForCue(ctx context.Context, book pad.Playbook, until cue.Cue, look wire.Look) (*CueWait, error) {
+func (l *Looks) WaitForCue(ctx context.Context, book pad.Playbook, until cue.Cue, look wire.Look) (*CueWait, error) {
 	whole, err := book.Resolve(until)
 	if err != nil {
 		return nil, refuseMistake(cue.Within(err, "until"))
 	}
-	if err := s.readyCues(ctx, []cue.Cue{whole}, book); err != nil {
+	if err := l.readyCues(ctx, []cue.Cue{whole}, book); err != nil {
 		return nil, err
 	}
 	look.UntilCue = &whole
 	w := &CueWait{label: whole.String(), done: make(chan struct{})}
 	ctx, w.Stop = context.WithCancel(ctx)
 	go func() {
-		w.seen, w.err = s.Look(ctx, look)
+		w.seen, w.err = l.Look(ctx, look)
 		close(w.done)
-		s.slot.Changes.Notify()
+		l.link.slot.Changes.Notify()
 	}()
 	return w, nil
 }
@@ -65,9 +65,9 @@ func RangeOf(label string, read wire.Tried) *trace.Range {
 }
 
 // Wakes says what in the session ends a conversation's wait, if anything does.
-func (n News) Wakes(conversation string, cueWait *CueWait) string {
+func (ts *Turns) Wakes(conversation string, cueWait *CueWait) string {
 	if cueWait == nil {
-		if _, due := n.Untold(conversation); due {
+		if _, due := ts.Untold(conversation); due {
 			return presence.WokePlayed
 		}
 		return ""

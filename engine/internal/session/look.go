@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"strconv"
+	"sync"
 	"time"
 
 	"oriel/engine/code"
@@ -15,74 +16,100 @@ const (
 	answerWithin = 6 * time.Second // beyond a look's own timeout; trying cues can take half of it
 )
 
-// looks are a session's requests for pictures.
-type looks struct {
-	lookIDs   uint64
+// Looks owns a session's requests for pictures.
+type Looks struct {
+	link *Link
+
+	mu        sync.Mutex
+	count     uint64
 	asked     map[uint64]chan wire.Seen
-	unseen    *Input // the last input, until it has a thumbnail
-	shrinking bool   // a thumbnail is being made
-	lookAgeMS float64
+	unseenRow int64   // of the last turn, until it has a thumbnail
+	shrinking bool    // a thumbnail is being made
+	ageMS     float64 // of the last picture that the agent was given
+}
+
+func (l *Looks) locked(do func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	do()
+}
+
+func (l *Looks) hear(seen wire.Seen) {
+	l.locked(func() {
+		select {
+		case l.asked[seen.ID] <- seen:
+		default: // whoever asked has left
+		}
+	})
 }
 
 // Look asks the hands on the agent's behalf. A picture gets an id, by which patches can be cut from it.
-func (s *Session) Look(ctx context.Context, look wire.Look) (wire.Seen, error) {
+func (l *Looks) Look(ctx context.Context, look wire.Look) (wire.Seen, error) {
 	if wantsPicture(look) {
-		look.Keep = strconv.FormatInt(s.slot.pictures.Add(1), 10)
+		look.Keep = l.newPictureID()
 	}
-	return s.Preview(ctx, look)
+	return l.Preview(ctx, look)
 }
+
+func (l *Looks) newPictureID() string { return strconv.FormatInt(l.link.slot.pictures.Add(1), 10) }
 
 func wantsPicture(look wire.Look) bool { return !look.Blank && look.Cut == nil }
 
 // Preview is Look for a picture that the agent will not see.
-func (s *Session) Preview(ctx context.Context, look wire.Look) (wire.Seen, error) {
+func (l *Looks) Preview(ctx context.Context, look wire.Look) (wire.Seen, error) {
 	answer := make(chan wire.Seen, 1)
 	var asked bool
-	s.with(func(st *state) {
-		st.lookIDs++
-		look.ID = st.lookIDs
-		asked = len(st.asked) < maxLooks && st.hands.Send(wire.Request{Look: &look})
-		st.asked[look.ID] = answer
+	l.locked(func() {
+		l.count++
+		look.ID = l.count
+		asked = len(l.asked) < maxLooks && l.link.send(wire.Request{Look: &look})
+		l.asked[look.ID] = answer
 	})
-	defer s.with(func(st *state) { delete(st.asked, look.ID) })
+	defer l.locked(func() { delete(l.asked, look.ID) })
 	var seen wire.Seen
 	if asked {
 		ctx, cancel := context.WithTimeout(ctx, look.Timeout+answerWithin)
 		defer cancel()
 		select {
 		case seen = <-answer:
-		case <-s.ended:
+		case <-l.link.ended:
 		case <-ctx.Done():
-			s.with(func(st *state) { st.hands.Send(wire.Request{Cancel: &look.ID}) })
+			l.link.send(wire.Request{Cancel: &look.ID})
 		}
 	}
-	switch end := s.lastEnd(); {
-	case end != nil:
-		return seen, end.Refusal()
-	case !asked:
+	if !asked && l.link.read().end == nil {
 		return seen, code.Refusef(code.SlowDown, "Too many looks are under way. Look once at a time.")
-	case seen.Failure != nil:
-		return seen, code.Refuse(seen.Failure.Code, seen.Failure)
-	case len(seen.JPEG) == 0 && (wantsPicture(look) || seen.ID == 0):
-		return seen, noFrame(seen.Sight)
 	}
-	return seen, nil
+	return seen, l.link.checkSeen(seen, wantsPicture(look) || seen.ID == 0)
+}
+
+// checkSeen says why the hands' answer to a look is of no use, if it is not.
+func (l *Link) checkSeen(seen wire.Seen, wantsPicture bool) error {
+	switch end := l.read().end; {
+	case end != nil:
+		return end.Refusal()
+	case seen.Failure != nil:
+		return code.Refuse(seen.Failure.Code, seen.Failure)
+	case len(seen.JPEG) == 0 && wantsPicture:
+		return noFrame(seen.Sight)
+	}
+	return nil
 }
 
 // Shown notes a picture that the agent was given. The first after an input is filed with it, off the path of her answer.
-func (s *Session) Shown(picture []byte, ageMS float64) {
-	st := s.lock()
-	defer st.unlock()
-	st.lookAgeMS = ageMS
-	if st.unseen == nil || st.shrinking || st.over() {
+func (l *Looks) Shown(picture []byte, ageMS float64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.ageMS = ageMS
+	if l.unseenRow == 0 || l.shrinking || l.link.read().closed {
 		return
 	}
-	row := st.unseen.row
-	st.unseen, st.shrinking = nil, true
-	s.slot.work.Go(func() {
-		defer s.with(func(st *state) { st.shrinking = false })
+	row := l.unseenRow
+	l.unseenRow, l.shrinking = 0, true
+	l.link.slot.work.Go(func() {
+		defer l.locked(func() { l.shrinking = false })
 		if small, err := video.Thumbnail(picture); err == nil {
-			s.slot.Listener.InputSeen(row, ageMS, small)
+			l.link.slot.Listener.InputSeen(row, ageMS, small)
 		}
 	})
 }

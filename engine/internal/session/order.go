@@ -24,25 +24,22 @@ const (
 	maxLine      = 200
 )
 
-// What a player can say of the game, where Oriel's belief is wrong.
-const (
-	gamePaused  = "paused"
-	gameRunning = "running"
-)
-
-// A Request is a sequence and all that goes with it, as a player writes it.
-type Request struct {
+// A PlayRequest is a sequence and all that goes with it, as a player writes it.
+type PlayRequest struct {
 	Session  string
 	Purpose  string // of the one-off session that it is for
 	Sequence pad.Sequence
 	Wait     bool
-	Look     bool // whatever else shapes the picture implies it
+	Look     bool // Until, Moments, a snap and a pause each imply it
 	View     video.View
-	Until    *cue.Cue      // holds the picture back; the names "changed" and "settled" are not the playbook's
+	Until    *cue.Cue      // the turn goes on until this is true; "changed" and "settled" are built in
 	Timeout  time.Duration // of Until; 0 is the default
 	Moments  int
 
-	Follows    bool // it was planned together with the last input, so it waits for that one's steps, and is dropped if that was let go
+	// Follows says that it was planned together with the last turn. It waits for that one's steps,
+	// and is dropped if that was let go.
+	Follows bool
+
 	StayPaused bool
 	GameIs     string // "", "paused" or "running"
 	Say, Goal  string
@@ -51,121 +48,129 @@ type Request struct {
 // followLimit is how long an input that follows waits for steps that began late.
 const followLimit = 5 * time.Second
 
-// An Order is a Request that has been checked whole.
+// An Order is a PlayRequest that has been checked whole, and made into a turn for the hands.
 type Order struct {
-	Request
-	Program   pad.Program  // with its resume, which Send drops unless the game is paused
-	pause     *pad.Program // nil unless the sequence ends with one
-	pausedCue *cue.Cue     // the playbook's, if it has one
-	LookNow   bool         // the answer does not wait, and has the present picture
-	picture   *wire.Look   // nil unless one is to be taken after the steps
-	steps     string       // in one line
-	epoch     uint32       // in which it was asked for
+	PlayRequest
+	LookNow bool // the answer does not wait, and has the present picture
+
+	turn     wire.Turn
+	steps    string // in one line
+	releases uint32 // the engine's count of them when it was asked for
 }
 
 // Prepare checks a request against a playbook and the session's pictures, and returns once it can be sent.
-func (s *Session) Prepare(ctx context.Context, r Request, book pad.Playbook) (Order, error) {
+func (s *Session) Prepare(ctx context.Context, r PlayRequest, book pad.Playbook) (Order, error) {
 	r.Say, r.Goal, r.GameIs = text.Line(r.Say), text.Line(r.Goal), text.Fold(r.GameIs)
 	if err := cmp.Or(code.CheckLength("say", r.Say, maxLine), code.CheckLength("goal", r.Goal, maxLine)); err != nil {
 		return Order{}, err
 	}
-	o := Order{Request: r}
-	var before *Input
-	s.with(func(st *state) { o.epoch, before = st.epoch, st.latest })
+	o := Order{PlayRequest: r}
+	var before *Turn
+	s.Turns.locked(func() { o.releases, before = s.Link.read().releases, s.Turns.current() })
 	if r.Follows {
 		if before == nil {
-			return Order{}, InputDropped()
+			return Order{}, inputDropped()
 		}
 		select {
 		case <-before.done:
 		case <-time.After(followLimit):
 		case <-ctx.Done():
-			return Order{}, InputDropped()
+			return Order{}, inputDropped()
 		}
 	}
 	if err := o.compile(book); err != nil {
 		return Order{}, code.Refuse(code.BadArgs, err)
 	}
-	if err := s.readyCues(ctx, o.Program.Cues, book); err != nil {
-		return Order{}, err
-	}
-	if o.picture != nil && o.picture.UntilCue != nil {
-		if err := s.readyCues(ctx, []cue.Cue{*o.picture.UntilCue}, book); err != nil {
+	for _, cues := range o.cueSets() {
+		if err := s.Looks.readyCues(ctx, cues, book); err != nil {
 			return Order{}, err
 		}
 	}
-	s.awaitPause()
-	if o.GameIs == "" {
-		s.CheckPause(ctx, book)
+	if o.Look {
+		o.turn.Picture.Keep = s.Looks.newPictureID()
+	}
+	if s.Purpose == "" {
+		s.Turns.SharePausedCue(book)
 	}
 	return o, nil
 }
 
-// compiling bounds the memory of requests that are small themselves, and each open a large macro.
+// cueSets lists the cues that the hands read together.
+func (o *Order) cueSets() (sets [][]cue.Cue) {
+	for _, program := range []*pad.Program{&o.turn.Program, o.turn.Resume, o.turn.Pause} {
+		if program != nil && program.Cues != nil {
+			sets = append(sets, program.Cues)
+		}
+	}
+	if look := o.turn.Picture; look != nil && look.UntilCue != nil {
+		sets = append(sets, []cue.Cue{*look.UntilCue})
+	}
+	return sets
+}
+
+// compiling bounds the memory of requests that are small themselves, but each open a large macro.
 var compiling = make(chan struct{}, 3)
 
 func (o *Order) compile(book pad.Playbook) (err error) {
 	compiling <- struct{}{}
 	defer func() { <-compiling }()
-	o.Program, err = book.Compile(o.Sequence, !o.StayPaused)
-	if err != nil {
-		return err
+	t := &o.turn
+	t.GameIs, t.Moments, t.Within = o.GameIs, o.Moments, MaxWait
+	t.Program, err = book.Compile(o.Sequence)
+	if err == nil && !o.StayPaused && o.Purpose == "" {
+		t.Resume, err = book.CompileMacro(pad.ResumeMacro)
 	}
-	if o.Sequence.Pauses() {
-		pause, err := book.CompilePause()
-		if err != nil {
-			return err
-		}
-		if err := cue.CheckTogether(pause.Cues); err != nil { // an imported one may be past the limits
-			return cue.Within(err, `macro "pause"`)
-		}
-		o.pause = &pause
+	if err == nil && o.Sequence.Pauses() {
+		t.Pause, err = book.CompileMacro(pad.PauseMacro)
 	}
-	o.pausedCue = book.Paused()
 	switch {
+	case err != nil:
+		return err
 	case o.Moments < 0 || o.Moments > video.MaxMoments:
 		return fmt.Errorf(`moments takes 1 to %d. Example: "moments": 4`, video.MaxMoments)
 	case o.Timeout < 0 || o.Timeout > MaxWait:
 		return fmt.Errorf(`timeout_ms takes at most %d. Example: "until": "changed", "timeout_ms": 5000`, MaxWait.Milliseconds())
-	case o.GameIs != "" && o.GameIs != gamePaused && o.GameIs != gameRunning:
+	case o.GameIs != "" && o.GameIs != wire.GamePaused && o.GameIs != wire.GameRunning:
 		return errors.New(`game_is takes "paused" or "running". Example: "game_is": "running"`)
 	}
-	steps := o.Program
-	steps.Resume = nil
-	o.steps = steps.String()
-	if err := o.View.Check(); err != nil {
-		return err
-	}
-	return o.compilePicture(book)
+	o.steps, t.Program.Awaits = t.Program.String(), o.Until != nil
+	return cmp.Or(o.View.Check(), o.compilePicture(book))
 }
 
-// compilePicture also takes one that only a later wait will fetch.
+// compilePicture also asks for a picture that only a later wait will fetch.
 func (o *Order) compilePicture(book pad.Playbook) error {
-	shaped := o.Until != nil || o.Moments > 0
+	t, shaped := &o.turn, o.Until != nil || o.Moments > 0
 	o.LookNow = !o.Wait && (o.Look || shaped)
-	o.Look = o.Wait && o.Look || shaped || o.pause != nil || o.Program.Snaps() > 0 || o.Program.Collect != nil
-	if !o.Look {
-		return nil
+	o.Look = o.Wait && o.Look || shaped || t.Pause != nil || t.Program.Snaps() > 0 || t.Program.Collect != nil
+	// Steps in the menu may leave it, so their answer waits until the screen has shown them.
+	if o.Look || o.Wait && o.StayPaused {
+		t.Picture = &wire.Look{View: o.View, Timeout: afterTimeout, Blank: !o.Look}
 	}
-	o.picture = &wire.Look{View: o.View, Timeout: afterTimeout}
 	if o.Until == nil {
 		return nil
 	}
-	o.picture.Timeout, o.picture.Until = cmp.Or(o.Timeout, untilTimeout), screenWord(*o.Until)
-	if o.picture.Until != "" {
+	t.Picture.Timeout, t.Picture.Until = cmp.Or(o.Timeout, untilTimeout), screenWord(*o.Until)
+	if t.Picture.Until != "" {
 		return nil
 	}
 	whole, err := book.Resolve(*o.Until)
 	if err != nil && o.Until.IsName() {
 		return fmt.Errorf(`until takes "changed", "settled" or a cue, and %w`, err)
 	}
-	o.picture.UntilCue = &whole
+	t.Picture.UntilCue = &whole
 	return cue.Within(err, "until")
 }
 
-// looksAfter reports whether the screen is read after the steps: for a picture, or to answer whether they left the pause menu.
-func (o *Order) looksAfter() bool {
-	return o.picture != nil || o.Wait && o.StayPaused && o.pausedCue != nil
+// checkGuards also covers the macros pause and resume, which the sender may not know to be there.
+func (o *Order) checkGuards(guards pad.Guards, game string) error {
+	t := o.turn
+	switch {
+	case t.Resume != nil && game != wire.GameRunning && t.Resume.Held()&guards.Blocked != 0:
+		return macroBlocked(pad.ResumeMacro, t.Resume.Held()&guards.Blocked)
+	case t.Pause != nil && t.Pause.Held()&guards.Blocked != 0:
+		return macroBlocked(pad.PauseMacro, t.Pause.Held()&guards.Blocked)
+	}
+	return Blocked(t.Program.Held(), guards, false)
 }
 
 // screenWord is wire.UntilChanged or wire.UntilSettled for a cue that is only that word, and otherwise empty.

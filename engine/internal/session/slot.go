@@ -21,8 +21,11 @@ type Listener interface {
 	HandsLost(s *Session, why error, detail string)
 	// HandsGone says that the record of an ended session can be completed.
 	HandsGone(s *Session)
+	// Recall gives what was last believed of the pause of the session's console and title.
+	Recall(s *Session) wire.Belief
 
-	// The rest are called under the session's lock, and may only queue a write.
+	// The rest may be called under a lock, and may only queue a write.
+	PauseChanged(s *Session, belief wire.Belief)
 	LinkChanged(session int64, redialing bool)
 	HandsLetGo(session int64, cause, untold string) // untold is the conversation that has yet to hear of it, if any
 	ReleaseChanged(session int64, confirmed bool)
@@ -50,25 +53,21 @@ type Slot struct {
 }
 
 // Restore gives the slot the last end from before a restart.
-func (sl *Slot) Restore(end End) {
-	sl.earlier = &Session{slot: sl}
-	sl.earlier.state = state{session: sl.earlier, end: &end}
-}
+func (sl *Slot) Restore(end End) { sl.earlier = &Session{Link: &Link{state: linkState{end: &end}}} }
 
 // Begin takes the slot, so that from now on any stop finds the session. Connect must follow.
 // The caller has seen that the slot is free, and keeps others from taking it meanwhile.
 func (sl *Slot) Begin(plan Plan, guards pad.Guards, wholeController bool) *Session {
-	s := &Session{
-		Plan: plan, slot: sl, Began: sl.Clock(),
-		cleared: make(chan struct{}), connected: make(chan struct{}), ended: make(chan struct{}), gone: make(chan struct{}),
-	}
-	now := store.Now()
-	s.state = state{
-		session: s, openedAt: now, expiresAt: now, expires: s.Began + ConnectLimit + plan.Span, guards: guards,
-		inputs: inputs{sent: map[uint64]*Input{}}, looks: looks{asked: map[uint64]chan wire.Seen{}},
-	}
+	link := &Link{slot: sl, ended: make(chan struct{}), state: linkState{guards: guards}}
 	if wholeController {
-		s.state.freed = outOfGame
+		link.state.freed = outOfGame
+	}
+	turns, began, now := &Turns{link: link, sent: map[uint64]*Turn{}}, sl.Clock(), store.Now()
+	s := &Session{
+		Plan: plan, Began: began, slot: sl, openedAt: now, expiresAt: now, expires: began + ConnectLimit + plan.Span,
+		Link: link, Turns: turns, Takeovers: &Takeovers{link: link, turns: turns}, Broadcast: &Broadcast{slot: sl},
+		Looks:   &Looks{link: link, asked: map[uint64]chan wire.Seen{}},
+		cleared: make(chan struct{}), connected: make(chan struct{}), gone: make(chan struct{}),
 	}
 	sl.mu.Lock()
 	defer sl.mu.Unlock()
@@ -78,7 +77,7 @@ func (sl *Slot) Begin(plan Plan, guards pad.Guards, wholeController bool) *Sessi
 	}
 	sl.latest = s
 	lastEnded := sl.earlier
-	sl.work.Go(func() { attendant{s}.attend(previous, lastEnded) })
+	sl.work.Go(func() { s.attend(previous, lastEnded) })
 	return s
 }
 
@@ -86,7 +85,7 @@ func (sl *Slot) Begin(plan Plan, guards pad.Guards, wholeController bool) *Sessi
 func (sl *Slot) Current() *Session {
 	sl.mu.Lock()
 	defer sl.mu.Unlock()
-	if sl.latest == nil || changes.Closed(sl.latest.ended) {
+	if sl.latest == nil || changes.Closed(sl.latest.Ended()) {
 		return nil
 	}
 	return sl.latest
@@ -96,7 +95,7 @@ func (sl *Slot) Current() *Session {
 func (sl *Slot) Open() (*Session, error) {
 	s := sl.Current()
 	switch {
-	case s != nil && s.View().Open:
+	case s != nil && s.Link.read().opened:
 		return s, nil
 	case s != nil:
 		return nil, code.Refusef(code.NoSession, "Oriel is still connecting to %s.", s.Console).ToAgent("Wait for the open to answer.")
@@ -110,7 +109,7 @@ func (sl *Slot) Open() (*Session, error) {
 // OpenID is the open session's id, or 0.
 func (sl *Slot) OpenID() int64 {
 	if s := sl.Current(); s != nil {
-		return s.View().ID
+		return s.Link.read().id
 	}
 	return 0
 }
@@ -127,16 +126,19 @@ func (sl *Slot) LastEnd() *End {
 	return nil
 }
 
-func (s *Session) lastEnd() *End {
-	if s == nil {
-		return nil
+// Broadcast is that of the current session. With none, what is put on it reaches nobody.
+func (sl *Slot) Broadcast() *Broadcast {
+	if s := sl.Current(); s != nil {
+		return s.Broadcast
 	}
-	st := s.lock()
-	defer st.unlock()
-	if st.end == nil {
-		return nil
+	return &Broadcast{slot: sl}
+}
+
+// EndTakeover ends the takeover that a sign-in holds, or with no sign-in given, anyone's.
+func (sl *Slot) EndTakeover(cause, signIn string) {
+	if s := sl.Current(); s != nil {
+		s.Takeovers.takeBackIf(cause, func(t *Takeover) bool { return signIn == "" || signIn == t.signIn })
 	}
-	return new(*st.end)
 }
 
 // Wait returns when every session's hands have left.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"sync"
 	"time"
 
 	"oriel/engine/internal/stoprules"
@@ -18,23 +19,42 @@ const (
 	maxStates = 200
 )
 
-// owning is the owner's part in a session.
-type owning struct {
+// Takeovers owns the owner's side of a session: his hold on the controller, what he shows with it,
+// and what the agent has yet to hear of that.
+type Takeovers struct {
+	link  *Link
+	turns *Turns
+
+	mu            sync.Mutex
 	driver        *Takeover // nil unless the owner has the controller
 	demonstration takeover.Demonstration
 	report        takeover.Report
 	reportedTo    map[string]bool // by conversation
 }
 
+func (o *Takeovers) locked(do func()) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	do()
+}
+
+func (o *Takeovers) now() time.Duration { return o.link.slot.Clock() }
+
+// release lets go and ends the takeover under one lock, so that none of its states lands in the new epoch.
+func (o *Takeovers) release(cause string) {
+	o.turns.locked(func() { o.turns.release(cause) })
+	o.end(cause)
+}
+
 // A Takeover is one page's hold on the controller. Whatever starts a new epoch ends it.
 type Takeover struct {
-	session *Session
-	row     int64
-	signIn  string
-	began   time.Duration
-	ended   chan struct{}
+	owner  *Takeovers
+	row    int64
+	signIn string
+	began  time.Duration
+	ended  chan struct{}
 
-	// The rest is under the session's lock.
+	// The rest is under the lock of Takeovers.
 	held      pad.State
 	heldSince time.Duration
 	heard     time.Duration // when the page made its newest state
@@ -46,54 +66,51 @@ type Takeover struct {
 	cause     string // of its end
 }
 
-// Owner is the owner's side of a session: taking the controller over, and showing a macro with it.
-type Owner struct{ session *Session }
-
-func (s *Session) Owner() Owner { return Owner{s} }
-
 // A Claim is the controller as a takeover found it. Any later letting go voids it.
 type Claim uint32
 
 // Claim lets go, for a takeover that is yet to be logged.
-func (o Owner) Claim() Claim {
-	st := o.session.lock()
-	defer st.unlock()
-	st.endTakeover(stoprules.ByAnotherPage)
-	st.sendRelease(stoprules.ByManual)
-	return Claim(st.epoch)
+func (o *Takeovers) Claim() Claim {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.end(stoprules.ByAnotherPage)
+	o.release(stoprules.ByManual)
+	return Claim(o.link.read().releases)
 }
 
 // TakeOver gives the owner the controller. One whose claim is void, or that is not allowed, has ended already.
-func (o Owner) TakeOver(claim Claim, allowed bool, row int64, signIn string) *Takeover {
-	st := o.session.lock()
-	defer st.unlock()
-	now := st.now()
-	t := &Takeover{session: o.session, row: row, signIn: signIn, began: now, heldSince: now, heard: now, ended: make(chan struct{})}
-	if !allowed || st.over() || claim != Claim(st.epoch) {
-		t.end(st, stoprules.ByOvertaking)
+func (o *Takeovers) TakeOver(claim Claim, allowed bool, row int64, signIn string) *Takeover {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	now := o.now()
+	t := &Takeover{owner: o, row: row, signIn: signIn, began: now, heldSince: now, heard: now, ended: make(chan struct{})}
+	if link := o.link.read(); !allowed || link.closed || claim != Claim(link.releases) {
+		t.end(stoprules.ByOvertaking)
 		return t
 	}
-	st.forgetReportOnceTold()
-	st.driver, st.letGo = t, ""
-	st.report.Takeovers, st.reportedTo = st.report.Takeovers+1, nil
-	st.demonstration.Close()
-	st.notify()
+	o.forgetReportOnceTold()
+	o.driver = t
+	o.turns.locked(func() { o.turns.letGo, o.turns.cutOff = "", "" })
+	o.report.Takeovers, o.reportedTo = o.report.Takeovers+1, nil
+	o.demonstration.Close()
+	o.link.slot.Changes.Notify()
 	return t
 }
 
 // Drive puts a state on the controller. made is when the page made it, on the clock that Pulse gives.
 func (t *Takeover) Drive(state pad.State, made time.Duration) {
-	st := t.session.lock()
-	defer st.unlock()
-	st.mindTakeover()
-	if st.driver != t {
+	o := t.owner
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.checkSilence()
+	if o.driver != t {
 		return
 	}
-	now := st.now()
+	now, link := o.now(), o.link.read()
 	made = t.began + min(made, now-t.began)
-	if now-made >= staleAfter || st.status.Redialing {
-		st.lapse()
-		if st.status.Redialing {
+	if now-made >= staleAfter || link.status.Redialing {
+		o.lapse()
+		if link.status.Redialing {
 			t.heard = max(t.heard, made)
 		}
 		return
@@ -103,96 +120,90 @@ func (t *Takeover) Drive(state pad.State, made time.Duration) {
 	}
 	t.states++
 	t.heard, t.atRest = max(t.heard, made), t.atRest || state == pad.State{}
-	switch drive := (wire.Drive{Epoch: wire.Epoch{Engine: st.epoch, Hands: st.status.Epoch.Hands}, Pad: state}); {
+	switch drive := (wire.Drive{Epoch: link.epoch(), Pad: state}); {
 	case t.states > maxStates:
-		st.takeBack(stoprules.ByFlood)
-	case !t.atRest, state == pad.State{} && t.held == state: // the hands need no word to hold nothing
-	case st.hands.Send(wire.Request{Drive: &drive}):
-		st.noteHeld(state)
+		o.release(stoprules.ByFlood)
+	case !t.atRest, state == pad.State{} && t.held == state: // the hands need not be told to go on holding nothing
+	case o.link.send(wire.Request{Drive: &drive}):
+		o.noteHeld(state)
 	default:
-		st.lapse()
+		o.lapse()
 	}
 }
 
-func (st *state) noteHeld(state pad.State) {
-	t, now := st.driver, st.now()
+func (o *Takeovers) noteHeld(state pad.State) {
+	t, now := o.driver, o.now()
 	t.tally.Add(t.held, now-t.heldSince, state)
-	st.report.Add(t.held, now-t.heldSince, state)
-	st.demonstration.Note(now, state)
+	o.report.Add(t.held, now-t.heldSince, state)
+	o.demonstration.Note(now, state)
 	t.held, t.heldSince = state, now
-	if state != (pad.State{}) { // any press may have left a pause
-		st.believe(false)
-	}
 }
 
-// MindTakeover lets go for a page that has fallen silent, and in the end gives it up.
-func (o Owner) MindTakeover() { o.session.with((*state).mindTakeover) }
+// CheckSilence lets go for a page that has fallen silent, and in the end gives it up.
+func (o *Takeovers) CheckSilence() { o.locked(o.checkSilence) }
 
-func (st *state) mindTakeover() {
-	switch t := st.driver; {
+func (o *Takeovers) checkSilence() {
+	switch t := o.driver; {
 	case t == nil:
-	case st.now()-t.heard >= goneAfter:
-		st.takeBack(stoprules.ByPageSilence)
-	case st.now()-t.heard >= staleAfter:
-		st.lapse()
+	case o.now()-t.heard >= goneAfter:
+		o.release(stoprules.ByPageSilence)
+	case o.now()-t.heard >= staleAfter:
+		o.lapse()
 	}
 }
 
 // lapse lets go and keeps the takeover. What is still held must come up before anything lands again.
-func (st *state) lapse() {
-	t := st.driver
+func (o *Takeovers) lapse() {
+	t := o.driver
 	if t == nil || !t.atRest {
 		return
 	}
 	t.atRest = false
 	t.lapses++
 	if t.held != (pad.State{}) {
-		st.noteHeld(pad.State{})
-		st.beginEpoch()
+		o.noteHeld(pad.State{})
+		o.link.beginEpoch("")
 	}
 }
 
-// takeBack ends the takeover, if there is one, and lets go.
-func (st *state) takeBack(cause string) {
-	if st.driver != nil {
-		st.sendRelease(cause)
-	}
-}
-
-// endTakeover is for a caller that lets go itself.
-func (st *state) endTakeover(cause string) {
-	if t := st.driver; t != nil {
-		st.noteHeld(pad.State{})
-		st.driver = nil
-		t.end(st, cause)
-	}
-}
-
-func (t *Takeover) end(st *state, cause string) {
-	t.cause = cause
-	close(t.ended)
-	st.session.slot.Listener.TakeoverNoted(t.row, cause, takeover.Row(t.tally, cause))
-}
-
-// EndTakeover ends the one that a sign-in holds, or with none given, anyone's. The session may be nil.
-func (o Owner) EndTakeover(cause, signIn string) {
-	if o.session == nil {
-		return
-	}
-	o.session.with(func(st *state) {
-		if st.driver != nil && (signIn == "" || signIn == st.driver.signIn) {
-			st.takeBack(cause)
+// takeBackIf lets go, if there is a takeover and it is the one that is meant.
+func (o *Takeovers) takeBackIf(cause string, meant func(*Takeover) bool) {
+	o.locked(func() {
+		if o.driver != nil && meant(o.driver) {
+			o.release(cause)
 		}
 	})
+}
+
+// record puts the takeover so far in its row.
+func (o *Takeovers) record() {
+	o.locked(func() {
+		if t := o.driver; t != nil {
+			tally := t.tally // only the copy's times change, since nothing new goes down
+			tally.Add(t.held, o.now()-t.heldSince, t.held)
+			o.link.slot.Listener.TakeoverNoted(t.row, "", takeover.RowSoFar(tally))
+		}
+	})
+}
+
+// end ends the takeover, if there is one. The caller sees to the letting go.
+func (o *Takeovers) end(cause string) {
+	if t := o.driver; t != nil {
+		o.noteHeld(pad.State{})
+		o.driver = nil
+		t.end(cause)
+	}
+}
+
+func (t *Takeover) end(cause string) {
+	t.cause = cause
+	close(t.ended)
+	t.owner.link.slot.Listener.TakeoverNoted(t.row, cause, takeover.Row(t.tally, cause))
 }
 
 // End lets go, unless the takeover is over already.
 func (t *Takeover) End(cause string) {
-	t.session.with(func(st *state) {
-		if st.driver == t {
-			st.takeBack(cause)
-		}
-	})
+	t.owner.takeBackIf(cause, func(driver *Takeover) bool { return driver == t })
 }
 
 // Ended is closed once nothing more of it can land.
@@ -209,64 +220,68 @@ type Pulse struct {
 
 // Pulse reads the takeover.
 func (t *Takeover) Pulse() Pulse {
-	st := t.session.lock()
-	defer st.unlock()
-	return Pulse{Millis(st.now() - t.began), t.lapses, !t.atRest, st.demonstration.Length(st.now()).Milliseconds(), takeover.EndSentence(t.cause)}
+	o := t.owner
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	shown := o.demonstration.Length(o.now())
+	return Pulse{Millis(o.now() - t.began), t.lapses, !t.atRest, shown.Milliseconds(), takeover.EndSentence(t.cause)}
 }
 
 // MarkStart drops the demonstration so far. What is held now is the start of the next.
-func (o Owner) MarkStart() {
-	o.session.with(func(st *state) {
-		st.demonstration = takeover.Demonstration{}
-		if st.driver != nil {
-			st.demonstration.Note(st.now(), st.driver.held)
+func (o *Takeovers) MarkStart() {
+	o.locked(func() {
+		o.demonstration = takeover.Demonstration{}
+		if o.driver != nil {
+			o.demonstration.Note(o.now(), o.driver.held)
 		}
 	})
 }
 
 // Demonstration is what the owner just did, as a macro's steps.
-func (o Owner) Demonstration() ([]pad.Step, error) {
-	st := o.session.lock()
-	shown, now := st.demonstration.Clone(), st.now() // tidied outside the lock, which a stop needs
-	st.unlock()
+func (o *Takeovers) Demonstration() ([]pad.Step, error) {
+	o.mu.Lock()
+	shown, now := o.demonstration.Clone(), o.now() // it is tidied outside the lock, which a stop needs
+	o.mu.Unlock()
 	steps, err := shown.Steps(now)
 	return steps, takeover.NoMacro(err)
 }
 
 // Demonstrated notes that the demonstration was saved, for the agent to hear.
-func (o Owner) Demonstrated(macro string) {
-	o.session.with(func(st *state) {
-		st.forgetReportOnceTold()
-		st.report.Saved(macro)
-		st.reportedTo = nil
-		st.demonstration.Close()
+func (o *Takeovers) Demonstrated(macro string) {
+	o.locked(func() {
+		o.forgetReportOnceTold()
+		o.report.Saved(macro)
+		o.reportedTo = nil
+		o.demonstration.Close()
 	})
 }
 
 // forgetReportOnceTold waits for the conversation that plays, since others may only have asked for the status.
-func (st *state) forgetReportOnceTold() {
-	if st.reportedTo[st.player] || st.player == "" && len(st.reportedTo) > 0 {
-		st.report, st.reportedTo = takeover.Report{}, nil
+func (o *Takeovers) forgetReportOnceTold() {
+	var player string
+	o.turns.locked(func() { player = o.turns.player })
+	if o.reportedTo[player] || player == "" && len(o.reportedTo) > 0 {
+		o.report, o.reportedTo = takeover.Report{}, nil
 	}
 }
 
-// WasTakenOver reports a takeover of which a conversation has not been told.
-func (o Owner) WasTakenOver(conversation string) bool {
-	st := o.session.lock()
-	defer st.unlock()
-	return st.report.Takeovers > 0 && !st.reportedTo[conversation]
+// Untold reports a takeover of which a conversation has not been told.
+func (o *Takeovers) Untold(conversation string) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.report.Takeovers > 0 && !o.reportedTo[conversation]
 }
 
-// TellTakeover gives a conversation, once, what the owner did and saved.
-func (o Owner) TellTakeover(conversation string) *takeover.Report {
-	st := o.session.lock()
-	defer st.unlock()
-	if st.driver != nil || st.report.Takeovers+len(st.report.Macros) == 0 || st.reportedTo[conversation] {
+// Tell gives a conversation, once, what the owner did and saved.
+func (o *Takeovers) Tell(conversation string) *takeover.Report {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.driver != nil || o.report.Takeovers+len(o.report.Macros) == 0 || o.reportedTo[conversation] {
 		return nil
 	}
-	if st.reportedTo == nil || len(st.reportedTo) >= maxBriefed {
-		st.reportedTo = map[string]bool{}
+	if o.reportedTo == nil || len(o.reportedTo) >= maxConversations {
+		o.reportedTo = map[string]bool{}
 	}
-	st.reportedTo[conversation] = true
-	return new(st.report.Clone())
+	o.reportedTo[conversation] = true
+	return new(o.report.Clone())
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"oriel/engine/internal/text"
 	"oriel/hands/cue"
@@ -25,7 +24,7 @@ const longestLabel = 40
 // An Event is a cue or a reflex that fired in one step, however often. MS and Value are those of the first time.
 type Event struct {
 	MS    int64   `json:"ms"`
-	Step  int     `json:"step"` // 0 in the resume, a keep or a hold
+	Step  int     `json:"step"` // 0 outside the steps
 	What  string  `json:"what"`
 	Value float64 `json:"value"` // of the cue
 
@@ -35,8 +34,6 @@ type Event struct {
 	Count   int   `json:"count,omitempty"` // left out for once
 	LastMS  int64 `json:"last_ms,omitempty"`
 	Already bool  `json:"already_true,omitempty"` // so its step pressed nothing
-
-	Routine bool `json:"-"` // the resume went as it should
 }
 
 func firings(events []Event) (n int) {
@@ -56,8 +53,6 @@ type Range struct {
 
 	Parts    []cue.PartRange `json:"parts,omitempty"`    // of a cue that combines others
 	Mirrored bool            `json:"mirrored,omitempty"` // at its latest reading
-
-	Routine bool `json:"-"` // only the resume asked it, and it did not time out
 }
 
 // Steer is where a cue that was steered by has been on the screen, and what the stick did. All but Last are the lowest and the highest.
@@ -98,13 +93,11 @@ type Report struct {
 	Decisive    *Range `json:"-"` // the cue that last timed out or aborted
 }
 
-// A Trace is safe for concurrent use.
+// A Trace is not safe for concurrent use.
 type Trace struct {
 	labels, places []string
-	own            int // cues; the rest are the resume's
 	hasReflexes    bool
 
-	mu       sync.Mutex
 	events   []folded
 	leftOut  int
 	reflexes int
@@ -130,7 +123,7 @@ type alike struct {
 
 // New returns the empty trace of a program.
 func New(program pad.Program) *Trace {
-	t := &Trace{places: program.Places, own: len(program.Cues) - program.ResumeCues, hasReflexes: len(program.Reflexes) > 0}
+	t := &Trace{places: program.Places, hasReflexes: len(program.Reflexes) > 0}
 	for _, c := range program.Cues {
 		t.labels = append(t.labels, text.Clip(c.String(), longestLabel))
 	}
@@ -139,8 +132,6 @@ func New(program pad.Program) *Trace {
 
 // Fired adds a firing, and returns it in words.
 func (t *Trace) Fired(fired pad.Event) Event {
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	label := t.labels[fired.Cue-1]
 	event := Event{MS: fired.At.Milliseconds(), Step: fired.Step, Value: rounded(fired.Value), Already: fired.Already, Parts: fired.Parts, Mirrored: fired.Mirrored}
 	switch fired.Kind {
@@ -152,9 +143,9 @@ func (t *Trace) Fired(fired pad.Event) Event {
 	case pad.AbortFired:
 		event.What, t.decisive = "abort_if: "+label, fired
 	default:
-		event.What, event.Routine = "until: "+label, int(fired.Cue) > t.own
+		event.What = "until: " + label
 	}
-	if event.Already && !event.Routine {
+	if event.Already {
 		t.skipped++
 	}
 	t.fold(folded{event, alike{fired.Kind, fired.Cue, fired.Step, fired.Already, firedBits(fired.Parts)}})
@@ -176,8 +167,6 @@ func (t *Trace) fold(event folded) {
 
 // Sensed takes the latest state of the program's cues.
 func (t *Trace) Sensed(senses []pad.Sense) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	if senses != nil {
 		t.senses = senses
 	}
@@ -185,8 +174,6 @@ func (t *Trace) Sensed(senses []pad.Sense) {
 
 // HoldBack adds buttons that a guard kept up, and reports whether any of them is new.
 func (t *Trace) HoldBack(buttons pad.Buttons) (news bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	news = buttons&^t.heldBack != 0
 	t.heldBack |= buttons
 	return news
@@ -194,8 +181,6 @@ func (t *Trace) HoldBack(buttons pad.Buttons) (news bool) {
 
 // Whole is all that has been kept.
 func (t *Trace) Whole() Report {
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	report := Report{LeftOut: t.leftOut, HeldBack: t.heldBack.Names(), Reflexes: t.reflexes, HasReflexes: t.hasReflexes, Skipped: t.skipped}
 	for _, event := range t.events {
 		report.Events = append(report.Events, event.Event)
@@ -206,7 +191,7 @@ func (t *Trace) Whole() Report {
 		}
 		decisive := sense.Cue == t.decisive.Cue && sense.Where == t.decisive.Where
 		seen := NewRange(t.labels[sense.Cue-1], cmp.Or(sense.Where, t.places[sense.Cue-1]), sense.Lowest, sense.Highest).With(sense.Ranges, sense.Mirrored)
-		seen.Steer, seen.Routine = newSteer(sense.Steered), int(sense.Cue) > t.own && !decisive
+		seen.Steer = newSteer(sense.Steered)
 		report.Cues = append(report.Cues, seen)
 		if decisive {
 			report.Decisive = &seen
@@ -218,10 +203,9 @@ func (t *Trace) Whole() Report {
 // Count is how many firings there have been.
 func (r Report) Count() int { return firings(r.Events) + r.LeftOut }
 
-// Short is the part of the report that fits an answer, and is news.
+// Short is the part of the report that fits an answer.
 func (r Report) Short() Report {
-	r.Events = slices.DeleteFunc(slices.Clone(r.Events), func(e Event) bool { return e.Routine })
-	r.Cues = slices.DeleteFunc(slices.Clone(r.Cues), func(c Range) bool { return c.Routine })
+	r.Events, r.Cues = slices.Clone(r.Events), slices.Clone(r.Cues)
 	if extra := len(r.Events) - 2*shown; extra > 0 {
 		r.LeftOut += firings(r.Events[shown : shown+extra])
 		r.Events = slices.Delete(r.Events, shown, shown+extra)

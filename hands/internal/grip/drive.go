@@ -25,9 +25,9 @@ func (g *Grip) Drive(drive wire.Drive, sent time.Duration) {
 			return
 		}
 		g.suspect(sent)
-		before := g.playing
-		g.driving, g.playing, g.holds = &driving{drive.Pad, until}, nil, pad.Holds{}
-		g.finish(before, wire.RanTakenOver)
+		g.driving, g.holds = &driving{drive.Pad, until}, pad.Holds{}
+		g.end(wire.RanTakenOver)
+		g.dropWaiting(wire.RanDropped)
 	})
 }
 

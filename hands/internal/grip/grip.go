@@ -3,14 +3,14 @@
 // goroutine waits for nothing but its next request and its timer.
 //
 // Its sources have ranks: a release, then the owner's own controller, then the
-// agent's input, within which a reflex lies over the steps.
+// agent's program.
 package grip
 
 import (
 	"context"
 	"time"
 
-	"oriel/hands/cue"
+	"oriel/hands/internal/panics"
 	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
@@ -22,34 +22,14 @@ type Console interface {
 	Confirm() <-chan struct{}
 }
 
-// An Observer follows one input on the screen. Its methods must not block.
-type Observer interface {
-	Started()
-	Resumed() // its resume is over
-	// Moved says when the input's first change to the controller went out, and the change before it.
-	Moved(at, previous time.Time)
-	Pressed(at time.Time) // each time that a button goes down
-	Stepped(at time.Time) // each time that a later step changes the controller, other than to neutral
-	Screen() string       // what it has done so far
-	Ended()               // its Ran is out; also for an input that never started
-
-	Lag() time.Duration // how long the screen takes to show a press
-	Snap(label string)
-	Collect(cue.Box)
-	Follow(cues []cue.Cue, deliver func(cue.Readings)) Follower
-}
-
-// A Follower reads one input's cues on every frame, on a goroutine of its own. Its methods must not block.
-type Follower interface {
-	Set(cue.Arming)
-	Close()
-}
-
 // Options are what a Grip works with.
 type Options struct {
 	Clock  wire.Clock
 	Report func(wire.Event)    // must not block
 	Quit   func(*wire.Failure) // called when the grip has let go for good by its own rules
+
+	// Changed hears of each new state on the controller, and whether it is the owner's. It must not block.
+	Changed func(state pad.State, driven bool)
 }
 
 // A Grip is the controller. Its methods return once they have taken effect,
@@ -61,15 +41,19 @@ type Grip struct {
 	done  chan struct{}
 
 	// The rest belongs to the goroutine.
-	now      time.Duration // read once for each turn of the loop
+	now      time.Duration // read once for each pass of the loop
 	console  Console       // nil without a link
 	status   wire.Status
 	reported wire.Status
 	guards   pad.Guards
 	holds    pad.Holds
-	changed  time.Time // when the controller last did
 	driving  *driving
-	playing  *playing
+
+	program Program       // the one in force, if any
+	due     time.Duration // when it is next to advance
+	resting bool          // it is not running steps, so a neutral is a letting go
+	waiting Program       // the next, while the grip reads on or the one in force is busy
+
 	lease
 	backlog
 	release
@@ -96,7 +80,7 @@ func (g *Grip) run(ctx context.Context) {
 	for {
 		wake := g.nextWake()
 		timer.Reset(wake - g.Clock())
-		if g.playing != nil && wake == g.playing.next {
+		if g.program != nil && wake == g.due {
 			edge.set(wake)
 		}
 		var call func()
@@ -114,8 +98,9 @@ func (g *Grip) run(ctx context.Context) {
 		if over {
 			g.letGoItself(wire.RanReleased)
 			g.report()
-		} else {
-			g.turn(wake, call)
+		} else if !panics.Survived(func() { g.pass(wake, call) }) {
+			g.letGoItself(wire.RanBlind)
+			g.report()
 		}
 		if call != nil {
 			g.acks <- struct{}{}
@@ -129,7 +114,8 @@ func (g *Grip) run(ctx context.Context) {
 	}
 }
 
-func (g *Grip) turn(planned time.Duration, call func()) {
+// pass is one pass of the loop.
+func (g *Grip) pass(planned time.Duration, call func()) {
 	if g.now-planned >= suspectDelay {
 		g.readOn()
 	}
@@ -140,12 +126,11 @@ func (g *Grip) turn(planned time.Duration, call func()) {
 	}
 	if g.caughtUp() {
 		g.drive()
+		g.takeOver()
 		g.advance()
+		g.takeOver() // the program may just have ceased to be busy
 	}
-	if g.status != g.reported {
-		g.report()
-	}
-	g.tellSoFar()
+	g.reportChange()
 }
 
 func (g *Grip) nextWake() time.Duration {
@@ -153,8 +138,8 @@ func (g *Grip) nextWake() time.Duration {
 	switch {
 	case g.readUntil != 0:
 		return min(wake, g.readUntil)
-	case g.playing != nil:
-		return min(wake, g.playing.next)
+	case g.program != nil && g.console != nil:
+		return min(wake, g.due)
 	}
 	return wake
 }
@@ -174,6 +159,12 @@ func (g *Grip) report() {
 	g.Report(wire.Event{Status: &status})
 }
 
+func (g *Grip) reportChange() {
+	if g.status != g.reported {
+		g.report()
+	}
+}
+
 // Attach gives the grip a console that has just been sent neutral. The event,
 // if any, goes out before an input can be taken, and a Status follows it.
 func (g *Grip) Attach(console Console, opened *wire.Opened) {
@@ -188,21 +179,27 @@ func (g *Grip) Attach(console Console, opened *wire.Opened) {
 	})
 }
 
-// Detach lets go because the link is lost, and drops input until the next
-// Attach.
+// Detach lets go because the link is lost, and drops input until the next Attach.
 func (g *Grip) Detach() {
 	g.do(func() {
 		g.status.Redialing = true
-		g.letGoItself(wire.RanLinkLost)
+		g.beginOwnEpoch(wire.RanLinkLost)
+		g.part(wire.RanLinkLost, wire.RanLinkLost)
 		g.console = nil
 	})
 }
 
-// Release lets go and begins the engine's next epoch.
-func (g *Grip) Release(epoch uint32) {
+// Release lets go and begins the engine's next epoch. Unless it is for an agent who is gone,
+// nothing of hers is pressed afterwards.
+func (g *Grip) Release(release wire.Release, sent time.Duration) {
 	g.do(func() {
-		g.status.Epoch.Engine = max(g.status.Epoch.Engine, epoch)
-		g.letGo(wire.RanReleased)
+		g.status.Epoch.Engine = max(g.status.Epoch.Engine, release.Epoch)
+		if release.Gone == "" {
+			g.letGo(wire.RanReleased)
+		} else {
+			g.suspect(sent)
+			g.part(wire.RanReleased, release.Gone)
+		}
 		g.report()
 	})
 }
@@ -215,45 +212,52 @@ func (g *Grip) Guard(guards pad.Guards) {
 		if g.driving != nil {
 			return
 		}
-		g.playing.holdBack(g.status.Pad.Held() & g.guards.Blocked)
+		heldBack := g.status.Pad.Held() & g.guards.Blocked
 		changed := g.set(g.guards.Mask(g.status.Pad))
 		g.holds.Note(g.status.Pad, g.now)
-		if changed && (g.playing == nil || g.playing.answered) {
+		if changed && (g.program == nil || g.resting) {
 			g.noteRest()
 		}
+		g.sent(heldBack)
 	})
 }
 
-// set is the only way to the console, but for letGo.
+// set is the only way to the console, except for sendNeutral.
 func (g *Grip) set(state pad.State) (changed bool) {
 	if state == g.status.Pad {
 		return false
 	}
-	g.changed = time.Now()
 	g.console.Send(state)
 	g.status.Pad = state
 	g.pressAgain()
+	g.Changed(state, g.driving != nil)
 	return true
 }
 
-// letGo sends neutral, even when nothing should be held, and ends all input.
-func (g *Grip) letGo(ending string) {
+// sendNeutral sends it even when nothing should be held.
+func (g *Grip) sendNeutral() {
 	if g.console != nil {
 		g.console.Send(pad.State{})
-	}
-	if g.status.Pad != (pad.State{}) {
-		g.changed = time.Now()
 	}
 	g.status.Pad, g.holds = pad.State{}, pad.Holds{}
 	g.beginRelease()
 	g.driving, g.status.Driven = nil, false
-	g.finish(g.playing, ending)
-	g.playing = nil
-	g.dropWaiting()
+	panics.Survived(func() { g.Changed(pad.State{}, false) })
+}
+
+// letGo sends neutral and ends all input.
+func (g *Grip) letGo(ending string) {
+	g.sendNeutral()
+	g.end(ending)
+	g.dropWaiting(wire.RanDropped)
 }
 
 func (g *Grip) letGoItself(ending string) {
+	g.beginOwnEpoch(ending)
+	g.letGo(ending)
+}
+
+func (g *Grip) beginOwnEpoch(ending string) {
 	g.status.Epoch.Hands++
 	g.status.LetGo = ending
-	g.letGo(ending)
 }

@@ -32,18 +32,14 @@ type rig struct {
 	began   time.Time
 	skipped atomic.Int64 // time that passed on the clock alone, as in a freeze or a sleep
 	beating atomic.Bool
-	inputs  uint64
 
 	mu      sync.Mutex
 	sent    []pad.State
 	status  wire.Status
 	endings []string
 	failure string
-	last    wire.Ran
-	soFar   []wire.Ran
-	fired   int
-	screen
-	answer chan struct{} // what Confirm last returned
+	last    *steps
+	answer  chan struct{} // what Confirm last returned
 }
 
 func (r *rig) Send(s pad.State) {
@@ -59,14 +55,6 @@ func (r *rig) Confirm() <-chan struct{} {
 	return r.answer
 }
 
-func (r *rig) Resumed()             {}
-func (r *rig) Started()             {}
-func (r *rig) Moved(_, _ time.Time) {}
-func (r *rig) Stepped(time.Time)    {}
-func (r *rig) Pressed(time.Time)    {}
-func (r *rig) Ended()               {}
-func (r *rig) Screen() string       { return wire.ScreenUnknown }
-
 func (r *rig) now() time.Duration {
 	return time.Hour + time.Since(r.began) + time.Duration(r.skipped.Load())
 }
@@ -77,26 +65,13 @@ func (r *rig) note(event wire.Event) {
 	if event.Status != nil {
 		r.status = *event.Status
 	}
-	if event.Ran != nil {
-		r.endings = append(r.endings, event.Ran.Ending)
-		r.last = *event.Ran
-	}
-	if event.Lingered != nil {
-		r.endings = append(r.endings, "then "+event.Lingered.Ending)
-	}
-	if event.SoFar != nil {
-		r.soFar = append(r.soFar, *event.SoFar)
-	}
-	if event.Fired != nil {
-		r.fired++
-	}
 }
 
 func test(t *testing.T, body func(*rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		r := &rig{t: t, stop: stop, began: time.Now()}
-		r.Grip = grip.Start(ctx, grip.Options{Clock: r.now, Report: r.note, Quit: func(f *wire.Failure) {
+		r.Grip = grip.Start(ctx, grip.Options{Clock: r.now, Report: r.note, Changed: func(pad.State, bool) {}, Quit: func(f *wire.Failure) {
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			r.failure = f.Code
@@ -119,6 +94,8 @@ func test(t *testing.T, body func(*rig)) {
 	})
 }
 
+func (r *rig) release(epoch uint32) { r.Release(wire.Release{Epoch: epoch}, r.now()) }
+
 func (r *rig) epoch() wire.Epoch {
 	synctest.Wait()
 	r.mu.Lock()
@@ -138,8 +115,8 @@ func (r *rig) playAs(text string, epoch wire.Epoch, sent time.Duration) {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	r.inputs++
-	r.Input(wire.Input{ID: r.inputs, Epoch: epoch, Program: program}, sent, r)
+	r.last = &steps{rig: r, program: program}
+	r.Play(r.last, epoch, sent)
 }
 
 // after waits, then checks all that the console has received since the last check.
@@ -217,8 +194,8 @@ func TestTakeoverLeavesNoGapAndRampsFromWhereTheStickIs(t *testing.T) {
 func TestNothingFromBeforeAReleaseLands(t *testing.T) {
 	test(t, func(r *rig) {
 		r.play(`{"steps":[{"tap":"x","times":9}]}`)
-		r.Release(2)
-		r.Release(1)
+		r.release(2)
+		r.release(1)
 		r.playAs(holdCross, wire.Epoch{Engine: 1}, r.now())
 		r.after(time.Minute, cross, neutral, neutral)
 		r.playAs(holdCross, wire.Epoch{Engine: 2}, r.now())
@@ -267,7 +244,7 @@ func TestRequestsQueuedThroughALongFreezeDoNotLand(t *testing.T) {
 }
 
 func TestAStopQueuedThroughAShortFreezeWins(t *testing.T) {
-	for name, stop := range map[string]func(*rig){"release": func(r *rig) { r.Release(1) }, "end of input": func(r *rig) { r.stop() }} {
+	for name, stop := range map[string]func(*rig){"release": func(r *rig) { r.release(1) }, "end of input": func(r *rig) { r.stop() }} {
 		t.Run(name, func(t *testing.T) {
 			test(t, func(r *rig) {
 				r.play(`{"steps":[{"ms":20},{"ms":900,"buttons":["o"]}]}`)

@@ -14,33 +14,28 @@ const (
 	readOnSpan   = 25 * time.Millisecond
 )
 
-type input struct {
-	wire.Input
-	sent     time.Duration
-	observer Observer
-}
-
-// The backlog holds the inputs that came while the grip reads on after a delay.
+// The backlog holds presses back while the grip reads on after a delay.
 type backlog struct {
 	readUntil time.Duration // zero when it is not reading on
 	noticed   time.Duration
-	waiting   []input
 }
 
-// Input takes over the controller, unless it is from an older epoch, older than
-// the lease, without a link or outranked. Either way a Ran answers it.
-func (g *Grip) Input(in wire.Input, sent time.Duration, observer Observer) {
+// Play lets a program take over the controller, as soon as the one in force is not busy. It is
+// dropped if it is from an older epoch, older than the lease, without a link or outranked.
+func (g *Grip) Play(p Program, epoch wire.Epoch, sent time.Duration) {
 	g.do(func() {
 		g.suspect(sent)
-		if g.readUntil != 0 {
-			g.waiting = append(g.waiting, input{in, sent, observer})
+		if !g.accepts(epoch) || g.driving != nil || max(g.now, g.readUntil)-sent >= leaseSpan {
+			g.dismiss(p, wire.RanDropped)
 			return
 		}
-		g.takeOver(input{in, sent, observer})
+		g.dropWaiting(wire.RanTakenOver)
+		g.waiting = p
 	})
 }
 
-// suspect reads on after a request that came late. Only what was sent before the delay was noticed prolongs the reading, so it ends.
+// suspect reads on after a request that came late. Only what was sent before the delay was
+// noticed prolongs the reading, so it comes to an end.
 func (g *Grip) suspect(sent time.Duration) {
 	if g.now-sent >= suspectDelay && (g.readUntil == 0 || sent < g.noticed) {
 		g.readOn()
@@ -54,39 +49,34 @@ func (g *Grip) readOn() {
 	g.readUntil = g.now + readOnSpan
 }
 
-// caughtUp starts the waiting inputs once nothing has come to cancel them.
+// caughtUp reports that nothing which was held up can still be on its way.
 func (g *Grip) caughtUp() bool {
 	if g.now < g.readUntil {
 		return false
 	}
-	waiting := g.waiting
 	g.backlog = backlog{}
-	for _, in := range waiting {
-		g.takeOver(in)
-	}
 	return true
 }
 
-func (g *Grip) dropWaiting() {
-	for _, in := range g.waiting {
-		g.drop(in)
+// takeOver starts the waiting program on the controller as it is, with no neutral between.
+func (g *Grip) takeOver() {
+	before := g.program
+	if g.waiting == nil || before != nil && before.Busy() {
+		return
 	}
-	g.waiting = nil
+	g.end(wire.RanTakenOver)
+	g.program, g.waiting, g.due = g.waiting, nil, g.now
+	g.advance()
 }
 
-func (g *Grip) drop(in input) { g.ran(in, wire.Ran{ID: in.ID, Ending: wire.RanDropped}) }
+func (g *Grip) dropWaiting(ending string) {
+	if p := g.waiting; p != nil {
+		g.waiting = nil
+		g.dismiss(p, ending)
+	}
+}
 
 // accepts says whether anyone's input of that epoch may reach the console.
 func (g *Grip) accepts(epoch wire.Epoch) bool {
 	return g.console != nil && !g.lapsed && epoch == g.status.Epoch
-}
-
-func (g *Grip) takeOver(in input) {
-	if !g.accepts(in.Epoch) || g.driving != nil || g.now-in.sent >= leaseSpan {
-		g.drop(in)
-		return
-	}
-	before := g.playing
-	g.play(in)
-	g.finish(before, wire.RanTakenOver)
 }

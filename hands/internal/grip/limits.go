@@ -1,6 +1,7 @@
 package grip
 
 import (
+	"cmp"
 	"time"
 
 	"oriel/hands/pad"
@@ -26,9 +27,6 @@ func (g *Grip) Beat(sent time.Duration) {
 	g.do(func() {
 		g.lastBeat = max(g.lastBeat, min(sent, g.now))
 		g.lapsed = g.now >= g.lastBeat+leaseSpan
-		if p := g.playing; p != nil && !p.answered { // a long step has no edge to report at
-			p.untold = true
-		}
 		g.report()
 		g.Report(wire.Event{Beat: true})
 	})
@@ -38,14 +36,17 @@ func (g *Grip) Beat(sent time.Duration) {
 func (g *Grip) Expire(at time.Duration) {
 	g.do(func() {
 		g.status.Expires = max(at, 1) // zero stands for a session not yet opened
+		g.due = g.now
 		g.report()
 	})
 }
 
+func (g *Grip) expiry() time.Duration { return cmp.Or(g.status.Expires, pad.Never) }
+
 // overdue is the reason to leave, if there is one.
 func (g *Grip) overdue() *wire.Failure {
 	switch {
-	case g.status.Expires != 0 && g.now >= g.status.Expires:
+	case g.now >= g.expiry():
 		return &wire.Failure{Code: wire.CodeExpired, Reason: "The session reached its expiry."}
 	case g.now >= g.lastBeat+abandonSpan:
 		return &wire.Failure{Code: "heartbeat_lost", Reason: "The hands heard nothing from Oriel for 10 seconds, so they let go and left."}
@@ -69,12 +70,9 @@ func (g *Grip) enforce() {
 
 // nextLimit is when overdue or enforce next has work.
 func (g *Grip) nextLimit() time.Duration {
-	expiry, beat := pad.Never, g.lastBeat+abandonSpan
-	if g.status.Expires != 0 {
-		expiry = g.status.Expires
-	}
+	beat := g.lastBeat + abandonSpan
 	if !g.lapsed {
 		beat = g.lastBeat + leaseSpan
 	}
-	return min(expiry, beat, g.holds.Deadline(g.guards), g.driveDeadline())
+	return min(g.expiry(), beat, g.holds.Deadline(g.guards), g.driveDeadline())
 }

@@ -16,7 +16,8 @@ type release struct {
 	confirmed <-chan struct{} // nil when no answer is awaited
 	confirmBy time.Duration
 
-	// The answer to a release that a press has followed still says whether the engine's stop arrived.
+	// A press may follow a release before the console has answered. That answer is still awaited,
+	// since it says whether the engine's stop arrived.
 	earlier      <-chan struct{}
 	earlierEpoch uint32
 }
@@ -46,7 +47,7 @@ func (g *Grip) askConfirmation() {
 	}
 }
 
-// pressAgain ends the last letting go as the state of the controller.
+// pressAgain notes that the controller is no longer as the last letting go left it.
 func (g *Grip) pressAgain() {
 	if g.confirmed != nil {
 		g.earlier, g.earlierEpoch = g.confirmed, g.status.Epoch.Engine

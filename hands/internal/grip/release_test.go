@@ -28,7 +28,7 @@ func (r *rig) acknowledge() {
 
 func TestEveryLettingGoWaitsForTheConsole(t *testing.T) {
 	for name, letGo := range map[string]func(*rig){
-		"a release":       func(r *rig) { r.Release(1) },
+		"a release":       func(r *rig) { r.release(1) },
 		"a sequence ends": func(r *rig) { r.play(`{"steps":[{"ms":10,"buttons":["o"]}]}`); time.Sleep(10 * ms) },
 		"a keep ends": func(r *rig) {
 			r.play(`{"steps":[{"ms":10,"buttons":["o"]}],"end":"keep","keep_ms":500}`)
@@ -55,7 +55,7 @@ func TestEveryLettingGoWaitsForTheConsole(t *testing.T) {
 
 func TestALateAnswerConfirmsNoLaterPress(t *testing.T) {
 	test(t, func(r *rig) {
-		r.Release(1)
+		r.release(1)
 		r.play(holdCross)
 		r.acknowledge()
 		r.wantRelease(time.Second, "")
@@ -65,7 +65,7 @@ func TestALateAnswerConfirmsNoLaterPress(t *testing.T) {
 func TestAReleaseWithNoLinkIsConfirmedByTheNext(t *testing.T) {
 	test(t, func(r *rig) {
 		r.Detach()
-		r.Release(1)
+		r.release(1)
 		r.acknowledge()
 		r.wantRelease(time.Second, wire.ReleaseUnconfirmed)
 		r.Attach(r, nil)
@@ -83,7 +83,7 @@ func TestAReleaseThatAPressFollowsIsStillSeenThrough(t *testing.T) {
 			defer r.mu.Unlock()
 			return r.status.Confirmed
 		}
-		r.Release(1)
+		r.release(1)
 		r.play(holdCross)
 		if epoch := confirmed(); epoch != 0 {
 			t.Errorf("release %d is confirmed, with no answer from the console", epoch)

@@ -184,6 +184,12 @@ func (j *Judge) Next(now time.Time) Order {
 	return Done
 }
 
+// Abandon is End for a resume that no steps will follow, so the game is not taken to be played.
+func (j *Judge) Abandon(now time.Time) Outcome {
+	j.goal = ""
+	return j.End(now)
+}
+
 // End closes the pause or resume. Before Done, that cuts it short, and the screen is still watched.
 func (j *Judge) End(now time.Time) Outcome {
 	if j.press != nil {
@@ -199,7 +205,7 @@ func (j *Judge) End(now time.Time) Outcome {
 		if out.State != Paused && out.Frame.Image != nil {
 			out.Unseen = max(now.Sub(out.At), 0)
 		}
-	case j.press == nil && (out.State == Unsure || out.State == Paused && !j.named()):
+	case j.goal == Running && j.press == nil && (out.State == Unsure || out.State == Paused && !j.named()):
 		// Steps are withheld only from a menu that is known for one. They now play, so a pause will be due.
 		out.State = Unsure
 		j.believe(Running, "Play went on")

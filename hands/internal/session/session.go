@@ -12,12 +12,13 @@ import (
 	"sync"
 	"time"
 
-	"oriel/hands/cue"
 	"oriel/hands/internal/grip"
 	"oriel/hands/internal/link"
 	"oriel/hands/internal/media"
 	"oriel/hands/internal/outbox"
+	"oriel/hands/internal/panics"
 	"oriel/hands/internal/sight"
+	"oriel/hands/internal/turn"
 	"oriel/hands/remoteplay"
 	"oriel/hands/video"
 	"oriel/hands/wire"
@@ -25,6 +26,9 @@ import (
 
 // requestWait bounds discover, which has no lease, until its request comes.
 const requestWait = 10 * time.Second
+
+// beliefWait bounds the wait for the last word on the pause, which may be behind a slow cue.
+const beliefWait = 200 * time.Millisecond
 
 // errDone is the cause of an end that is no failure.
 var errDone = errors.New("done")
@@ -37,6 +41,7 @@ type session struct {
 
 	// These are nil for discover.
 	grip    *grip.Grip
+	turns   *turn.Runner
 	link    *link.Link
 	monitor *sight.Monitor
 	media   *media.Sender
@@ -54,9 +59,11 @@ func Serve(ctx context.Context, verb string, in io.Reader, out io.Writer, clock 
 
 	var impatience <-chan time.Time
 	if verb == wire.VerbSession {
-		s.grip = grip.Start(ctx, grip.Options{Clock: clock, Report: s.out.Send, Quit: s.quit})
 		s.monitor = sight.New(sight.Options{Clock: clock, Report: s.out.Track, Trouble: func() string { return s.link.Trouble() }})
-		s.media = media.New()
+		s.turns = turn.Start(ctx, turn.Options{
+			Options: grip.Options{Clock: clock, Report: s.out.Send, Quit: s.quit}, Sight: s.monitor, Past: noPast{},
+		})
+		s.grip, s.media = s.turns.Grip, media.New()
 		s.link = link.New(link.Options{Grip: s.grip, Frame: s.frame, Rumble: s.monitor.Rumble, Quit: s.quit,
 			Progress: s.progress, Video: s.unit, Sound: s.media.Sound, PCM: s.media.PCM, Listening: s.media.Listening})
 	} else {
@@ -77,6 +84,10 @@ func Serve(ctx context.Context, verb string, in io.Reader, out io.Writer, clock 
 	end(errDone)
 	if s.grip != nil {
 		<-s.grip.Done()
+		select {
+		case <-s.turns.Done():
+		case <-time.After(beliefWait):
+		}
 	}
 	ended.Failure, _ = errors.AsType[*wire.Failure](context.Cause(ctx))
 	if ended.Failure != nil {
@@ -150,11 +161,10 @@ func (s *session) read(ctx context.Context, in *bufio.Reader) {
 	var receiver wire.Receiver
 	for busy := false; ctx.Err() == nil; {
 		request, err := receiver.Read(in)
-		if request.Input != nil && cue.Patches(request.Input.Program.Cues...) != nil && !request.Input.Program.Valid() {
-			err = wire.ErrGarbled // It can be checked only now that it has its pixels.
-		}
 		isTask := request.Open != nil || request.Pair != nil || request.Discover != nil
 		switch {
+		case errors.Is(err, wire.ErrUnfit):
+			s.out.Send(request.Refusal(err))
 		case errors.Is(err, wire.ErrGarbled):
 			s.quit(&wire.Failure{Code: "bad_args", Reason: "The hands cannot read what they were sent. If Oriel was updated while running, restart it."})
 		case err != nil:
@@ -166,24 +176,20 @@ func (s *session) read(ctx context.Context, in *bufio.Reader) {
 			if request.Open != nil {
 				s.grip.Guard(request.Open.Guards)
 				s.grip.Expire(request.Open.Expires)
+				s.turns.Remember(request.Open.Remembered)
 			}
 			s.tasks <- request
-		case s.grip != nil:
-			s.pass(ctx, request)
+		case s.grip != nil && !panics.Survived(func() { s.pass(ctx, request) }):
+			s.out.Send(request.Refusal(errors.New("they failed while reading it")))
 		}
 	}
 }
 
-// An observer is an Effect as the grip knows it.
-type observer struct {
-	*sight.Effect
-	monitor *sight.Monitor
-	input   uint64
-}
+// noPast is a history that keeps nothing.
+type noPast struct{}
 
-func (w observer) Follow(cues []cue.Cue, deliver func(cue.Readings)) grip.Follower {
-	return w.monitor.Follow(w.input, cues, deliver)
-}
+func (noPast) Pause(time.Time)  {}
+func (noPast) Resume(time.Time) {}
 
 func verbOf(task wire.Request) string {
 	if task.Open != nil || task.Pair != nil {
@@ -195,9 +201,13 @@ func verbOf(task wire.Request) string {
 func (s *session) pass(ctx context.Context, request wire.Request) {
 	switch {
 	case request.Release != nil:
-		s.grip.Release(request.Release.Epoch)
-	case request.Input != nil:
-		s.grip.Input(*request.Input, request.Sent, observer{s.monitor.Expect(*request.Input), s.monitor, request.Input.ID})
+		s.grip.Release(*request.Release, request.Sent)
+	case request.Turn != nil && !request.Turn.Valid():
+		s.out.Send(request.Refusal(errors.New("it is past the limits of a sequence")))
+	case request.Turn != nil:
+		s.turns.Play(*request.Turn, request.Sent)
+	case request.Paused != nil:
+		s.turns.SetPausedCue(request.Paused.Cue)
 	case request.Drive != nil:
 		s.grip.Drive(*request.Drive, request.Sent)
 	case request.Beat:

@@ -50,7 +50,7 @@ type Effect struct {
 func (m *Monitor) Expect(in wire.Input) *Effect {
 	e := &Effect{
 		m: m, input: in.ID, length: pad.Program{Moves: in.Program.Moves}.Duration(), screen: video.Unknown, latency: wire.Latency{ID: in.ID},
-		resumes: in.Program.Resume != nil, steady: in.Program.Steady(), before: m.latest.Hold(),
+		steady: in.Program.Steady(), before: m.latest.Hold(),
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"time"
 
 	"oriel/hands/cue"
@@ -102,8 +101,6 @@ func answer(look wire.Look, see func(*wire.Seen) error) (seen wire.Seen) {
 		if known, ok := errors.AsType[*wire.Failure](err); ok {
 			failure = *known
 		}
-	case wire.WriteEvent(io.Discard, wire.Event{Seen: &seen}) != nil:
-		failure.Reason = "the answer would be too large. Ask for fewer cues or patches at once"
 	}
 	if failure.Reason != "" {
 		seen = wire.Seen{Failure: &failure}

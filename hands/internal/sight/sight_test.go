@@ -274,41 +274,6 @@ func TestMomentsSpreadOverTheStepsAndEndWithTheResult(t *testing.T) {
 	})
 }
 
-func TestNoMomentShowsThePauseMenu(t *testing.T) {
-	const gone = 350 * ms // the resume's 200 ms, and the screen's delay
-	menu := func(at time.Duration) byte {
-		if at > -500*ms && at < gone {
-			return lit
-		}
-		return dim
-	}
-	for moments, paint := range map[int]scene{0: menu, 3: func(at time.Duration) byte { return max(menu(at), rising(gone)(at)) }} {
-		test(t, paint, func(r *rig) {
-			effect := r.Expect(wire.Input{ID: 1, Moments: moments, Program: pad.Program{Resume: []pad.Move{{For: 200 * ms}}, Moves: []pad.Move{{For: 800 * ms}}}})
-			effect.Started()
-			time.Sleep(200 * ms)
-			effect.Resumed()
-			time.Sleep(800 * ms)
-			effect.Ended()
-			if moments == 0 {
-				r.Look(r.t.Context(), wire.Look{Moments: 4})
-				if seen := <-r.seen; len(seen.Moments) > 0 {
-					t.Errorf("only the menu differed, and it is shown at %v", seen.Moments)
-				}
-				return
-			}
-			r.Look(r.t.Context(), wire.Look{After: 1})
-			seen := <-r.seen
-			if diff := cmp.Diff([]time.Duration{410 * ms, 810 * ms, 1210 * ms}, seen.Moments); diff != "" {
-				t.Error(diff)
-			}
-			if diff := cmp.Diff([][4]float64{{0, 0.024, 0.499, 0.476}, {0.501, 0.024, 0.499, 0.476}, {0, 0.524, 0.499, 0.476}}, seen.Places); diff != "" {
-				t.Error(diff)
-			}
-		})
-	}
-}
-
 func TestLooksAreCappedAndEachIsAnswered(t *testing.T) {
 	test(t, func(time.Duration) byte { return 0 }, func(r *rig) {
 		for range 64 {

@@ -10,13 +10,13 @@ import (
 	"oriel/hands/wire"
 )
 
-func TestAnInputIsKeptOnlyWhileTheHandsMayReportOnIt(t *testing.T) {
+func TestATurnIsKeptOnlyWhileTheHandsMayReportOnIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		st := &state{inputs: inputs{sent: map[uint64]*Input{}}}
-		send := func(ran *wire.Ran) []uint64 {
-			st.inputIDs++
-			st.sent[st.inputIDs] = &Input{Began: time.Now(), ran: ran}
-			st.forgetOldInputs()
+		st := &Turns{sent: map[uint64]*Turn{}}
+		send := func(outcome *wire.Outcome) []uint64 {
+			st.count++
+			st.sent[st.count] = &Turn{Began: time.Now(), outcome: outcome}
+			st.forgetOld()
 			return slices.Sorted(maps.Keys(st.sent))
 		}
 		want := func(got []uint64, ids ...uint64) {
@@ -25,17 +25,17 @@ func TestAnInputIsKeptOnlyWhileTheHandsMayReportOnIt(t *testing.T) {
 				t.Errorf("it keeps %v, want %v", got, ids)
 			}
 		}
-		send(&wire.Ran{})
+		send(&wire.Outcome{})
 		time.Sleep(time.Hour) // a hold reports until the next input
 		want(send(nil), 1, 2)
 		time.Sleep(keptFor - 1)
 		want(send(nil), 1, 2, 3)
 		time.Sleep(time.Hour)
 		want(send(nil), 2, 3, 4) // 2 has had no answer
-		for range keptInputs {
+		for range keptTurns {
 			send(nil)
 		}
-		if len(st.sent) != keptInputs {
+		if len(st.sent) != keptTurns {
 			t.Errorf("it keeps %d", len(st.sent))
 		}
 	})

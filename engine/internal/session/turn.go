@@ -1,0 +1,220 @@
+package session
+
+import (
+	"time"
+
+	"oriel/engine/code"
+	"oriel/engine/internal/changes"
+	"oriel/engine/internal/stoprules"
+	"oriel/engine/internal/trace"
+	"oriel/hands/wire"
+)
+
+// These are the endings that the hands do not give.
+const (
+	StillRunning = "running"
+	Refused      = "refused" // the hands could not take the turn
+)
+
+// startLimit is how long an answer that waits for nothing else waits to say what the controller now holds.
+const startLimit = 100 * time.Millisecond
+
+// A Turn is one play that has been sent to the hands, with all that they have said of it.
+type Turn struct {
+	Order
+	ID           uint64
+	Conversation string
+	Began        time.Time
+
+	started  chan struct{} // closed once the hands have reported on it
+	done     chan struct{}
+	complete chan struct{}
+
+	// The rest is under the lock of Turns.
+	trace     *trace.Trace
+	presses   wire.Presses
+	stepsFrom time.Time     // later than Began if a resume came first
+	soFar     wire.Ran      // the last report while the steps ran
+	ran       *wire.Ran     // nil while the steps run
+	lingered  *wire.Ran     // nil until a keep, hold or until with cues is over
+	outcome   *wire.Outcome // nil until it is complete
+	noPicture error
+	told      told
+	before    *Turn          // the turn that it followed; only the latest turn keeps this
+	cause     string         // why the engine let go of its steps, if it did
+	cutBy     *stoprules.End // the session's end, if that cut its steps short
+	row       int64          // 0 until it is logged
+	latencyMS *float64       // nil until it is measured
+}
+
+// Done is closed when the turn's steps are over.
+func (t *Turn) Done() <-chan struct{} { return t.done }
+
+// Complete is closed when its pause and its picture are over too.
+func (t *Turn) Complete() <-chan struct{} { return t.complete }
+
+// AwaitStart returns once the hands have taken the turn up, or have had time to.
+func (t *Turn) AwaitStart() { changes.Await(startLimit, t.started) }
+
+// lingers reports that the steps are over, but the program may still hold or press something.
+func (t *Turn) lingers() bool {
+	p := t.turn.Program
+	stays := p.Hold || (p.Keep > 0 || p.Awaits) && len(p.Cues) > 0
+	return stays && t.ran != nil && t.ran.Ending == wire.RanDone && t.lingered == nil
+}
+
+// owesPause reports that the hands may yet press the pause that the turn asked for.
+func (t *Turn) owesPause() bool { return t.turn.Pause != nil && t.outcome == nil }
+
+// unsettled reports that the program may have done more than the hands have said so far.
+func (t *Turn) unsettled() bool {
+	return t.ran == nil || t.ran.Ending == "" || len(t.turn.Program.Cues) > 0 && t.lingers()
+}
+
+// holdCut reports whether a cue, or the want of a frame, ended its keep, hold or until.
+func (t *Turn) holdCut() bool {
+	return t.lingered != nil && (t.lingered.Ending == wire.RanAborted || t.lingered.Ending == wire.RanBlind)
+}
+
+// A Run is one sequence and how far it has got.
+type Run struct {
+	Steps         string // in one line
+	Count         int
+	Length        time.Duration
+	Ending        string // one of the hands', StillRunning, Refused, or empty when the hands never said
+	Step          int    // the step that is running or was cut short, from 1
+	Round, Rounds int    // of that step, if it has several
+	Elapsed       time.Duration
+	Reported      time.Duration // how long it had run when the hands last told of it
+	Report        trace.Report
+	Cause         string         // of the engine's letting go
+	End           *stoprules.End // of the session, if that cut it short
+}
+
+func (t *Turn) run() Run {
+	run := Run{
+		Steps: t.steps, Count: len(t.turn.Program.Moves), Length: t.turn.Program.Duration(), Cause: t.cause, End: t.cutBy,
+		Reported: t.soFar.Elapsed, Report: t.trace.Whole(),
+	}
+	at := t.soFar
+	switch {
+	case t.ran == nil:
+		at.Ending, at.Elapsed = StillRunning, time.Since(t.stepsFrom)
+	case t.ran.Ending == "":
+		run.Report.AtLeast = true
+	default:
+		at = *t.ran
+	}
+	run.Ending, run.Elapsed, run.Step, run.Round, run.Rounds = at.Ending, at.Elapsed, at.Step, at.Round, at.Rounds
+	return run
+}
+
+// Progress is how far a turn has got.
+type Progress struct {
+	Run
+	Ran       wire.Ran // zero while the steps run
+	LatencyMS *float64
+	Complete  bool
+	Refusal   error // why none of it reached the console, if none did
+
+	Pause        wire.Pause // as the turn left it
+	Presses      wire.Presses
+	AskedPause   bool
+	PausePending bool // the steps are over, and the pause is being pressed or judged, or waits for the link
+
+	// Only Tell gives these.
+	Seen      *wire.Seen
+	NoPicture error
+}
+
+// Progress reads a turn.
+func (ts *Turns) Progress(t *Turn) Progress {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	return ts.progress(t)
+}
+
+func (ts *Turns) progress(t *Turn) Progress {
+	end := ts.link.read().end
+	p := Progress{
+		Run: t.run(), LatencyMS: t.latencyMS, Complete: t.outcome != nil, Pause: ts.belief, Presses: t.presses,
+		AskedPause: t.turn.Pause != nil, PausePending: t.ran != nil && t.owesPause() && end == nil,
+	}
+	if t.outcome != nil && t.outcome.Pause.State != "" {
+		p.Pause = t.outcome.Pause
+	}
+	if t.holdCut() {
+		p.Ending, p.Elapsed = t.lingered.Ending, t.lingered.Elapsed
+	}
+	if t.ran != nil {
+		p.Ran = *t.ran
+	} else if end != nil {
+		p.End = new(end.Why())
+	}
+	switch p.Ending {
+	case wire.RanDropped:
+		p.Refusal = inputDropped()
+	case Refused:
+		p.Refusal = code.Refuse(t.outcome.Failure.Code, t.outcome.Failure)
+	}
+	return p
+}
+
+func inputDropped() error {
+	return code.Refusef(code.InputDropped, "The hands had just let go, so this input never reached the console.").
+		ToAgent("Look, then send it again under a new request_id.")
+}
+
+// told is how much of a turn its sender has been told.
+type told struct {
+	end, holdCut     bool
+	events, heldBack int
+}
+
+func (t *Turn) toTell(report trace.Report) told {
+	return told{end: t.outcome != nil, holdCut: t.holdCut(), events: report.Count(), heldBack: len(report.HeldBack)}
+}
+
+func (t *Turn) hasNews() bool { return t.toTell(t.trace.Whole()) != t.told }
+
+// Tell is Progress for an answer that the turn's sender gets. Its picture is given once.
+func (ts *Turns) Tell(t *Turn) Progress {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	p := ts.progress(t)
+	if p.Complete {
+		p.Seen, p.NoPicture = t.outcome.Seen, t.noPicture
+		t.outcome.Seen, t.noPicture = nil, nil
+	}
+	t.told = t.toTell(p.Report)
+	return p
+}
+
+// Untold returns a conversation's last turn, if that is under way or has news for it. The news is
+// due if she waited for the turn or its picture, a hold has ended, or the game was paused without her.
+func (ts *Turns) Untold(conversation string) (t *Turn, due bool) {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	t = ts.last
+	if t == nil || t.Conversation != conversation || !t.hasNews() && !t.unsettled() && !t.owesPause() {
+		return nil, false
+	}
+	awaited := t.Wait || t.LookNow || t.presses.Late != ""
+	return t, awaited && t.outcome != nil && !t.told.end || t.holdCut() && !t.told.holdCut
+}
+
+// Earlier tells of the turn before this one, if its sender has yet to hear of its cues, of a button
+// that was held back, or of a late pause.
+func (ts *Turns) Earlier(t *Turn) *Progress {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	before := t.before
+	if before == nil || before.Conversation != t.Conversation || !before.hasNews() {
+		return nil
+	}
+	p := ts.progress(before)
+	if len(before.turn.Program.Cues) > 0 || len(p.Report.HeldBack) > before.told.heldBack || p.Presses.Late != "" {
+		return &p
+	}
+	return nil
+}

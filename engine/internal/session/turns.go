@@ -1,0 +1,206 @@
+package session
+
+import (
+	"cmp"
+	"errors"
+	"reflect"
+	"sync"
+	"time"
+
+	"oriel/engine/code"
+	"oriel/engine/internal/changes"
+	"oriel/engine/internal/stoprules"
+	"oriel/engine/internal/trace"
+	"oriel/hands/cue"
+	"oriel/hands/pad"
+	"oriel/hands/wire"
+)
+
+// A turn is kept for the hands' late reports, until it is this many back or the next one is this old.
+const (
+	keptTurns = 256
+	keptFor   = 10 * time.Second
+)
+
+// Turns owns the agent's side of a session: the turns that she sends, and what the hands say of
+// them and of the pause.
+type Turns struct {
+	link *Link
+
+	mu        sync.Mutex
+	sent      map[uint64]*Turn
+	count     uint64
+	forgotten uint64 // the last id that has left sent
+	last      *Turn
+	player    string          // the conversation that sent it, or else that opened the session
+	barred    <-chan struct{} // input is refused until this row has been written
+	letGo     string          // why the last turn was let go, if nobody pressed for that
+	cutOff    string          // the same, with the causes that only end a turn, such as a lost link
+	belief    wire.Pause
+	pausedCue *cue.Cue // as the hands have it
+	logged    int
+	samples   Samples
+}
+
+func (ts *Turns) locked(do func()) {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	do()
+}
+
+func (ts *Turns) send(conversation string, order Order) (*Turn, error) {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	link := ts.link.read()
+	if err := ts.admit(order, link); err != nil {
+		return nil, err
+	}
+	order.turn.ID, order.turn.Epoch = ts.count+1, link.epoch()
+	if !link.hands.Send(wire.Request{Turn: new(order.turn)}) {
+		return nil, code.Refusef(code.SlowDown, "The hands are behind.").ToAgent("Wait a moment and send it again.")
+	}
+	now := time.Now()
+	t := &Turn{
+		Order: order, ID: order.turn.ID, Conversation: conversation, Began: now, stepsFrom: now, before: ts.last,
+		started: make(chan struct{}), done: make(chan struct{}), complete: make(chan struct{}), trace: trace.New(order.turn.Program),
+	}
+	if before := ts.last; before != nil {
+		if before.before = nil; before.outcome != nil && !before.Wait {
+			before.outcome.Seen = nil // nobody can ask for it any more
+		}
+	}
+	ts.count, ts.sent[t.ID] = t.ID, t
+	ts.last, ts.player, ts.letGo, ts.cutOff = t, conversation, "", ""
+	ts.forgetOld()
+	return t, nil
+}
+
+func (ts *Turns) admit(order Order, link linkState) error {
+	switch {
+	case link.end != nil:
+		return link.end.Refusal()
+	case order.releases != link.releases: // a release came while it was being prepared
+		return inputDropped()
+	case link.status.Redialing:
+		return code.Refusef(code.LinkDown, "The link to the console dropped, and the hands are redialling.").
+			ToAgent("Look again in a few seconds; this input will not be replayed.")
+	case ts.barred != nil && !changes.Closed(ts.barred):
+		return code.StoreFault(errors.New("an earlier input is still unlogged"))
+	}
+	believed := ts.belief.State
+	if ts.last != nil && ts.last.ran != nil && ts.last.owesPause() {
+		believed = wire.GameUnsure
+	}
+	return order.checkGuards(link.guardsInForce(), cmp.Or(order.GameIs, believed, wire.GameRunning))
+}
+
+func (ts *Turns) forgetOld() {
+	for ts.forgotten+1 < ts.count {
+		old, next := ts.sent[ts.forgotten+1], ts.sent[ts.forgotten+2]
+		if len(ts.sent) <= keptTurns && (old.outcome == nil || time.Since(next.Began) < keptFor) {
+			return
+		}
+		ts.forgotten++
+		delete(ts.sent, ts.forgotten)
+	}
+}
+
+// SharePausedCue gives the hands the playbook's cue named paused, unless they have it already.
+func (ts *Turns) SharePausedCue(book pad.Playbook) {
+	paused := book.Paused()
+	ts.locked(func() {
+		if !reflect.DeepEqual(paused, ts.pausedCue) && ts.link.send(wire.Request{Paused: &wire.PausedCue{Cue: paused}}) {
+			ts.pausedCue = paused
+		}
+	})
+}
+
+// current is the last turn, unless the controller has been let go since.
+func (ts *Turns) current() *Turn {
+	if ts.last == nil || ts.last.turn.Epoch != ts.link.read().epoch() {
+		return nil
+	}
+	return ts.last
+}
+
+// inForce is the turn that is running, held or yet to pause, or nil.
+func (ts *Turns) inForce() *Turn {
+	if t := ts.current(); t != nil && (t.ran == nil || ts.link.read().status.Pad != pad.State{} || t.owesPause() || t.lingers()) {
+		return t
+	}
+	return nil
+}
+
+// release lets go, whatever is in force. Only where the agent is gone does her pause follow.
+func (ts *Turns) release(cause string) {
+	if t := ts.current(); t != nil && t.ran == nil {
+		t.cause = cause
+	}
+	var gone string
+	if cause == stoprules.BySilence || cause == stoprules.ByHangUp || cause == stoprules.ByLeaving {
+		gone = cause
+	}
+	ts.link.beginEpoch(gone)
+}
+
+// ReleaseOwn lets go of the turn in force. A conversation or a turn, if given, must be that one.
+func (ts *Turns) ReleaseOwn(cause, conversation string, turn *Turn) (sender string, released bool) {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	held := ts.inForce()
+	if cause == stoprules.ByStore && ts.letGo != cause && ts.last != nil && ts.last.owesPause() {
+		held = ts.last // a late pause could not be logged either
+	}
+	if held == nil || ts.link.read().closed || conversation != "" && held.Conversation != conversation || turn != nil && held != turn {
+		return "", false
+	}
+	ts.release(cause)
+	ts.letGo, ts.cutOff = cause, cause
+	return held.Conversation, true
+}
+
+// Bar refuses input until a row has been written.
+func (ts *Turns) Bar(written <-chan struct{}) { ts.locked(func() { ts.barred = written }) }
+
+// setRow gives a turn its row, and puts there what the hands have said of it meanwhile.
+func (ts *Turns) setRow(t *Turn, row int64) {
+	ts.locked(func() {
+		t.row = row
+		ts.logged++
+		if t.ran != nil || t.trace.Whole().HeldBack != nil || t.presses != (wire.Presses{}) {
+			ts.record(t)
+		}
+		ts.reportLatency(t)
+	})
+}
+
+// record puts what is known of a turn in its row, in words that stay true if nothing more is written.
+func (ts *Turns) record(t *Turn) {
+	if t.row != 0 {
+		progress := ts.progress(t)
+		progress.Run = t.run()
+		progress.Report.AtLeast = t.unsettled()
+		ts.link.slot.Listener.InputNoted(t.row, progress)
+	}
+}
+
+// reportLatency counts a measurement once the turn is both logged and measured, in either order.
+func (ts *Turns) reportLatency(t *Turn) {
+	if t.row != 0 && t.latencyMS != nil {
+		ts.samples.Add(*t.latencyMS)
+		ts.link.slot.Listener.InputMeasured(t.row, *t.latencyMS)
+	}
+}
+
+// game is the state in which her play has left the game, or empty if she has not played.
+func (ts *Turns) game() string {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	switch t := ts.last; {
+	case t == nil:
+		return ""
+	case ts.belief.State == wire.GamePaused && t.turn.Resume != nil && (t.ran == nil || t.ran.Ending == ""):
+		return wire.GameUnsure // the hands have not said whether they resumed
+	}
+	return cmp.Or(ts.belief.State, wire.GameRunning)
+}

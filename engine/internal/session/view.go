@@ -1,0 +1,81 @@
+package session
+
+import (
+	"cmp"
+	"time"
+
+	"oriel/engine/internal/changes"
+	"oriel/engine/internal/store"
+	"oriel/hands/pad"
+	"oriel/hands/wire"
+)
+
+// A View is a session at one instant.
+type View struct {
+	ID                  int64
+	Connected, Open     bool
+	Opened, Expires     time.Duration
+	OpenedAt, ExpiresAt store.Time
+	WasOnAir            bool
+	Address             string
+	Stage               Stage
+	Redialing           bool
+	WholeController     bool
+	TakenOver           bool
+	Release             string // of the last letting go; empty while input is held, or the answer is on its way
+	LetGo               string // why the last input was let go, if nobody pressed for that
+	Player              string // the conversation that plays
+	InForce             bool   // its input is running or held
+	Pause               wire.Pause
+	PausePending        bool   // her steps are over or cut off, and the hands have yet to finish her pause
+	CutOff              string // LetGo, or else blind, link_lost or expired if that ended her last input
+	Played              bool   // the agent has sent an input
+	Latency             Latency
+	End                 *End
+	Show
+	Held        pad.State
+	Unconfirmed bool
+	Left        time.Duration
+	Controls    pad.State // as Held, but with the owner's presses; for the owner's eyes
+}
+
+// Game is the state in which the agent's play has left the game. It is empty if she has not played,
+// or the owner has the controller.
+func (v View) Game() string {
+	if !v.Played || v.TakenOver {
+		return ""
+	}
+	return cmp.Or(v.Pause.State, wire.GameRunning)
+}
+
+// View reads each part of the session in turn.
+func (s *Session) View() View {
+	link, now := s.Link.read(), s.slot.Clock()
+	v := View{
+		ID: link.id, Connected: changes.Closed(s.connected), Open: link.opened, End: link.end, Release: link.release(now),
+		Redialing: link.status.Redialing, WholeController: link.freed != 0, Held: public(link.status), Controls: link.status.Pad,
+	}
+	v.Unconfirmed = v.Release == store.Unconfirmed
+	s.locked(func() {
+		v.Opened, v.Expires, v.OpenedAt, v.ExpiresAt, v.Left = s.opened, s.expires, s.openedAt, s.expiresAt, s.expires-now
+		v.WasOnAir, v.Address, v.Stage = s.wasOnAir, s.address, s.stage()
+	})
+	ts := s.Turns
+	ts.locked(func() {
+		v.Player, v.LetGo, v.CutOff, v.Pause, v.Played = ts.player, ts.letGo, ts.cutOff, ts.belief, ts.last != nil
+		v.InForce, v.Latency.Latency = ts.inForce() != nil, ts.samples.Summary(ts.logged)
+		v.PausePending = v.Played && ts.last.owesPause() && (ts.last.ran != nil || !v.InForce)
+	})
+	s.Takeovers.locked(func() { v.TakenOver = s.Takeovers.driver != nil })
+	s.Broadcast.locked(func() { v.Show = s.Broadcast.show })
+	s.Looks.locked(func() { v.Latency.LookAgeMS = s.Looks.ageMS })
+	return v
+}
+
+// public is the controller as the agent and the audience may see it. The owner may be typing a passcode with it.
+func public(status wire.Status) pad.State {
+	if status.Driven {
+		return pad.State{}
+	}
+	return status.Pad
+}

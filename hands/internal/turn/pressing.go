@@ -1,0 +1,163 @@
+package turn
+
+import (
+	"time"
+
+	"oriel/hands/internal/pause"
+	"oriel/hands/pad"
+	"oriel/hands/wire"
+)
+
+// pressing is a turn's side of a pause or a resume: it runs the macro as often as the judge orders.
+type pressing struct {
+	job            *job          // nil once its verdict has come
+	verdict        pause.Outcome // of the last job
+	verdictOfPause bool
+	ordered        bool   // the judge wants the macro run, and it has not begun
+	macro          *macro // nil unless it is running
+}
+
+// A macro is one run of the macro pause or resume.
+type macro struct {
+	*player
+	job     *job
+	state   pad.State
+	noted   pad.State // the last state that the judge has been told of
+	pressed bool
+	judged  bool // the judge has been told that no more presses will come
+}
+
+func firstButtons(p *pad.Program) pad.Buttons { return pad.Program{Moves: p.Moves[:1]}.Held() }
+
+// finished reports that only a rest is left, which nobody need wait for.
+func (m *macro) finished() bool { return m.InLastPress() && m.state == pad.State{} }
+
+func (p *pressing) macroFinished() bool { return p.macro == nil || p.macro.finished() }
+
+// macroYields reports that the steps may begin beside what is left of the macro.
+func (p *pressing) macroYields() bool {
+	m := p.macro
+	return m == nil || m.InLastPress() && m.state == pad.State{Buttons: m.state.Buttons}
+}
+
+// ask gives the judge a job. Its orders and its verdict come back on the grip's goroutine.
+func (t *turn) ask(j *job) {
+	j.press = func() { t.ordered = !j.cancelled }
+	j.done = func(verdict pause.Outcome) {
+		t.verdict.Frame.Release()
+		t.job, t.ordered, t.verdict, t.verdictOfPause = nil, false, verdict, j.pauses
+		if t.stage == over {
+			t.conclude()
+		}
+	}
+	t.job, t.ordered = j, j.atOnce
+	t.r.judging.begin(j, time.Now())
+}
+
+// cancelPress drops the macro and the job. The job's verdict is still to come.
+func (t *turn) cancelPress() {
+	t.closeMacro()
+	t.ordered = false
+	if t.job != nil && !t.job.cancelled {
+		t.job.cancelled = true
+		t.abandonResume()
+		t.r.judging.cancel(t.job)
+	}
+}
+
+func (t *turn) abandonResume() {
+	if t.job != nil && !t.job.pauses {
+		t.job.abandoned.Store(true)
+	}
+}
+
+func (t *turn) closeMacro() {
+	if t.macro != nil {
+		t.macro.close()
+		t.macro = nil
+	}
+}
+
+// startMacro obeys the judge's order, unless it is to resume a game that she can no longer play.
+func (t *turn) startMacro() {
+	if !t.ordered {
+		return
+	}
+	if !t.job.pauses && t.nearExpiry {
+		t.stop(wire.RanExpiring)
+	}
+	switch {
+	case t.macro != nil || !t.r.rested(firstButtons(t.job.macro)):
+		t.wakeAt(t.now + pad.Tick)
+	case !t.job.pauses && t.ending != "":
+		t.cancelPress()
+	default:
+		t.ordered, t.macro = false, &macro{player: t.play(*t.job.macro, pad.State{}), job: t.job}
+		t.advanceMacro()
+	}
+}
+
+func (t *turn) advanceMacro() {
+	m := t.macro
+	if m == nil {
+		return
+	}
+	m.state, _ = t.advance(m.player)
+	if ending := m.Ending(); !m.job.pauses && t.ending == "" && ending != "" && ending != pad.Done {
+		t.failResume(m)
+	}
+}
+
+// failResume ends a turn whose resume waited in vain for a cue of its own, and says what that read.
+func (t *turn) failResume(m *macro) {
+	t.stop(string(m.Ending()))
+	if m.Ending() == pad.Blind {
+		return
+	}
+	t.presses.NotResumed, t.ran.Cues = true, m.Cues()
+	for i := range t.ran.Cues {
+		t.ran.Cues[i].Where = "" // the macro's own Places name it
+	}
+	for _, event := range m.TakeEvents() {
+		event.Step, event.Where = 0, ""
+		t.r.Report(wire.Event{Fired: &wire.Fired{ID: t.ID, Event: event, InResume: true}})
+	}
+}
+
+// macroSent tells the judge what the macro has pressed, and when it has no more to press.
+func (t *turn) macroSent() {
+	m := t.macro
+	if m == nil {
+		return
+	}
+	if m.state != m.noted && m.state != (pad.State{}) && t.r.held != (pad.State{}) {
+		t.notePress(m)
+	}
+	m.noted = m.state
+	switch {
+	case m.judged || !m.InLastPress():
+	case m.pressed:
+		m.judged = true
+		t.r.judging.pressedAll(m.job)
+	default: // a guard or a cue of its own kept it from pressing, so there is nothing to judge
+		t.cancelPress()
+	}
+	if m.finished() {
+		t.closeMacro()
+	}
+}
+
+func (t *turn) notePress(m *macro) {
+	t.r.judging.pressed(m.job, t.r.changedAt)
+	switch {
+	case m.pressed:
+	case m.job.pauses:
+		t.presses.Pause++
+	default:
+		t.presses.Resume++
+	}
+	m.pressed = true
+	if t.effect != nil { // what this press does to the screen is not the steps' doing
+		t.effect.Pressed(t.r.changedAt)
+	}
+}
