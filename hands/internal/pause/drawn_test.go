@@ -22,6 +22,7 @@ type drawn struct {
 	fade    time.Duration   // that the menu takes to come and go
 	slides  bool            // from the right, instead of fading
 	blurs   bool
+	dims    bool // the scene darkens while the menu fades in, and the menu shows only at the end
 	blinks  bool
 	plasma  bool // the menu fills the screen with a moving background
 	noisy   bool // as from a starved encoder, with a key frame every second
@@ -106,10 +107,13 @@ func (g *drawn) level(x, y int) float64 {
 	if g.plasma {
 		behind = hills(v*1.7+9*g.at.Seconds(), float64(x)/2)
 	}
+	if g.dims {
+		behind = 16 + (behind-16)/6
+	}
 	if g.slides && over > 0 {
 		x, over = x-int((1-over)*float64(80-g.menu.Min.X)), 1
 	}
-	if image.Pt(x, y).In(g.menu) {
+	if image.Pt(x, y).In(g.menu) && (!g.dims || over == 1) {
 		behind = lettering(x, y)
 		if g.blinks && x < g.menu.Min.X+3 && y < g.menu.Min.Y+3 && g.at/(230*ms)%2 == 0 {
 			behind = 160
@@ -138,6 +142,7 @@ func TestMenusOfEveryKindAreAPauseWithoutACue(t *testing.T) {
 		"blurring":              {speed: 10, menu: middle, blurs: true},
 		"fading":                {speed: 10, menu: middle, fade: 250 * ms},
 		"fading, fast camera":   {speed: 150, menu: middle, fade: 250 * ms, blurs: true},
+		"after a slow dimming":  {speed: 1, menu: corner, fade: 500 * ms, dims: true},
 		"sliding":               {speed: 10, menu: middle, fade: 250 * ms, slides: true},
 		"noisy":                 {speed: 10, menu: corner, noisy: true},
 		"noisy and still":       {menu: corner, noisy: true},
@@ -260,4 +265,14 @@ func BenchmarkSee(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestAConsoleThatFallsSilentOnItsMenuIsPaused(t *testing.T) {
+	onDrawn(t, drawn{speed: 10, menu: corner}, func(r *rig) {
+		r.silent, r.cutOff = true, true
+		for range 2 {
+			r.turn(50*ms, 700*ms)
+			r.run(400 * ms)
+		}
+	})
 }

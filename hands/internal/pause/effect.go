@@ -18,6 +18,7 @@ type effect struct {
 	halted   bool // much was moving, and it all stopped at once
 	blank    bool
 	bare     bool // nothing at all has come
+	dimmed   bool
 	goesOn   bool // things still move where they did before
 
 	covered, uncovered bool // the same scene has gained, or lost, many details
@@ -56,13 +57,13 @@ func (j *Judge) effectOf(p *press, t time.Time) effect {
 
 	// Video that is cut off looks like a halt, so only frames that were seen can show one.
 	rest := j.seen.Sub(e.end.until)
-	e.halted = e.still && e.onTime && p.moving > small && rest > slide && len(j.motion(j.seen, rest-beat/2)) <= max(specks, p.moving/40)
+	e.halted = e.still && e.onTime && p.moving > small && rest > slide && rest < patience && len(j.motion(j.seen, rest-beat/2)) <= max(specks, p.moving/40)
 	brought, taken := len(arrived(p.before, now)), len(arrived(now, p.before))
-	e.bare = brought < few/2 && !now.glaring()
-	if e.kept > sameScene {
+	e.bare = (brought < few/2 || !e.changed) && !now.glaring()
+	if e.dimmed = dimmed(p.before, now); e.kept > sameScene {
 		e.goesOn = j.motion(t, slide).near(p.haunts) > max(specks, p.moving/5)
 		e.covered = brought > few+2*taken
-		e.uncovered = taken > few+2*brought && (p.moving <= small || p.hadMenu || p.hadCue)
+		e.uncovered = !e.dimmed && taken > small+2*brought && (p.moving <= small || p.hadMenu || p.hadCue)
 	}
 	return e
 }

@@ -13,7 +13,6 @@ const (
 	slide    = 300 * time.Millisecond  // a menu is given this long to come or go
 	silence  = 400 * time.Millisecond  // a longer gap in the frames is no spike of lag
 
-	dimmed = 14 // the gain of a scene that is being dimmed for a menu
 )
 
 // A press is one use of the pause or the resume button, whose effect is awaited.
@@ -34,6 +33,7 @@ type press struct {
 	// Where play may have ended: before the greatest burst of new details, before the latest burst,
 	// and before the last frame that moved as the game does.
 	best, burst, stop moment
+	ranOn             bool      // the camera went on sweeping behind the known menu
 	left              time.Time // when the menu began to go
 }
 
@@ -88,29 +88,26 @@ func (j *Judge) follow(p *press, previous moment) {
 	if step > min(max(specks, p.moving/8), small) {
 		p.stop.set(previous)
 	}
-	if min(step, p.moving) > len(now.details())/2 { // The camera is still sweeping, so whatever came was scenery.
+	if min(step, p.moving) > len(p.before.details())/2 { // The camera is still sweeping, so whatever came was scenery.
 		p.best.set(moment{})
 		p.burst.set(moment{})
+		p.ranOn = p.ranOn || j.Menu.Edges.shownIn(previous.view) && j.shows(j.Menu)
 	}
-	earlier := j.at(now.at.Add(-beat / 2))
-	if earlier.at.Before(p.before.at) {
-		earlier = p.before
-	}
-	count := len(arrived(earlier, now))
-	dims := gain(earlier, now) <= dimmed && now.tone[0] < earlier.tone[0] && now.tone[2] < earlier.tone[2]+3
-	if count < few+2*p.arrivals && !dims {
+	ago := func(d time.Duration) *view { return j.at(now.at.Add(-min(d, now.at.Sub(p.before.at)))) }
+	count, dims, lull := len(arrived(ago(beat/2), now)), dimmed(ago(beat), now), now.at.Sub(p.burst.until)
+	// A burst is a run of frames that bring about as much as each other, or a dimming and what follows it.
+	switch burst := &p.burst; {
+	case count < few+2*p.arrivals && !dims:
 		return
-	}
-	// A burst is a run of frames that bring about as much as each other, or that follow a dimming.
-	lull := now.at.Sub(p.burst.until)
-	if lull > settle || !p.burst.dims && (count > 4*p.burst.score || count > 2*p.burst.score && lull > beat/2) {
-		p.burst.set(previous)
-		p.burst.dims = dims
-	} else if count < p.burst.score/4 {
+	case burst.dims && lull <= slide:
+	case dims || lull > settle || count > 4*burst.score || count > 2*burst.score && lull > beat/2:
+		burst.set(previous)
+		burst.dims = dims
+	case count < burst.score/4:
 		return
 	}
 	p.burst.until, p.burst.score = now.at, max(p.burst.score, count)
-	if p.burst.score >= p.best.score {
+	if p.burst.score >= p.best.score || p.burst.dims && !p.best.dims {
 		p.best.set(p.burst)
 	}
 }

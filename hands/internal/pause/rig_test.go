@@ -44,6 +44,7 @@ type rig struct {
 	game                game
 	judge               *pause.Judge
 	cue                 func(*image.YCbCr) bool // nil for none
+	cutOff              bool                    // a silence is taken for lost video, as sight does in the midst of motion
 	damaged             func(at time.Duration) bool
 	now                 time.Duration
 	frame               video.Frame
@@ -74,6 +75,9 @@ func (r *rig) step() {
 	}
 	if !r.silent || r.frame.Image == nil || string(img.Y) != string(r.frame.Image.Y) {
 		r.frame = video.Frame{Image: img, Arrived: r.time(), Damaged: r.damaged != nil && r.damaged(r.now)}
+	}
+	if r.cutOff && r.time().Sub(r.frame.Arrived) >= 150*ms {
+		return
 	}
 	var reading *cue.Reading
 	if r.cue != nil {

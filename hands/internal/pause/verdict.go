@@ -43,6 +43,7 @@ func (j *Judge) entering(p *press, e effect, t time.Time) verdict {
 	likely := !j.denied() && (e.onTime && (e.kept > sameScene || !p.repeated) || e.appeared && e.kept > sameScene && e.age < patience)
 	// A press that skips a cutscene also changes a moving picture, so a moving menu has to lie over the scene.
 	overlaid := likely && e.onTime && e.kept > 0.7 && len(e.came) >= small && t.Sub(e.end.until) > slide
+	rest := t.Sub(e.end.until)
 	unnamed := (p.hadMenu || p.hadCue) && !j.named()
 	switch {
 	case e.blank && e.age < deadline:
@@ -50,12 +51,14 @@ func (j *Judge) entering(p *press, e effect, t time.Time) verdict {
 		return j.mark(e, Unsure, "The screen went blank")
 	case unnamed && e.changed && (p.moving <= specks || e.uncovered), e.uncovered && !e.named && j.restless(t):
 		return verdict{Running, "The game had been paused, and the press set it running"}
+	case p.ranOn:
+		return j.mark(e, Unsure, "The menu came up, but the game goes on behind it")
 	case e.named && e.still:
 		return j.mark(e, Paused, "The menu came up and the screen stopped")
-	case e.named && !(e.goesOn && j.sweeping(t)) && (e.appeared || t.Sub(p.burst.until) > slide):
+	case e.named && !(e.goesOn && j.sweeping(t)) && (e.appeared && rest > settle || t.Sub(p.burst.until) > slide):
 		return j.mark(e, Paused, "The menu came up, with motion in or behind it")
 	case (j.cueFalse() || !e.still) && j.fading(t) && e.age < patience: // A flash may pass for a menu, or hide one from the cue.
-	case likely && e.appeared && e.still && !e.uncovered:
+	case likely && e.appeared && e.still && !e.uncovered && (e.kept > 0.7 || rest < silence || !t.Equal(j.seen)):
 		return j.mark(e, Paused, "Something came up and the screen stopped")
 	case likely && e.halted:
 		return j.mark(e, Paused, "The screen stopped at the press")
@@ -63,7 +66,9 @@ func (j *Judge) entering(p *press, e effect, t time.Time) verdict {
 		return j.mark(e, Paused, "Something came up and stayed, with motion behind it")
 	case p.goal == "" && j.overdue(p, e) && !e.appeared && !(e.still && e.changed):
 		return verdict{p.prior.State, "The pause button brought up no menu"}
-	case e.age < patience:
+	case e.age < patience, e.age < deadline && j.fading(t):
+	case e.dimmed:
+		return j.mark(e, Unsure, "The screen dimmed, but showed no menu for certain")
 	case !e.named && j.unrest(t) > max(few/2, p.moving/40) && (e.goesOn && !e.appeared || j.denied() && (e.goesOn || !e.appeared)):
 		j.cueLies = j.reading.True
 		return verdict{Running, "The screen went on moving, and no menu came up"}
@@ -120,7 +125,7 @@ func (j *Judge) leaving(p *press, e effect, t time.Time) verdict {
 func (j *Judge) leavingUnmarked(p *press, e effect, t time.Time) verdict {
 	calm, proven := p.moving <= small, p.prior.State == Paused && j.live != nil
 	switch {
-	case e.named, !proven && (e.appeared && e.still && (e.covered || !calm && e.kept > sameScene) || e.halted):
+	case e.named, !proven && (e.appeared && (e.covered && j.overdue(p, e) || e.still && (e.covered || !calm && e.kept > sameScene)) || e.halted):
 		return j.mark(e, Paused, pausedInstead)
 	case (e.blank || e.covered && !proven || !p.hadCue && j.cueTrue()) && e.age < patience && !j.overdue(p, e):
 	case p.hadCue && j.cueFalse(), e.uncovered, calm && len(moved(p.before, j.newest())) > small:

@@ -85,6 +85,11 @@ func gain(a, b *view) int {
 	return 16
 }
 
+// dimmed reports whether b is a darkened a. A coloured flash also weakens edges, but is no dimming.
+func dimmed(a, b *view) bool {
+	return b.tone[0] < a.tone[0] && b.colour() <= a.colour()+1 && gain(a, b) <= 14
+}
+
 // moved lists the edges of b that differ from a's by more than light and coding explain.
 // A part of the picture may have kept its light, as gauges do while the scene is dimmed.
 //

@@ -105,7 +105,7 @@ func (j *Judge) checkLeft(t time.Time) verdict {
 	case j.cueTrue():
 	case marked && (j.live == nil && !j.fiddled || j.sceneIsBack()), !marked && paused && j.cueFalse() && !j.flashed():
 		return verdict{Running, "The menu is no longer on the screen"}
-	case !j.Marks.Animated && j.restless(t) && (marked && t.Sub(j.touched) > patience || !marked && (!paused || j.unrest(t) > small)):
+	case !j.Marks.Animated && j.restless(t) && (marked && t.Sub(j.touched) > patience || !marked && (!paused || j.unrest(t) > 3*small)):
 		return verdict{Running, "The screen has left the paused view, and is moving"}
 	case marked && paused && (!j.fiddled || t.Sub(j.touched) > j.window()+settle/2 && len(j.motion(t, settle/2)) > small):
 		return verdict{Unsure, "The screen has left the paused view"}
