@@ -70,9 +70,7 @@ func (e *Engine) SetPlaybook(ctx context.Context, by Actor, title string, change
 				`Give cues or macros, each an object by name. Example: "macros": {"jump": [{"ms": 300, "buttons": ["cross"]}]}`)
 		}
 		write, err := t.SetEntries(title, change, func(patch cue.Patch) (cue.Patch, error) {
-			patches := []cue.Patch{patch}
-			err := e.play.CutPatches(ctx, []cue.Cue{{Ask: cue.Like{Patches: patches}}})
-			return patches[0], err
+			return e.play.CutPatch(ctx, patch)
 		})
 		return func(tx *store.Tx) (Result, error) {
 			if err := e.refuseInManual(by); err != nil {

@@ -44,6 +44,7 @@ var clearForms = map[string]string{
 	`{“like”:{“picture”:“ 57 ”}}`:                                               `{"like":[{"picture":"57","crop":[0,0,1,1]}]}`,
 	`{"not":{"color":"000000","above":0}}`:                                      `{"not":{"color":"000000","above":0}}`,
 	`{"color":"red","facing":"same"}`:                                           `{"color":"red"}`,
+	`{"name":"a","tolerance":0,"facing":"same"}`:                                `{"name":"a","facing":"same"}`,
 	`{"facing":"same"}`:                                                         `{"facing":"same"}`,
 	`{"name":"enemy","above":0.9}`:                                              `{"name":"enemy","above":0.9}`,
 }

@@ -143,3 +143,19 @@ func TestASavedPatchIsTakenWhereverACueIs(t *testing.T) {
 		h.want("bad_args", h.call(c[0], with(strings.Replace(c[1], "CUE", `{"like": {"picture": "saved-0"}}`, 1))))
 	}
 }
+
+func TestAPatchThatIsSentAgainIsNotCutAgain(t *testing.T) {
+	t.Parallel()
+	h := newHouse(t)
+	h.solo()
+	picture := h.do("look", `{"width": 160}`).Image.ID
+	like := func(crop string) string {
+		return `{"width": 16, "cues": [{"like": {"picture": "` + picture + `", "crop": ` + crop + `}}]}`
+	}
+	for range 17 { // The hands forget the picture meanwhile, so they could not cut it again.
+		if got := dataOf[info.Looked](t, h.do("look", like(`[0.3, 0.3, 0.3, 0.3]`))); !got.Cues[0].True {
+			t.Fatalf("it reads %+v", got.Cues)
+		}
+	}
+	h.want("bad_args", h.call("look", with(like(`[0.2, 0.3, 0.3, 0.3]`))))
+}

@@ -162,10 +162,9 @@ func FromForm(written reflect.Value) (c Cue, err error) {
 	move(form, reflect.ValueOf(&c).Elem())
 	var given []string
 	for f, value := range form.Fields() {
-		if value.IsZero() || reflect.Indirect(value).IsZero() { // A zero that belongs to another kind asks nothing.
-			continue
+		if !value.IsZero() && !reflect.Indirect(value).IsZero() { // A zero that belongs to another kind asks nothing.
+			given = append(given, jsonName(f))
 		}
-		given = append(given, jsonName(f))
 	}
 	for _, k := range kinds {
 		if !slices.Contains(given, k.fields[0]) {
@@ -178,8 +177,10 @@ func FromForm(written reflect.Value) (c Cue, err error) {
 			return c, nil
 		}
 	}
-	if given != nil {
-		c.Options = form.Interface()
+	options := NewForm()
+	for _, field := range given {
+		options.Field(formFields[field]).Set(form.Field(formFields[field]))
+		c.Options = options.Interface()
 	}
 	return c, err
 }

@@ -68,15 +68,11 @@ func (p Patch) Check() error {
 	case err != nil:
 		return err
 	case len(p.Picture) > longestID:
-		return noPicture()
+		return mistake("picture", "it takes the image.id of a recent answer; to use a saved patch, give its cue's name")
 	case p.Cut():
 		return checkedPixels.get(p.key(), func() (int, error) { return 1, p.checkPixels() })
 	}
 	return nil
-}
-
-func noPicture() error {
-	return mistake("picture", "it takes the image.id of a recent answer; to use a saved patch, give its cue's name")
 }
 
 func (p Patch) checkSize() error {
@@ -128,25 +124,4 @@ func Uncut(cues []Cue) (wanted []Patch, places [][]*Patch) {
 		places[n] = append(places[n], patch)
 	}
 	return wanted, places
-}
-
-// CutPatches gives their pixels, in place, to the patches that still name a
-// picture. It calls cut once, which answers in the same order, or not at all if none does.
-func CutPatches(cues []Cue, cut func([]Patch) ([]Patch, error)) error {
-	wanted, places := Uncut(cues)
-	switch {
-	case len(wanted) == 0:
-		return nil
-	case len(wanted) > MaxPatches:
-		return mistake("like", "%d new patches are too many; use at most %d at a time", len(wanted), MaxPatches)
-	case slices.ContainsFunc(wanted, func(p Patch) bool { return p.Picture == "" }):
-		return Within(noPicture(), "like")
-	}
-	patches, err := cut(wanted)
-	for i, patch := range patches {
-		for _, place := range places[i] {
-			*place = patch
-		}
-	}
-	return err
 }

@@ -29,18 +29,43 @@ func (l *Looks) readyCues(ctx context.Context, cues []cue.Cue, book pad.Playbook
 	if err := games.Recall(book, cues); err != nil {
 		return code.Refuse(code.BadArgs, err)
 	}
-	if err := l.cutPatches(ctx, cues); err != nil {
-		return err
+	wanted, places := cue.Uncut(cues)
+	if len(wanted) > cue.MaxPatches {
+		return code.Refusef(code.BadArgs, "like: %d new patches are too many; use at most %d at a time.", len(wanted), cue.MaxPatches)
+	}
+	for i, written := range wanted {
+		patch, err := l.cut(ctx, written)
+		if err != nil {
+			return err
+		}
+		for _, place := range places[i] {
+			*place = patch
+		}
 	}
 	return refuseMistake(cue.CheckSet(cues))
 }
 
-// cutPatches gives their pixels, in place, to the patches that name one of the session's pictures.
-func (l *Looks) cutPatches(ctx context.Context, cues []cue.Cue) error {
-	return refuseMistake(cue.CutPatches(cues, func(wanted []cue.Patch) ([]cue.Patch, error) {
-		seen, err := l.Look(ctx, wire.Look{Cut: wanted})
-		return seen.Patches, err
-	}))
+// maxCuts is how many patches a session remembers having cut. It then starts again.
+const maxCuts = 256
+
+// cut gives its pixels to a patch that names one of the session's pictures. The hands are asked
+// only once, since an agent sends the same patch with turn after turn.
+func (l *Looks) cut(ctx context.Context, written cue.Patch) (patch cue.Patch, err error) {
+	key := fmt.Sprint(written.Crop, written.Picture)
+	if l.locked(func() { patch = l.cuts[key] }); patch.Cut() {
+		return patch, nil
+	}
+	seen, err := l.Look(ctx, wire.Look{Cut: []cue.Patch{written}})
+	if err != nil || len(seen.Patches) == 0 {
+		return written, err
+	}
+	l.locked(func() {
+		if len(l.cuts)%maxCuts == 0 {
+			l.cuts = map[string]cue.Patch{}
+		}
+		l.cuts[key] = seen.Patches[0]
+	})
+	return seen.Patches[0], nil
 }
 
 func refuseMistake(err error) error {
@@ -50,17 +75,11 @@ func refuseMistake(err error) error {
 	return err
 }
 
-// CutPatches is that of the open session. With none, no patch may name a picture.
-func (sl *Slot) CutPatches(ctx context.Context, cues []cue.Cue) error {
-	if s, err := sl.Open(); err == nil {
-		return s.Looks.cutPatches(ctx, cues)
+// CutPatch cuts a patch from a picture of the open session.
+func (sl *Slot) CutPatch(ctx context.Context, written cue.Patch) (cue.Patch, error) {
+	s, err := sl.Open()
+	if err != nil {
+		return written, code.Refusef(code.BadArgs, "A new patch is cut from a picture of the game that is being played, and none is.")
 	}
-	if cue.CutPatches(cues, func([]cue.Patch) ([]cue.Patch, error) { return nil, patchNeedsPlay() }) != nil {
-		return patchNeedsPlay()
-	}
-	return nil
-}
-
-func patchNeedsPlay() error {
-	return code.Refusef(code.BadArgs, "A new patch is cut from a picture of the game that is being played, and none is.")
+	return s.Looks.cut(ctx, written)
 }

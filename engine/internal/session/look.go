@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"oriel/engine/code"
+	"oriel/hands/cue"
 	"oriel/hands/video"
 	"oriel/hands/wire"
 )
@@ -23,9 +24,10 @@ type Looks struct {
 	mu        sync.Mutex
 	count     uint64
 	asked     map[uint64]chan wire.Seen
-	unseenRow int64   // of the last turn, until it has a thumbnail
-	shrinking bool    // a thumbnail is being made
-	ageMS     float64 // of the last picture that the agent was given
+	cuts      map[string]cue.Patch // These have been cut, by the crop and picture that they were written with.
+	unseenRow int64                // of the last turn, until it has a thumbnail
+	shrinking bool                 // a thumbnail is being made
+	ageMS     float64              // of the last picture that the agent was given
 }
 
 func (l *Looks) locked(do func()) {
