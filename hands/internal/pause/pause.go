@@ -127,6 +127,9 @@ func (j *Judge) Touched(at time.Time, toggles bool) {
 // AtOnce reports whether a pause that began now would order a Press without waiting.
 func (j *Judge) AtOnce() bool { return !j.mustWait(j.seen) && j.due(Paused) }
 
+// Settled reports that the effect of every press of the pause button is known.
+func (j *Judge) Settled() bool { return j.press == nil }
+
 // mustWait reports whether the screen has yet to show something that would change the belief.
 func (j *Judge) mustWait(now time.Time) bool {
 	return j.press != nil || j.Believed.State != Running && !j.told && (j.views == nil || now.Sub(j.touched) < j.window()+settle)

@@ -38,7 +38,11 @@ type job struct {
 }
 
 // An advice is what the judge would say if it were asked now. The zero value means "ask".
-type advice struct{ running, pressToPause bool }
+type advice struct {
+	running      bool // no resume is needed
+	pressToPause bool
+	settled      bool // no press is being judged
+}
 
 // judging runs the pause.Judge, which works on pixels. The grip's goroutine never waits for it:
 // it posts notes, which are taken in order and before the next frame.
@@ -145,6 +149,13 @@ func (j *judging) advice() advice {
 	return j.advised
 }
 
+// awaitSettled gives the judge time to say what steps that pressed the pause button did.
+func (j *judging) awaitSettled() {
+	for began := time.Now(); !j.advice().settled && time.Since(began) < timeToJudge && j.r.ctx.Err() == nil; {
+		time.Sleep(askEvery)
+	}
+}
+
 func (j *judging) belief() wire.Pause { return *j.reported.Load() }
 
 // run lasts until the grip is done, so that the last belief accounts for every press.
@@ -237,7 +248,7 @@ func (j *judging) follow() {
 		j.obey(j.judge.Next(time.Now()))
 	}
 	j.publish(j.last.Frame.Arrived)
-	advised := advice{running: j.judge.Belief().State == pause.Running && !j.cueTrue, pressToPause: j.judge.AtOnce()}
+	advised := advice{j.judge.Belief().State == pause.Running && !j.cueTrue, j.judge.AtOnce(), j.judge.Settled()}
 	j.inbox.Lock()
 	defer j.inbox.Unlock()
 	if j.job == nil && len(j.notes) == 0 {

@@ -89,6 +89,8 @@ func (t *turn) startMacro() {
 	switch {
 	case t.macro != nil || !t.r.rested(firstButtons(t.job.macro)):
 		t.wakeAt(t.now + pad.Tick)
+	case t.job.pauses && t.r.held != pad.State{}: // the neutral goes first, on the same tick, so no game sees a chord
+		t.wakeAt(t.now)
 	case !t.job.pauses && t.ending != "":
 		t.cancelPress()
 	default:

@@ -145,10 +145,14 @@ func (t *turn) conclude() {
 		return
 	}
 	look, waited, player := t.look(), t.waited, t.player
+	toggled := player != nil && t.Program.Held()&t.r.toggles != 0
 	go func() {
 		outcome.Seen = new(t.r.picture(look, verdict.Frame, verdict.State != pause.Paused, waited))
 		if player != nil && t.Program.Awaits {
 			t.r.Grip.Call(player.Finish)
+		}
+		if toggled && verdict.State == "" {
+			t.r.judging.awaitSettled()
 		}
 		send()
 	}()

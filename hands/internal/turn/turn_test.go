@@ -21,9 +21,9 @@ const (
 
 func TestThePauseIsPressedOnTheTickOfEachEnding(t *testing.T) {
 	for ending, c := range map[string]struct{ text, story string }{
-		wire.RanDone:     {`{"steps":[{"ms":400,"buttons":["x"]}],"end":"pause"}`, "0 cross; 400 options; 480 nothing"},
-		wire.RanTimedOut: {`{"steps":[{"ms":400,"buttons":["x"],"until":` + neverTrue + `}],"end":"pause"}`, "0 cross; 400 options; 480 nothing"},
-		wire.RanAborted:  {fight, "0 cross; 400 options; 480 nothing"},
+		wire.RanDone:     {`{"steps":[{"ms":400,"buttons":["x"]}],"end":"pause"}`, "0 cross; 400 nothing; 400 options; 480 nothing"},
+		wire.RanTimedOut: {`{"steps":[{"ms":400,"buttons":["x"],"until":` + neverTrue + `}],"end":"pause"}`, "0 cross; 400 nothing; 400 options; 480 nothing"},
+		wire.RanAborted:  {fight, "0 cross; 400 nothing; 400 options; 480 nothing"},
 	} {
 		test(t, func(r *rig) {
 			r.play(c.text)
@@ -156,13 +156,23 @@ func TestStepsInTheMenuPressNeitherMacro(t *testing.T) {
 	})
 }
 
+func TestTheOutcomeFollowsStepsThatPressThePauseButton(t *testing.T) {
+	test(t, func(r *rig) {
+		for _, state := range []string{wire.GamePaused, wire.GameRunning} {
+			r.play(`{"steps":[{"ms":50,"buttons":["options"]}]}`, func(turn *wire.Turn) { turn.Resume, turn.Picture = nil, &wire.Look{} })
+			r.want(2*time.Second, "0 options; 50 nothing", state == wire.GamePaused)
+			r.wantEnd(wire.RanDone, wire.Presses{}, state)
+		}
+	})
+}
+
 func TestATurnWaitsForAPauseThatIsUnderWay(t *testing.T) {
 	test(t, func(r *rig) {
 		r.play(brief)
 		time.Sleep(310 * ms)
 		r.send(noPause)
 		time.Sleep(3 * time.Second)
-		if story := r.story(); !strings.HasPrefix(story, "0 cross; 300 options; 380 nothing; ") || strings.Count(story, "options") != 2 {
+		if story := r.story(); !strings.HasPrefix(story, "0 cross; 300 nothing; 300 options; 380 nothing; ") || strings.Count(story, "options") != 2 {
 			t.Error(story)
 		}
 		r.wantEnd(wire.RanDone, wire.Presses{Resume: 1}, wire.GameRunning)
@@ -222,7 +232,7 @@ func TestAHangUpCutsNeitherMacroShort(t *testing.T) {
 		r.play(brief)
 		time.Sleep(310 * ms)
 		r.release("hung_up")
-		r.want(2*time.Second, "0 cross; 300 options; 380 nothing", true)
+		r.want(2*time.Second, "0 cross; 300 nothing; 300 options; 380 nothing", true)
 		r.play(brief)
 		time.Sleep(10 * ms)
 		r.release("hung_up")
@@ -296,7 +306,7 @@ func TestAGuardBindsThePause(t *testing.T) {
 		r.Grip.Guard(pad.Guards{Blocked: pad.Options})
 		r.want(2*time.Second, "0 cross; 300 nothing", false)
 		soFar := all(r, func(e wire.Event) *wire.Ran { return e.SoFar })
-		if o := r.outcome(1); o.Presses.Pause != 0 || o.Pause.State == wire.GamePaused || (r.ran(1).HeldBack|soFar[len(soFar)-1].HeldBack) != pad.Options {
+		if o := r.outcome(1); o.Presses.Pause != 0 || o.Pause.State == wire.GamePaused || soFar[len(soFar)-1].HeldBack != pad.Options {
 			t.Errorf("%+v, %+v, %+v", o.Presses, o.Pause, r.ran(1))
 		}
 	})
