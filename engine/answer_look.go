@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -21,15 +22,41 @@ import (
 const (
 	staleAfter = time.Second
 	jpegMIME   = "image/jpeg"
+
+	// MaxLookMoments is how many tiles a look may ask for.
+	MaxLookMoments = 9
+	// pastTimeout is how long the hands may take to read cues along the past.
+	pastTimeout = 20 * time.Second
 )
 
 // Looking is one call of Look. All but Eye and View are for the console alone.
 type Looking struct {
-	Eye         string
-	View        video.View
-	Cues        []cue.Cue
-	Grid, Marks bool
-	Moments     int
+	Eye                   string
+	View                  video.View
+	Cues                  []cue.Cue
+	Grid, Marks, Brighten bool
+	Moments               int
+
+	// These are times in the history, counted as in wire.Past. A ToMS of 0 is the newest frame.
+	AtMS, FromMS *int
+	ToMS         int
+}
+
+// past is the part of the history that the look asks for, or nil for the present.
+func (l Looking) past() *wire.Past {
+	const day = 24 * 60 * 60 * 1000 // This is beyond any history, and short of an overflow.
+	at := func(ms int) time.Duration { return time.Duration(min(max(ms, -day), day)) * time.Millisecond }
+	switch {
+	case l.AtMS != nil:
+		return &wire.Past{From: at(*l.AtMS), To: at(*l.AtMS)}
+	case l.FromMS != nil:
+		return &wire.Past{From: at(*l.FromMS), To: at(cmp.Or(l.ToMS, -1))}
+	case l.ToMS > 0:
+		return &wire.Past{To: at(l.ToMS)}
+	case l.ToMS < 0:
+		return &wire.Past{From: at(-day), To: at(l.ToMS)}
+	}
+	return nil
 }
 
 type seen struct {
@@ -42,7 +69,7 @@ type seen struct {
 func newSight(state string, age time.Duration, values settings.Values) session.Sight {
 	s := session.Sight{State: state, AgeMS: session.Millis(age), Black: state == wire.SightBlack}
 	s.Stale = state == wire.SightStalled || state == wire.SightLinkDown || state == wire.SightDecoderDown ||
-		age > staleAfter && state != wire.SightStill
+		age > staleAfter && state != wire.SightStill && state != wire.SightPast
 	if values.SpoilerGuard {
 		s.Reminder = "spoiler guard: speak only of what has been on screen"
 	}
@@ -56,10 +83,14 @@ func jpegImage(p video.Picture) *record.Image {
 
 func (l Looking) check() error {
 	switch {
-	case l.Moments < 0 || l.Moments > video.MaxMoments:
-		return code.Refusef(code.BadArgs, `moments takes 2 to %d. Example: "moments": 4`, video.MaxMoments)
-	case text.Line(l.Eye) != "" && (len(l.Cues) > 0 || l.Grid || l.Marks || l.Moments > 0):
-		return code.Refusef(code.BadArgs, "cues, grid, marks and moments are for the console's picture. Leave them out to look through an eye.")
+	case l.Moments < 0 || l.Moments > MaxLookMoments:
+		return code.Refusef(code.BadArgs, `moments takes 2 to %d. Example: "moments": 4`, MaxLookMoments)
+	case l.AtMS != nil && (l.FromMS != nil || l.ToMS != 0 || l.Moments > 1):
+		return code.Refusef(code.BadArgs, `at_ms is one frame, so it takes no from_ms, to_ms or moments. For tiles, leave it out. `+
+			`Example: "from_ms": -2000, "to_ms": -500, "moments": 4`)
+	case text.Line(l.Eye) != "" && (len(l.Cues) > 0 || l.Grid || l.Marks || l.Moments > 0 || l.Brighten || l.past() != nil):
+		return code.Refusef(code.BadArgs, "cues, grid, marks, brighten, moments and times are for the console's picture. "+
+			"Leave them out to look through an eye.")
 	}
 	if err := l.View.Check(); err != nil {
 		return code.Refuse(code.BadArgs, err)
@@ -112,21 +143,28 @@ func (e *Engine) look(ctx context.Context, by Actor, l Looking, measured bool) (
 	if err != nil {
 		return Result{}, err
 	}
-	if book, err := e.games.Book(s.Title); err == nil && measured { // the picture stands without the store
+	if book, err := e.games.Book(s.Title); err == nil && measured { // The picture stands without the store.
 		s.Turns.SharePausedCue(book)
 	}
-	seen, err := e.see(ctx, s, wire.Look{View: l.View, Cues: cues, Grid: l.Grid, Marks: l.Marks, Moments: l.Moments}, measured)
+	look := wire.Look{View: l.View, Cues: cues, Grid: l.Grid, Marks: l.Marks, Brighten: l.Brighten, Moments: l.Moments, Past: l.past()}
+	if look.Past != nil {
+		look.Timeout = pastTimeout
+	}
+	seen, err := e.see(ctx, s, look, measured)
 	if err != nil {
 		return Result{}, err
 	}
 	var tried []info.TriedCue
 	for i, read := range seen.cues {
 		tried = append(tried, info.TriedCue{Cue: cues[i].String(), Reading: read.Reading, Colors: read.Colors, Parts: read.Marks})
+		if look.Past != nil && l.AtMS == nil {
+			tried[i].Along = along(read)
+		}
 	}
 	now := s.View()
 	line := text.StatusLine(text.Clip(s.Title, 40), seen.Phrase(),
 		text.When(len(tried) < len(cues), "no cue was read, since this frame cannot be trusted"),
-		text.When(l.Moments > 1 && len(seen.MomentsMS) == 0, "no other moment since your last picture differs"),
+		text.When(l.Moments > 1 && seen.MomentsMS == nil, "no other moment since your last picture differs"),
 		text.When(l.Grid && l.View.Crop != nil, "yellow rulers are of this picture, for like; cyan of the frame, for box"),
 		standing(now), text.When(e.gate.Stands(gate.Manual), inManual), text.TimeLeft(now.Left, true), seen.Reminder)
 	data := info.Looked{
@@ -134,6 +172,14 @@ func (e *Engine) look(ctx context.Context, by Actor, l Looking, measured bool) (
 		SecondsLeft: int(now.Left.Seconds()), Cues: tried, Sight: seen.Sight,
 	}
 	return Result{ID: data.Session, Image: seen.image, Summary: e.summary(by, line), Data: data}, nil
+}
+
+func along(read wire.Tried) *info.Along {
+	a := &info.Along{Values: read.Values, Lowest: read.Low, Highest: read.High, TimesTrue: read.Times}
+	for _, span := range read.Truths {
+		a.TrueMS = append(a.TrueMS, [2]int64{span[0].Milliseconds(), span[1].Milliseconds()})
+	}
+	return a
 }
 
 // see asks the hands for a picture. A measured one is the agent's, and counts in the session's report.
@@ -146,13 +192,18 @@ func (e *Engine) see(ctx context.Context, s *session.Session, look wire.Look, me
 	if err != nil {
 		return nil, err
 	}
-	return e.seenOf(s, got, measured), nil
+	// Only a true picture of the present is filed with the input before it.
+	return e.seenOf(s, got, measured && look.Past == nil && !look.Brighten), nil
 }
 
 func (e *Engine) seenOf(s *session.Session, got wire.Seen, measured bool) *seen {
 	seen := &seen{Sight: newSight(got.Sight, e.clock()-got.Arrived, e.gate.Settings()), screen: got.Screen, cues: got.Cues}
 	seen.TimedOut, seen.Tiles = got.TimedOut, got.Places
 	seen.Snaps, seen.Views, seen.TilesDropped, seen.MoreTiles = got.Tiles.Snaps, got.Tiles.Views, got.Tiles.Dropped, got.Tiles.More
+	seen.TilesAlike, seen.KeptMS = got.Tiles.Alike, got.Kept.Milliseconds()
+	for _, held := range got.Pads {
+		seen.Pads = append(seen.Pads, held.Step())
+	}
 	for _, at := range got.Moments {
 		seen.MomentsMS = append(seen.MomentsMS, at.Milliseconds())
 	}

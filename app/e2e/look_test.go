@@ -20,6 +20,21 @@ func TestALookTriesCuesOnTheStream(t *testing.T) {
 	left := h.Do("look", `{"crop": [0, 0.25, 0.5, 0.5], "grid": true}`)
 	h.play(`"steps": [{"ms": 20000, "left_stick": [1, 0], "until": ` + farSide + `}]`)
 
+	// The walk is over, and its end can be found again by the time that a cue along it gives.
+	walk := rig.Data[info.Looked](t, h.Do("look", `{"from_ms": 0, "cues": [%s]}`, farSide))
+	if len(walk.MomentsMS) < 2 || walk.Pads[1].LeftStick == nil || walk.Cues[0].Values[0] > 0 || len(walk.Cues[0].TrueMS) == 0 {
+		t.Fatalf("the walk is %+v, and its cue %+v", walk, walk.Cues[0].Along)
+	}
+	for at, want := range map[int64]bool{0: false, walk.Cues[0].TrueMS[0][0]: true} {
+		then := h.Do("look", `{"at_ms": %d, "cues": [%s], "brighten": true}`, at, farSide)
+		if got := rig.Data[info.Looked](t, then); got.Cues[0].True != want || got.State != "past" || got.Stale || then.Image.ID == "" {
+			t.Errorf("at %d ms: %s", at, then.Summary)
+		}
+	}
+	if filled := rig.Data[info.Looked](t, h.Do("look", `{"at_ms": 0, "from_ms": 0, "to_ms": 0}`)); filled.State == "past" {
+		t.Error("a look with every time at 0 is not of the present")
+	}
+
 	var got info.Looked
 	var marked engine.Answer
 	need.Eventually(t, "the square rests", func() bool {
@@ -39,9 +54,12 @@ func TestALookTriesCuesOnTheStream(t *testing.T) {
 	}
 	for args, want := range map[string]string{
 		`{"cues": [{"like": {"picture": "999", "crop": [0, 0, 0.1, 0.1]}}]}`: `the newest is "` + tiled.Image.ID,
-		`{"cues": ["boss"]}`:         `cue 1: the playbook has no cue "boss"`,
-		`{"moments": 7}`:             "moments takes 2 to 6",
-		`{"eye": "a", "grid": true}`: "for the console's picture",
+		`{"cues": ["boss"]}`:           `cue 1: the playbook has no cue "boss"`,
+		`{"moments": 10}`:              "moments takes 2 to 9",
+		`{"at_ms": 100, "to_ms": 200}`: "at_ms is one frame",
+		`{"at_ms": 9999999999999}`:     "It keeps -",
+		`{"eye": "a", "at_ms": 0}`:     "for the console's picture",
+		`{"eye": "a", "grid": true}`:   "for the console's picture",
 	} {
 		if a := h.Call(rig.Call{Action: "look", Args: args}); a.Code != code.BadArgs || !strings.Contains(a.Summary, want) {
 			t.Errorf("%s: %s", args, a.Summary)

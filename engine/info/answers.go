@@ -81,6 +81,16 @@ type TriedCue struct {
 	cue.Reading
 	Colors []cue.Swatch `json:"colors,omitempty"` // the main colours in its box
 	Parts  []cue.Mark   `json:"parts,omitempty"`  // the cues that it combines
+	*Along
+}
+
+// Along is how a cue read over a stretch of the past.
+type Along struct {
+	Values    []float64  `json:"values"` // There is one for each tile.
+	Lowest    float64    `json:"lowest"`
+	Highest   float64    `json:"highest"`
+	TimesTrue int        `json:"times_true"`
+	TrueMS    [][2]int64 `json:"true_ms,omitempty"`
 }
 
 // Waited is the data of Wait.

@@ -12,11 +12,15 @@ import (
 
 type lookArgs struct {
 	view
-	Cues    []cue.Cue `json:"cues,omitempty" schema:"full" jsonschema:"Cues to try now: gives each one's value, and its box's colors."`
-	Grid    bool      `json:"grid,omitempty" jsonschema:"Draw rulers in fractions."`
-	Marks   bool      `json:"marks,omitempty" jsonschema:"Draw the cues' boxes and matches."`
-	Moments moments   `json:"moments,omitempty" jsonschema:"Tile 2 to 6 of the most different frames since your last picture."`
-	Eye     string    `json:"eye,omitempty" jsonschema:"An open eye to look through, in place of the console."`
+	Cues     []cue.Cue `json:"cues,omitempty" schema:"full" jsonschema:"Cues to try: gives each one's value, and its box's colors."`
+	Grid     bool      `json:"grid,omitempty" jsonschema:"Draw rulers in fractions."`
+	Marks    bool      `json:"marks,omitempty" jsonschema:"Draw the cues' boxes and matches."`
+	Brighten bool      `json:"brighten,omitempty" jsonschema:"Lift a dark scene, for your eyes only."`
+	AtMS     *int      `json:"at_ms,omitempty" zero:"counts" jsonschema:"A frame of the last 30 s of play: ms from the start of your last input, or if negative back from the newest (-1)."`
+	FromMS   *int      `json:"from_ms,omitempty" zero:"counts" jsonschema:"Tile the past from this time, with your pad and each cue's values along it."`
+	ToMS     int       `json:"to_ms,omitempty" jsonschema:"Up to this time (the newest)."`
+	Moments  moments   `json:"moments,omitempty" jsonschema:"Up to 9 tiles: of that stretch (6), or else the most different frames since your last picture."`
+	Eye      string    `json:"eye,omitempty" jsonschema:"An open eye to look through, in place of the console."`
 }
 
 // moments is a count, for which true is as many as fit.
@@ -25,7 +29,7 @@ type moments int
 func (m *moments) ReadJSON(raw json.RawMessage) error {
 	switch strings.ToLower(lenient.Scalar(raw)) {
 	case "true":
-		*m = video.MaxMoments
+		*m = engine.MaxLookMoments
 		return nil
 	case "false":
 		return nil
@@ -34,5 +38,16 @@ func (m *moments) ReadJSON(raw json.RawMessage) error {
 }
 
 func look(c call, a *lookArgs) (engine.Result, error) {
-	return c.Look(c.ctx, c.by, engine.Looking{Eye: a.Eye, View: video.View(a.view), Cues: a.Cues, Grid: a.Grid, Marks: a.Marks, Moments: int(a.Moments)})
+	// A model that fills in every field gives 0 for at_ms and from_ms alike, so a 0 beside the other is left out.
+	at, from := a.AtMS, a.FromMS
+	if at != nil && *at == 0 && (from != nil || a.ToMS != 0) {
+		at = nil
+	}
+	if from != nil && *from == 0 && a.AtMS != nil && a.ToMS == 0 {
+		from = nil
+	}
+	return c.Look(c.ctx, c.by, engine.Looking{
+		Eye: a.Eye, View: video.View(a.view), Cues: a.Cues, Grid: a.Grid, Marks: a.Marks, Brighten: a.Brighten,
+		AtMS: at, FromMS: from, ToMS: a.ToMS, Moments: int(a.Moments),
+	})
 }

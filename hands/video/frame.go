@@ -18,20 +18,20 @@ import (
 // A Frame is one decoded picture: 4:2:0, BT.709, limited range, as a console sends it.
 type Frame struct {
 	Image   *image.YCbCr
-	Arrived time.Time // when its last packet came in
-	Damaged bool      // decoded after a loss and before the next key frame
-	Number  uint64    // counts the frames of a Latest, from 1
+	Arrived time.Time // This is its stamp: the time at which its last packet came in.
+	Damaged bool      // It was decoded after a loss, and before the next key frame.
+	Number  uint64    // This counts the frames of a Latest, from 1.
 
-	shared *buffer // set by a Decoder, so that Latest can keep the pixels without copying them
+	shared *buffer // A Decoder sets this, so that a Latest can keep the pixels without copying them.
 }
 
 // A Picture is an encoded view of a frame.
 type Picture struct {
 	JPEG          []byte
 	Width, Height int
-	Parts         []Part // one, or one for each tile
+	Parts         []Part // There is one for each tile, or just one.
 
-	// A Latest says these of the frame.
+	// Only a Latest fills these in. They describe the frame.
 	Arrived time.Time
 	Black   bool
 }
@@ -39,7 +39,7 @@ type Picture struct {
 // A Part says what a rectangle of a picture shows.
 type Part struct {
 	In    image.Rectangle
-	Shows [4]float64 // in fractions of its frame
+	Shows [4]float64 // This box is in fractions of its frame.
 }
 
 // Hold returns the frame for one more holder. It must come from a Latest, and be held already.
@@ -80,8 +80,8 @@ func (f Frame) Detail(box [4]float64, pixels int) (Frame, [4]float64) {
 //go:norace
 func (f Frame) Black() bool {
 	const (
-		darkest = 24 // black is 16, and coding adds a little
-		specks  = 8  // brighter samples that are put down to noise
+		darkest = 24 // Black is 16, and coding adds a little.
+		specks  = 8  // So many brighter samples are put down to noise.
 	)
 	luma, lit := planesOf(f.Image)[0], 0
 	for y := 0; y < luma.H && lit <= specks; y += 2 {

@@ -25,7 +25,7 @@ type Outline struct {
 	Box   [4]float64
 	Label string
 	Lit   bool
-	Cross *[2]float64 // a place to mark
+	Cross *[2]float64 // This place is marked, if it is set.
 }
 
 // An ink is Y, Cb and Cr.
@@ -108,7 +108,7 @@ func drawGrid(p planes, shows [4]float64) {
 
 // ticks visits round fractions within a span that is shown in n pixels, at least room pixels apart and at most ten.
 func ticks(start, length float64, n, room int, visit func(pixel int, label string)) {
-	for _, step := range [...]int{5, 10, 20, 50, 100, 200, 500} { // thousandths
+	for _, step := range [...]int{5, 10, 20, 50, 100, 200, 500} { // These are thousandths.
 		if share := float64(step) / 1000 / length; share < 0.099 || share*float64(n) < float64(room) {
 			continue
 		}

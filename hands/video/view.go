@@ -12,16 +12,16 @@ import (
 
 // A View says how a frame is to be shown.
 type View struct {
-	Width   int         // 0 is 640 (less if the frame is narrower), or a crop's own size
-	Quality int         // 1 to 100; 0 picks one that keeps a default look under 60 KB
-	Crop    *[4]float64 // x, y, width, height as fractions of the frame
+	Width   int         // With 0 it is 640, or less if the frame is narrower, or a crop's own size.
+	Quality int         // It runs from 1 to 100, and 0 picks one that keeps a default look under 60 KB.
+	Crop    *[4]float64 // This is x, y, width and height, in fractions of the frame.
 }
 
 // The limits of a picture, which are those of the agents that are shown it.
 const (
 	minWidth = 16
 	maxSide  = 2000
-	maxBytes = 700_000 // under 1 MiB in base64; quality gives way to it
+	maxBytes = 700_000 // This is under 1 MiB in base64. Quality is lowered to keep within it.
 
 	defaultWidth   = 640
 	defaultQuality = 80
@@ -39,7 +39,7 @@ func (v View) Check() error {
 	if v.Crop == nil {
 		return nil
 	}
-	const edge = 1.011 // thirds rounded to two places may add up to 1.01
+	const edge = 1.011 // Thirds that are rounded to two places may add up to 1.01.
 	x, y, w, h := v.Crop[0], v.Crop[1], v.Crop[2], v.Crop[3]
 	if inside := x >= 0 && y >= 0 && x < 1 && y < 1 && w > 0 && h > 0 && x+w <= edge && y+h <= edge; !inside {
 		return fmt.Errorf("crop must be [x, y, width, height] as fractions from 0 to 1 that stay inside the frame, "+
@@ -62,7 +62,7 @@ func EncodeWith(img *image.YCbCr, v View, overlay Overlay) (Picture, error) {
 	case width != 0:
 	case v.Crop == nil:
 		width = min(src[0].W, defaultWidth)
-	case overlay.Grid: // rulers need room
+	case overlay.Grid: // Rulers need room.
 		width = max(src[0].W, fit(sizeOf(src), defaultWidth, defaultWidth).X)
 	default:
 		width = src[0].W

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"oriel/hands/cue"
+	"oriel/hands/pad"
 	"oriel/hands/video"
 )
 
@@ -17,72 +18,86 @@ const (
 type Look struct {
 	ID      uint64
 	View    video.View
-	After   uint64        // an Input whose effect and tiles the picture should show; 0 is the newest frame, now
-	Until   string        // with After: "", UntilChanged or UntilSettled
-	Timeout time.Duration // the longest wait; the picture is sent all the same
-	Urgent  bool          `json:",omitzero"` // with After: a pause waits for this picture, so a game in motion is not left to run for the whole lag
-	SoFar   bool          `json:",omitzero"` // with After: its steps are still running, so wait for nothing and tile what they have kept
+	Timeout time.Duration // This is the longest wait, after which the picture is sent all the same.
+	Keep    string        `json:",omitzero"` // The agent gets the picture under this id, and can cut patches from it.
+	Blank   bool          `json:",omitzero"` // No picture is sent.
 
-	UntilCue    *cue.Cue  `json:",omitempty"` // in place of Until, and also without After
-	Cues        []cue.Cue `json:",omitempty"` // to be tried on the picture's frame
-	Brighten    bool      `json:",omitzero"`
-	Grid, Marks bool      `json:",omitzero"`
-	Moments     int       `json:",omitzero"` // without After: tile up to this many of the most different frames since the last Keep
-	Keep        string    `json:",omitzero"` // the id under which the agent gets the picture, and can cut patches from it
-	Blank       bool      `json:",omitzero"` // send no picture
+	// After names an input whose effect and tiles the picture should show. With 0 it shows the newest frame.
+	After    uint64
+	Until    string   // With After, this may be UntilChanged or UntilSettled.
+	UntilCue *cue.Cue `json:",omitempty"` // This takes the place of Until, and needs no After.
+	SoFar    bool     `json:",omitzero"`  // The input's steps are still running, so nothing is waited for.
 
-	Cut []cue.Patch `json:",omitempty"` // in place of all the above: patches to be given their pixels
+	Past *Past `json:",omitempty"`
+	// Moments is the most tiles of Past, or else of the most different frames since the last Keep.
+	Moments               int       `json:",omitzero"`
+	Cues                  []cue.Cue `json:",omitempty"` // These are tried on the picture's frame, or along Past.
+	Grid, Marks, Brighten bool      `json:",omitzero"`
+
+	Cut []cue.Patch `json:",omitempty"` // These patches are given their pixels, in place of all the above.
 }
+
+// Past is a stretch of the history, or one frame if its ends are equal. A time counts from the start of
+// the last input's steps, or if it is negative back from the newest frame, which is at -1 ms.
+type Past struct{ From, To time.Duration }
 
 // What a look found.
 const (
 	SightLive        = "live"
-	SightStill       = "still"   // the stream is well and the picture is not moving
-	SightBlack       = "black"   // the frame is black, and the console gave no reason
-	SightStalled     = "stalled" // the console answers but sends no video
-	SightDamaged     = "damaged" // video was lost, and a key frame has been asked for
-	SightBlocked     = "blocked" // the console will not stream what is on screen
+	SightStill       = "still"   // The stream is well, and the picture is not moving.
+	SightBlack       = "black"   // The frame is black, and the console gave no reason.
+	SightStalled     = "stalled" // The console answers, but sends no video.
+	SightDamaged     = "damaged" // Video was lost, and a key frame has been asked for.
+	SightBlocked     = "blocked" // The console will not stream what is on screen.
 	SightLinkDown    = "link_down"
 	SightDecoderDown = "decoder_down"
+	SightPast        = "past" // The picture is from the history.
 )
 
 // Seen answers a Look. JPEG is empty when there has been no frame yet.
 type Seen struct {
 	ID            uint64
 	Sight         string
-	JPEG          []byte `json:"-"`         // travels as raw bytes behind the message
-	Picture       string `json:",omitzero"` // its id: Look.Keep
+	JPEG          []byte `json:"-"`         // This travels as raw bytes behind the message.
+	Picture       string `json:",omitzero"` // This is Look.Keep.
 	Width, Height int
-	Arrived       time.Duration   // a Clock reading: when the frame's last packet came in
-	Screen        string          // with Look.After
-	TimedOut      bool            // Look.Until did not come about
-	Moments       []time.Duration // each tile's time from the start of the input, or with Look.Recent from the last tile
-	Places        [][4]float64    `json:",omitempty"` // where each tile lies, in fractions of the picture
+	Arrived       time.Duration   // The Clock read this when the frame's last packet came in.
+	Screen        string          // This says what the screen did after Look.After.
+	TimedOut      bool            // What the look waited for did not come about.
+	Moments       []time.Duration // These are the tiles' times, counted as in Past.
+	Places        [][4]float64    `json:",omitempty"` // These are the tiles' boxes, in fractions of the picture.
+	Pads          []pad.State     `json:",omitempty"` // The agent held these at the tiles of Look.Past.
+	Kept          time.Duration   `json:",omitzero"`  // The history has so much play.
 	Tiles         Tiles           `json:",omitzero"`
-	Cues          []Tried         `json:",omitempty"` // for Look.Cues, or else UntilCue; none if the frame could not be trusted
-	Patches       []cue.Patch     `json:",omitempty"` // for Look.Cut
-	Failure       *Failure        `json:",omitempty"` // in place of a picture: bad_args, or too_many_looks
+	Cues          []Tried         `json:",omitempty"` // These are Look.Cues, or else UntilCue, if the frame could be trusted.
+	Patches       []cue.Patch     `json:",omitempty"` // These answer Look.Cut.
+	Failure       *Failure        `json:",omitempty"` // This refuses the look.
 }
 
-// Tiles counts what an input kept for a picture, beside its moments.
+// Tiles counts what was kept for a picture, beside its moments.
 type Tiles struct {
 	Snaps, Views int
 	Alike        int  // So many were left out, since the tile beside them shows the same.
-	Dropped      int  // for want of room
-	More         bool // its steps are still running, and a Look with Recent gets what they keep from now on
+	Dropped      int  // So many were left out for want of room.
+	More         bool // The steps are still running, and a Look with Moments gets what they keep from now on.
 }
 
 // Tried is a cue's last reading in a look.
 type Tried struct {
 	cue.Reading
-	Low, High float64         // of its values while it was watched
-	Ranges    []cue.PartRange `json:",omitempty"` // likewise, of the cues that it combines
-	Colors    []cue.Swatch    `json:",omitempty"` // of its box
-	Marks     []cue.Mark      `json:",omitempty"` // or of the cues that it combines
+	Low, High float64         // These bound its values while it was read.
+	Ranges    []cue.PartRange `json:",omitempty"` // These bound the values of the cues that it combines.
+	Colors    []cue.Swatch    `json:",omitempty"` // These are the main colours of its box.
+	Marks     []cue.Mark      `json:",omitempty"` // These are the last readings of the cues that it combines.
+
+	// Along Look.Past, it had these values at the tiles, and came true so many times.
+	Values []float64          `json:",omitempty"`
+	Times  int                `json:",omitzero"`
+	Truths [][2]time.Duration `json:",omitempty"` // Each span runs from a first true moment to a last.
 }
 
 // Live shows the cues that are being read, a few times a second. It has no marks when the reading is over.
 type Live struct {
-	Input uint64 // 0 for the cue of a look or a wait
+	Input uint64 // This is 0 for the cue of a look or a wait.
 	Marks []cue.Mark
 }

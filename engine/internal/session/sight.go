@@ -5,6 +5,7 @@ import (
 
 	"oriel/engine/code"
 	"oriel/engine/internal/text"
+	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
 
@@ -16,12 +17,15 @@ type Sight struct {
 	Black        bool         `json:"black"`
 	TimedOut     bool         `json:"timed_out,omitempty"`
 	MomentsMS    []int64      `json:"moments_ms,omitempty"`
-	Tiles        [][4]float64 `json:"tiles,omitempty"` // where each lies, in fractions of the picture
+	Tiles        [][4]float64 `json:"tiles,omitempty"` // These are their boxes, in fractions of the picture.
 	Snaps        int          `json:"snaps,omitempty"`
-	Views        int          `json:"views,omitempty"` // that collect kept
+	Views        int          `json:"views,omitempty"` // So many were kept by collect.
 	TilesDropped int          `json:"tiles_dropped,omitempty"`
+	TilesAlike   int          `json:"tiles_alike,omitempty"`
+	Pads         []pad.Step   `json:"pads,omitempty"`    // The agent held these at the moments of the past.
+	KeptMS       int64        `json:"kept_ms,omitempty"` // The history has so much play.
 	MoreTiles    bool         `json:"more_tiles,omitempty"`
-	Reminder     string       `json:"reminder,omitempty"` // with spoiler_guard
+	Reminder     string       `json:"reminder,omitempty"` // This is set under spoiler_guard.
 }
 
 var sightPhrases = map[string]string{
@@ -39,9 +43,14 @@ func (s *Sight) Phrase() string {
 	if s == nil {
 		return ""
 	}
+	when := fmt.Sprintf("frame %.0f ms old", s.AgeMS)
+	if n := len(s.MomentsMS); s.State == wire.SightPast && n > 0 {
+		when = fmt.Sprintf("THE PAST, %s%d ms", text.When(n > 1, fmt.Sprintf("%d to ", s.MomentsMS[0])), s.MomentsMS[n-1])
+	}
 	return text.Join(", ", []string{
-		fmt.Sprintf("frame %.0f ms old", s.AgeMS), sightPhrases[s.State], text.When(s.TimedOut, "gave up waiting"),
+		when, sightPhrases[s.State], text.When(s.TimedOut, "gave up waiting"),
 		text.When(s.TilesDropped > 0, fmt.Sprintf("no room for %d more tiles", s.TilesDropped)),
+		text.When(s.TilesAlike > 0, text.Count(s.TilesAlike, "tile")+" left out as alike"),
 		text.When(s.MoreTiles, "look with moments gets later tiles"),
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"oriel/hands/internal/grip"
+	"oriel/hands/internal/history"
 	"oriel/hands/internal/link"
 	"oriel/hands/internal/media"
 	"oriel/hands/internal/outbox"
@@ -59,9 +60,11 @@ func Serve(ctx context.Context, verb string, in io.Reader, out io.Writer, clock 
 
 	var impatience <-chan time.Time
 	if verb == wire.VerbSession {
-		s.monitor = sight.New(sight.Options{Clock: clock, Report: s.out.Track, Trouble: func() string { return s.link.Trouble() }})
+		past := history.New()
+		defer past.Close()
+		s.monitor = sight.New(sight.Options{Clock: clock, Report: s.out.Track, History: past, Trouble: func() string { return s.link.Trouble() }})
 		s.turns = turn.Start(ctx, turn.Options{
-			Options: grip.Options{Clock: clock, Report: s.out.Send, Quit: s.quit}, Sight: s.monitor, Past: noPast{},
+			Options: grip.Options{Clock: clock, Report: s.out.Send, Quit: s.quit}, Sight: s.monitor, Past: past,
 		})
 		s.grip, s.media = s.turns.Grip, media.New()
 		s.link = link.New(link.Options{Grip: s.grip, Frame: s.frame, Rumble: s.monitor.Rumble, Quit: s.quit,
@@ -184,12 +187,6 @@ func (s *session) read(ctx context.Context, in *bufio.Reader) {
 		}
 	}
 }
-
-// noPast is a history that keeps nothing.
-type noPast struct{}
-
-func (noPast) Pause(time.Time)  {}
-func (noPast) Resume(time.Time) {}
 
 func verbOf(task wire.Request) string {
 	if task.Open != nil || task.Pair != nil {

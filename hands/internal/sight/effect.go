@@ -27,14 +27,12 @@ type Effect struct {
 	m       *Monitor
 	input   uint64
 	length  time.Duration // This is how long the steps are to take.
-	resumes bool
-	steady  bool        // The input has one state, so it moves a control at its start or not at all.
-	mark    *video.Mark // Only Frame uses this.
+	steady  bool          // The input has one state, so it moves a control at its start or not at all.
+	mark    *video.Mark   // Only Frame uses this.
 	screens timeline[video.Change]
 
 	// The Monitor's mu guards the rest.
 	started, moved, ended time.Time
-	stepsBegan            time.Time     // after the resume
 	marked                time.Time     // Change is judged from this time.
 	rival                 time.Time     // This is the next press of any input, which a change may answer instead.
 	tooSoon               time.Duration // A change this early answers an earlier press that was still on its way.
@@ -47,9 +45,9 @@ type Effect struct {
 }
 
 // Expect begins to follow an input, before it goes to the controller.
-func (m *Monitor) Expect(in wire.Input) *Effect {
+func (m *Monitor) Expect(in wire.Turn) *Effect {
 	e := &Effect{
-		m: m, input: in.ID, length: pad.Program{Moves: in.Program.Moves}.Duration(), screen: video.Unknown, latency: wire.Latency{ID: in.ID},
+		m: m, input: in.ID, length: in.Program.Duration(), screen: video.Unknown, latency: wire.Latency{ID: in.ID},
 		steady: in.Program.Steady(), before: m.latest.Hold(),
 	}
 	m.mu.Lock()
@@ -70,23 +68,8 @@ func (m *Monitor) Expect(in wire.Input) *Effect {
 	return e
 }
 
-// Started notes that the input begins.
-func (e *Effect) Started() {
-	e.m.mu.Lock()
-	defer e.m.mu.Unlock()
-	e.started = time.Now()
-	if !e.resumes {
-		e.stepsBegan = e.started
-	}
-}
-
-// Resumed notes that the resume is over, and the steps themselves begin.
-func (e *Effect) Resumed() {
-	e.m.mu.Lock()
-	defer e.m.mu.Unlock()
-	e.stepsBegan = time.Now()
-	e.m.recent.pausedUntil.Store(new(e.stepsBegan.Add(e.lag())))
-}
+// Started notes that the steps begin, which is time 0 for their tiles and for a look into the past.
+func (e *Effect) Started() { e.m.locked(func() { e.started = time.Now() }) }
 
 // Moved notes the first change to the controller, from which latency counts.
 func (e *Effect) Moved(at, previous time.Time) {
@@ -108,13 +91,6 @@ func (e *Effect) Pressed(at time.Time) {
 
 // Stepped notes that a later step changed the controller.
 func (e *Effect) Stepped(at time.Time) { e.m.locked(func() { e.m.noteEdge(at) }) }
-
-// Lag is how long the screen takes to show a press.
-func (e *Effect) Lag() time.Duration {
-	e.m.mu.Lock()
-	defer e.m.mu.Unlock()
-	return e.lag()
-}
 
 // Lag gives the least and the longest time from a press to its picture, by the latest measurements.
 func (m *Monitor) Lag() (least, longest time.Duration) {

@@ -63,6 +63,9 @@ func (m *Monitor) See(ctx context.Context, look wire.Look) wire.Seen {
 		if err := check(look); err != nil {
 			return err
 		}
+		if look.Past != nil {
+			return m.seePast(ctx, look, seen)
+		}
 		return m.seeLive(ctx, look, seen)
 	})
 }
@@ -170,13 +173,16 @@ func (m *Monitor) sheetFor(look wire.Look, after *Effect, last tile) (s sheet) {
 			}
 		})
 	}
-	if after != nil {
+	s.clock = func(stamp time.Time) time.Duration { return stamp.Sub(last.Arrived) }
+	switch {
+	case after != nil:
 		s = after.takeTiles(last.Frame)
-	} else {
-		s.clock = func(stamp time.Time) time.Duration { return stamp.Sub(last.Arrived) }
-	}
-	if after == nil && look.Moments > 1 {
-		s.add(m.recent.mostDifferent(look.Moments-1, last.Frame, time.Time{}))
+	case look.Moments > 1:
+		wanted := func(time.Time) bool { return true }
+		if p := (pastLook{Past: m.History.Past()}); p.Played(last.Arrived) { // The menu of a pause that is over is left out.
+			s.clock, wanted = p.back, p.Played
+		}
+		s.tiles = m.recent.mostDifferent(look.Moments-1, last.Frame, wanted)
 	}
 	s.tiles = append(s.tiles, last)
 	return s

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"oriel/hands/internal/history"
 	"oriel/hands/pad"
 	"oriel/hands/video"
 	"oriel/hands/wire"
@@ -25,17 +26,20 @@ type Options struct {
 	Report func(wire.Event) <-chan struct{}
 	// Trouble is the Sight that the link or the decoder calls for, or "" while they are well.
 	Trouble func() string
+	// History is given every frame and rumble. Whoever knows of the pauses tells it of them.
+	History *history.History
 }
 
 // A Monitor watches the screen for one session. It is safe for concurrent use.
 type Monitor struct {
 	Options
-	latest   video.Latest
-	recent   recent
-	pictures pictures
-	cancels  sync.Map      // This has the cancel function of each look under way, by its id.
-	looks    chan struct{} // Each look takes a slot until its answer is written.
-	encoders chan struct{}
+	latest    video.Latest
+	recent    recent
+	pictures  pictures
+	cancels   sync.Map      // This has the cancel function of each look under way, by its id.
+	looks     chan struct{} // Each look takes a slot until its answer is written.
+	encoders  chan struct{}
+	pastLooks chan struct{}
 
 	// The controller's goroutine takes mu, so no pixel is touched under it, and motion is not called.
 	mu          sync.Mutex
@@ -62,7 +66,7 @@ type Monitor struct {
 func New(options Options) *Monitor {
 	return &Monitor{
 		Options: options, motion: new(video.Motion), news: make(chan struct{}),
-		looks: make(chan struct{}, maxLooks), encoders: make(chan struct{}, maxEncoders),
+		looks: make(chan struct{}, maxLooks), encoders: make(chan struct{}, maxEncoders), pastLooks: make(chan struct{}, maxPastLooks),
 	}
 }
 
@@ -128,6 +132,8 @@ func (m *Monitor) take(frame video.Frame) {
 			}
 		}
 	})
+
+	m.History.Keep(frame)
 
 	// Motion hears of presses here, just ahead of the frame, so that the controller never waits for its lock.
 	if pressed != m.toldPress {

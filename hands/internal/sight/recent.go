@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"oriel/hands/video"
@@ -13,14 +12,13 @@ import (
 const sampleEvery = 100 * time.Millisecond
 
 // recent keeps the few most different frames since the agent's last picture. It copies no pixels.
+// The history has them too, but would have to decode all of its frames to find them.
 type recent struct {
-	pausedUntil atomic.Pointer[time.Time] // frames before it show the pause menu; the controller sets it, and takes no lock
-
 	mu      sync.Mutex
-	shown   *video.Signature // of that picture
-	samples []sample         // oldest first
+	shown   *video.Signature // This is of that picture.
+	samples []sample         // The oldest is first.
 	sampled time.Time
-	moved   bool // since then
+	moved   bool // Something has moved since the last sample.
 }
 
 type sample struct {
@@ -36,7 +34,6 @@ func (r *recent) offer(frame video.Frame, moved bool) {
 	if !r.moved || frame.Damaged || frame.Arrived.Sub(r.sampled) < sampleEvery {
 		return
 	}
-	r.forgetPause()
 	r.sampled, r.moved = frame.Arrived, false
 	r.samples = append(r.samples, sample{frame.Hold(), frame.Signature()})
 	if len(r.samples) == video.MaxMoments {
@@ -52,32 +49,20 @@ func (r *recent) restart(shown video.Frame) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.shown = signature
-	r.forget(func(frame video.Frame) bool { return frame.Number <= shown.Number })
-}
-
-func (r *recent) forgetPause() {
-	if until := r.pausedUntil.Load(); until != nil {
-		r.forget(func(frame video.Frame) bool { return frame.Arrived.Before(*until) })
+	for len(r.samples) > 0 && r.samples[0].frame.Number <= shown.Number {
+		r.samples[0].frame.Release()
+		r.samples = slices.Delete(r.samples, 0, 1)
 	}
 }
 
-func (r *recent) forget(which func(video.Frame) bool) {
-	r.samples = slices.DeleteFunc(r.samples, func(s sample) bool {
-		if !which(s.frame) {
-			return false
-		}
-		s.frame.Release()
-		return true
-	})
-}
-
-// mostDifferent holds up to n frames from since on, that differ from each other, from the last picture and from now.
-func (r *recent) mostDifferent(n int, now video.Frame, since time.Time) (frames []video.Frame) {
+// mostDifferent holds up to n frames with a wanted stamp, which differ from each other, from the last picture and from now.
+func (r *recent) mostDifferent(n int, now video.Frame, wanted func(time.Time) bool) (tiles []tile) {
 	present := now.Signature()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.forgetPause()
-	samples := slices.DeleteFunc(slices.Clone(r.samples), func(s sample) bool { return s.frame.Number >= now.Number || s.frame.Arrived.Before(since) })
+	samples := slices.DeleteFunc(slices.Clone(r.samples), func(s sample) bool {
+		return now.Arrived.Sub(s.frame.Arrived) < sampleEvery || !wanted(s.frame.Arrived)
+	})
 	for len(samples) > 0 {
 		i, distance := leastTelling(samples, r.shown, present)
 		if len(samples) <= n && distance > 0 {
@@ -86,9 +71,9 @@ func (r *recent) mostDifferent(n int, now video.Frame, since time.Time) (frames 
 		samples = slices.Delete(samples, i, i+1)
 	}
 	for _, s := range samples {
-		frames = append(frames, s.frame.Hold())
+		tiles = append(tiles, tile{Frame: s.frame.Hold()})
 	}
-	return frames
+	return tiles
 }
 
 // leastTelling finds the sample that is nearest to an earlier one, or to a frame that the agent sees anyway.

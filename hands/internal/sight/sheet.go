@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"oriel/hands/cue"
+	"oriel/hands/pad"
 	"oriel/hands/video"
 	"oriel/hands/wire"
 )
@@ -19,6 +20,8 @@ type tile struct {
 	label    string
 	detail   *[4]float64 // A collected view has only this box of its frame.
 	outlines []video.Outline
+	held     *pad.State // A tile of the past has the agent's controller, and the value of each cue that was tried.
+	values   []float64
 	double   bool   // The next tile shows the same moment.
 	through  string // This is the label of the last tile that was left out for being like this one.
 }
@@ -34,12 +37,6 @@ type sheet struct {
 // since is a clock that counts from a time. A frame from before then was on the screen at 0.
 func since(zero time.Time) func(time.Time) time.Duration {
 	return func(stamp time.Time) time.Duration { return max(stamp.Sub(zero), 0) }
-}
-
-func (s *sheet) add(frames []video.Frame) {
-	for _, frame := range frames {
-		s.tiles = append(s.tiles, tile{Frame: frame})
-	}
 }
 
 // dropDoubles leaves one tile of each run that shows the same: the first, or the last of the whole sheet.
@@ -90,9 +87,15 @@ func (m *Monitor) show(look wire.Look, s sheet, seen *wire.Seen) error {
 	for i, t := range s.tiles {
 		overlay := video.Overlay{Brighten: look.Brighten, Grid: look.Grid && i == len(tiles)-1, Outlines: t.outlines}
 		tiles[i] = video.Tile{Image: t.Image, Shows: t.detail, Overlay: overlay}
-		if len(tiles) > 1 {
+		if len(tiles) > 1 || t.held != nil {
 			at := s.clock(t.Arrived)
 			seen.Moments, tiles[i].Label = append(seen.Moments, at), t.caption(at)
+		}
+		if t.held != nil {
+			seen.Pads = append(seen.Pads, *t.held)
+		}
+		for n := range min(len(t.values), len(seen.Cues)) {
+			seen.Cues[n].Values = append(seen.Cues[n].Values, t.values[n])
 		}
 	}
 	var picture video.Picture
@@ -121,6 +124,9 @@ func (t tile) caption(at time.Duration) string {
 	words := []string{fmt.Sprintf("%d ms", at.Milliseconds()), t.label}
 	if t.through != "" {
 		words[1] += " until " + t.through
+	}
+	if t.held != nil {
+		words = append(words, "holding "+t.held.String())
 	}
 	if t.Damaged {
 		words = append(words, "damaged")

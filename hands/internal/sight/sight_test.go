@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"oriel/hands/internal/history"
 	"oriel/hands/internal/sight"
 	"oriel/hands/pad"
 	"oriel/hands/video"
@@ -41,6 +42,7 @@ func litFrom(from time.Duration) scene {
 type rig struct {
 	*sight.Monitor
 	t         *testing.T
+	history   *history.History
 	zero      time.Time
 	seen      chan wire.Seen
 	latencies chan wire.Latency
@@ -71,9 +73,11 @@ func stream(t *testing.T, draw func(at time.Duration) video.Frame, body func(*ri
 	synctest.Test(t, func(t *testing.T) {
 		r := &rig{t: t, zero: time.Now().Add(time.Second), seen: make(chan wire.Seen, 100), latencies: make(chan wire.Latency, 100), live: make(chan wire.Live, 1000)}
 		r.trouble.Store("")
+		r.history = history.New()
+		t.Cleanup(r.history.Close)
 		written := make(chan struct{})
 		close(written)
-		r.Monitor = sight.New(sight.Options{Clock: r.now, Trouble: func() string { return r.trouble.Load().(string) }, Report: func(e wire.Event) <-chan struct{} {
+		r.Monitor = sight.New(sight.Options{History: r.history, Clock: r.now, Trouble: func() string { return r.trouble.Load().(string) }, Report: func(e wire.Event) <-chan struct{} {
 			if e.Seen != nil {
 				r.seen <- *e.Seen
 			} else if e.Live != nil {
@@ -106,7 +110,7 @@ func (r *rig) press(id uint64, length time.Duration, moments int) {
 }
 
 func (r *rig) wait(id uint64, length time.Duration, moments int) *sight.Effect {
-	effect := r.Expect(wire.Input{ID: id, Moments: moments, Program: pad.Program{Moves: []pad.Move{{For: length}}}})
+	effect := r.Expect(wire.Turn{ID: id, Moments: moments, Program: pad.Program{Moves: []pad.Move{{For: length}}}})
 	effect.Started()
 	time.AfterFunc(length, effect.Ended)
 	return effect
@@ -270,6 +274,27 @@ func TestMomentsSpreadOverTheStepsAndEndWithTheResult(t *testing.T) {
 		seen := <-r.seen
 		if diff := cmp.Diff([]time.Duration{10 * ms, 410 * ms, 710 * ms, 1010 * ms}, seen.Moments); diff != "" || seen.Arrived != 1010*ms {
 			t.Errorf("the last from %v: %s", seen.Arrived, diff)
+		}
+		if len(seen.Places) != 4 || seen.Places[3] != [4]float64{0.501, 0.524, 0.499, 0.476} {
+			t.Errorf("the tiles lie at %v", seen.Places)
+		}
+	})
+}
+
+func TestRecentMomentsLeaveOutTheMenuOfAPauseThatIsOver(t *testing.T) {
+	menu := func(at time.Duration) byte {
+		if at > -500*ms && at < 350*ms {
+			return lit
+		}
+		return dim
+	}
+	test(t, menu, func(r *rig) {
+		r.history.Pause(r.zero.Add(-510 * ms))
+		time.Sleep(400 * ms)
+		r.history.Resume(r.zero.Add(350 * ms))
+		time.Sleep(600 * ms)
+		if seen := r.ask(wire.Look{Moments: 4}); len(seen.Moments) > 0 {
+			t.Errorf("only the menu differed, and it is shown at %v", seen.Moments)
 		}
 	})
 }

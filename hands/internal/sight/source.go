@@ -74,6 +74,7 @@ func (s *subscriber) nudge() {
 
 // Rumble takes the level of the console's rumble, from 0 to 1, which stands until the next call. It does not block.
 func (m *Monitor) Rumble(level float64) {
+	m.History.Rumble(level)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.rumble = level

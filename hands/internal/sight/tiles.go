@@ -141,11 +141,11 @@ func (e *Effect) closeTiles() {
 
 // keepMoment holds the frame if the next moment is due. It needs the Monitor's mu.
 func (e *Effect) keepMoment(frame video.Frame) {
-	if e.taken >= e.moments-1 || e.stepsBegan.IsZero() {
+	if e.taken >= e.moments-1 || e.started.IsZero() {
 		return
 	}
-	due := e.stepsBegan.Add(min(e.length, momentSpan) * time.Duration(e.taken) / time.Duration(e.moments-1))
-	if e.taken > 0 || e.resumes { // until then the screen shows the pause menu
+	due := e.started.Add(min(e.length, momentSpan) * time.Duration(e.taken) / time.Duration(e.moments-1))
+	if e.taken > 0 {
 		due = due.Add(e.lag())
 	}
 	if cutShort := !e.ended.IsZero() && due.After(e.ended.Add(e.lag())); !cutShort && !frame.Arrived.Before(due) {
@@ -173,7 +173,7 @@ func (e *Effect) takeTiles(last video.Frame) sheet {
 
 	// Steps that a cue ended early have fewer moments than were planned.
 	if missing := set.moments - 1 - set.taken; missing > 0 && !ended.IsZero() && len(s.tiles) > 0 {
-		s.add(e.m.recent.mostDifferent(missing, last, s.tiles[0].Arrived))
+		s.tiles = append(s.tiles, e.m.recent.mostDifferent(missing, last, s.tiles[0].Arrived.Before)...)
 	}
 	slices.SortStableFunc(s.tiles, func(a, b tile) int { return a.Arrived.Compare(b.Arrived) })
 

@@ -18,8 +18,9 @@ const longestTry = 2 * time.Second
 type trial struct {
 	cues    []cue.Cue
 	reader  *cue.Reader
-	frame   video.Frame  // This is the last frame that was read, held. Its Image is nil if the last moment was not trusted.
-	results []wire.Tried // There are none if the last moment was not trusted.
+	frame   video.Frame // This is the last frame that was read, held. Its Image is nil if the last moment was not trusted.
+	results []wire.Tried
+	wasTrue [cue.MaxCues]bool
 }
 
 func newTrial(cues []cue.Cue) trial { return trial{cues: cues, reader: armedReader(cues)} }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"oriel/hands/internal/grip"
+	"oriel/hands/internal/history"
 	"oriel/hands/internal/sight"
 	"oriel/hands/internal/turn"
 	"oriel/hands/pad"
@@ -128,7 +129,9 @@ func test(t *testing.T, body func(*rig)) {
 		r := &rig{t: t, stop: stop, game: game{lag: 120 * ms}}
 		written := make(chan struct{})
 		close(written)
-		monitor := sight.New(sight.Options{Clock: clock, Trouble: func() string { return "" }, Report: func(e wire.Event) <-chan struct{} {
+		past := history.New()
+		defer past.Close()
+		monitor := sight.New(sight.Options{History: past, Clock: clock, Trouble: func() string { return "" }, Report: func(e wire.Event) <-chan struct{} {
 			r.note(e)
 			return written
 		}})
