@@ -92,21 +92,12 @@ func (m *Monitor) Show(look wire.Look, frame video.Frame, present bool) wire.See
 	})
 }
 
-// answer turns an error, a panic, or an answer that the pipe cannot carry, into the look's refusal.
+// answer turns an error or a panic into the look's refusal.
 func answer(look wire.Look, see func(*wire.Seen) error) (seen wire.Seen) {
-	var err error
-	failure := wire.Failure{Code: "bad_args"}
-	switch {
-	case !survives(func() { err = see(&seen) }):
-		failure = *errFailed
-	case err != nil:
-		failure.Reason = err.Error()
-		if known, ok := errors.AsType[*wire.Failure](err); ok {
-			failure = *known
-		}
-	}
-	if failure.Reason != "" {
-		seen = wire.Seen{Failure: &failure}
+	var err error = errFailed
+	if survives(func() { err = see(&seen) }); err != nil {
+		seen = wire.Seen{Failure: &wire.Failure{Code: "bad_args", Reason: err.Error()}}
+		errors.As(err, &seen.Failure) // An error that has a code of its own keeps it.
 	}
 	seen.ID = look.ID
 	return seen

@@ -192,12 +192,3 @@ func TestAGivenFrameIsShownAsThingsStoodThen(t *testing.T) {
 }
 
 func nearly(a, b time.Duration) bool { return (a - b).Abs() <= frame }
-
-func TestAnAnswerThatThePipeCannotCarryIsRefused(t *testing.T) {
-	test(t, litFrom(0), func(r *rig) {
-		seen := r.ask(wire.Look{Keep: strings.Repeat("1", 9<<20)}) // The answer repeats the picture's id.
-		if seen.Failure == nil || !strings.Contains(seen.Failure.Reason, "does not fit") || seen.Picture != "" {
-			t.Errorf("it was answered, with the failure %v", seen.Failure)
-		}
-	})
-}
