@@ -47,7 +47,7 @@ test-short:
 MEDIA ?= TestFeed$$|TestRecordPlay$$|TestAWatchRecordsSound|TestAReplayIsADraft|TestAnUnplugged|TestTheLogHas
 test-media:
 	ffmpeg -version | head -n 1
-	CGO_ENABLED=0 go test -trimpath -parallel 8 -count 1 ./hands ./hands/video/... ./hands/remoteplay ./engine/internal/eyes ./engine/internal/movie
+	CGO_ENABLED=0 go test -trimpath -parallel 8 -count 1 ./hands ./hands/internal/history ./hands/video/... ./hands/remoteplay ./engine/internal/eyes ./engine/internal/movie
 	CGO_ENABLED=0 go test -trimpath -parallel 6 -count 1 -run '$(MEDIA)' ./app/e2e
 
 lint:

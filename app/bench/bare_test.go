@@ -37,10 +37,15 @@ type bare struct {
 
 // startBare must come before the session whose frames it is to decode.
 func (c *console) startBare(q quality, output string, after time.Duration) *bare {
-	t := c.t
-	b := &bare{frames: make(chan standin.SentFrame, 1000)}
-	b.cmd = exec.CommandContext(t.Context(), need.Program(t, "ffmpeg"), strings.Fields(`-nostdin -nostats -loglevel quiet -filter_threads 1
-		-nofind_stream_info -probesize 32 -analyzeduration 0 -flags low_delay -threads 1 -f ivf -i pipe:0 -fps_mode passthrough -threads 1 `+output)...)
+	cmd := exec.CommandContext(c.t.Context(), need.Program(c.t, "ffmpeg"), strings.Fields(`-nostdin -nostats -loglevel quiet
+		-filter_threads 1 -nofind_stream_info -probesize 32 -analyzeduration 0 -flags low_delay -threads 1 -f ivf -i pipe:0
+		-fps_mode passthrough -threads 1 `+output)...)
+	return c.startFollower(cmd, q, output == tell, after)
+}
+
+// startFollower gives the console's frames to any program that reads IVF.
+func (c *console) startFollower(cmd *exec.Cmd, q quality, tells bool, after time.Duration) *bare {
+	t, b := c.t, &bare{cmd: cmd, frames: make(chan standin.SentFrame, 1000)}
 	in, err := b.cmd.StdinPipe()
 	must(t, err)
 	out, err := b.cmd.StdoutPipe()
@@ -48,7 +53,7 @@ func (c *console) startBare(q quality, output string, after time.Duration) *bare
 	must(t, b.cmd.Start())
 	var pumps sync.WaitGroup
 	pumps.Go(func() { b.feed(in, q, after) })
-	if output == tell {
+	if tells {
 		pumps.Go(func() { b.time(out) })
 	} else {
 		pumps.Go(func() { _, _ = io.Copy(io.Discard, out) })

@@ -14,6 +14,7 @@ import (
 	"oriel/hands/remoteplay/internal/message"
 	"oriel/hands/remoteplay/internal/model"
 	"oriel/hands/remoteplay/internal/takion"
+	"oriel/hands/video/nal"
 )
 
 const (
@@ -34,7 +35,7 @@ type receiver struct {
 	advanced    bool // the handshake has moved on, so the early datagrams may be readable now
 	resolutions []message.Resolution
 	assembler   av.Assembler
-	syntaxes    []av.Syntax // of each resolution
+	syntaxes    []*nal.Syntax // of each resolution
 	references  av.References
 	damaged     bool
 	firstBad    uint16 // the first bad frame, while the picture is damaged
@@ -189,7 +190,7 @@ func (r *receiver) streamInfo(offered []message.Resolution) {
 	r.syntaxes = nil
 	for _, o := range offered {
 		slog.Info("remote play: the console offers", "width", o.Width, "height", o.Height)
-		r.syntaxes = append(r.syntaxes, av.ParseSyntax(o.Header))
+		r.syntaxes = append(r.syntaxes, nal.ParseSyntax(o.Header))
 	}
 	r.stream.Send(message.Message{Type: message.StreamInfoAck})
 	if first {

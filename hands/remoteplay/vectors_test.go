@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -24,6 +23,7 @@ import (
 	"oriel/hands/remoteplay/internal/message"
 	"oriel/hands/remoteplay/internal/model"
 	"oriel/hands/remoteplay/internal/takion"
+	"oriel/hands/video/nal"
 )
 
 // The known answers are under the AGPL, so they are not in the repository. This variable names their file.
@@ -183,11 +183,11 @@ var answers = map[string]func(*testing.T, vector){
 		for kind := range av.NALs(v.bytes("video_header")) {
 			kinds = append(kinds, kind)
 		}
-		if !slices.Equal(kinds, []byte{av.NALSPS, av.NALPPS}) || av.IsKey(v.bytes("video_header")) {
+		if !slices.Equal(kinds, []byte{nal.TypeSPS, nal.TypePPS}) || av.IsKey(v.bytes("video_header")) {
 			t.Errorf("NAL types %v", kinds)
 		}
-		if syntax := fmt.Sprintf("%+v", av.ParseSyntax(v.bytes("video_header"))); !strings.Contains(syntax, "known:true") {
-			t.Errorf("the header reads as %s", syntax)
+		if syntax := nal.ParseSyntax(v.bytes("video_header")); syntax == nil || syntax.Visible.Dx()*9 != syntax.Visible.Dy()*16 {
+			t.Errorf("the header reads as %+v", syntax)
 		}
 	},
 	"recorded": func(t *testing.T, v vector) {

@@ -17,6 +17,7 @@ import (
 	"oriel/hands/remoteplay"
 	"oriel/hands/remoteplay/internal/av"
 	"oriel/hands/remoteplay/standin"
+	"oriel/hands/video/nal"
 )
 
 func isKey(u remoteplay.Unit) bool     { return u.Key }
@@ -136,7 +137,7 @@ func TestTheStandInCodesAsAConsoleDoes(t *testing.T) {
 			var cuts, size int
 			for _, f := range r.sent[:frames] {
 				for kind, slice := range av.NALs(f.Data) {
-					if cuts, size = cuts+1, size+len(slice); kind > av.NALIDR || len(slice) > 1800 {
+					if cuts, size = cuts+1, size+len(slice); kind > nal.TypeIDR || len(slice) > 1800 {
 						t.Fatalf("frame %d has a unit of type %d and %d bytes", f.Index, kind, len(slice))
 					}
 				}

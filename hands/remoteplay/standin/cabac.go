@@ -1,5 +1,7 @@
 package standin
 
+import "oriel/hands/video/nal"
+
 // The contexts of H.264's clause 9.3 that a still uses. Some are the first of several, which
 // neighbours choose among.
 const (
@@ -33,7 +35,7 @@ var afterRare = [63]uint8{
 
 // A cabac is the arithmetic coder of one slice.
 type cabac struct {
-	*nal
+	*nal.Writer
 	contexts [len(firstStates)]struct {
 		state  uint8
 		likely bool
@@ -44,9 +46,9 @@ type cabac struct {
 }
 
 // newCABAC goes on from a slice's header.
-func newCABAC(slice *nal) *cabac {
-	slice.fixed(slice.free, 0xff)
-	c := &cabac{nal: slice, span: 510}
+func newCABAC(slice *nal.Writer) *cabac {
+	slice.Fixed(slice.Free, 0xff)
+	c := &cabac{Writer: slice, span: 510}
 	for i, n := range firstStates {
 		n = min(max(n, 1), 126)
 		c.contexts[i].state, c.contexts[i].likely = uint8(max(63-n, n-64)), n > 63
@@ -79,8 +81,8 @@ func (c *cabac) stop(here bool) {
 	c.widen()
 	if here {
 		c.put(c.low >> 9 & 1)
-		c.fixed(2, c.low>>7&3|1)
-		c.free, c.low, c.span, c.begun = 0, 0, 510, false
+		c.Fixed(2, c.low>>7&3|1)
+		c.Free, c.low, c.span, c.begun = 0, 0, 510, false
 	}
 }
 
@@ -102,9 +104,9 @@ func (c *cabac) widen() {
 
 func (c *cabac) put(bit uint) {
 	if c.begun {
-		c.fixed(1, bit)
+		c.Fixed(1, bit)
 	}
 	for c.begun = true; c.undecided > 0; c.undecided-- {
-		c.fixed(1, 1-bit)
+		c.Fixed(1, 1-bit)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"oriel/hands/remoteplay/internal/message"
+	"oriel/hands/video/nal"
 )
 
 // A still writes H.264 of a grey picture directly. It reaches the bitrate with blocks of raw
@@ -35,6 +36,10 @@ const (
 
 var rawGrey, rawLit, rawDark = rawBlock(128), rawBlock(markLuma(true)), rawBlock(markLuma(false))
 
+func newNAL(header byte) *nal.Writer {
+	return &nal.Writer{Bytes: append(make([]byte, 0, 2*SliceSize), header)}
+}
+
 func rawBlock(luma byte) []byte {
 	return append(bytes.Repeat([]byte{luma}, 256), bytes.Repeat([]byte{128}, rawSize-256)...)
 }
@@ -54,30 +59,30 @@ func (f format) blocks() (across, down int) { return (f.width + 15) / 16, (f.hei
 func stillHeader(f format) []byte {
 	across, down := f.blocks()
 	sps := newNAL(0x67)
-	sps.fixed(24, 77<<16|0x40<<8|50)                // Main, level 5
-	sps.golomb(0, frameNumberBits-4, 2, references) // id; frame numbers; pictures in decoding order
-	sps.fixed(1, 0)
-	sps.golomb(uint(across-1), uint(down-1))
-	sps.fixed(3, 0b111) // frames only, direct 8x8, cropped
-	sps.golomb(0, uint(16*across-f.width)/2, 0, uint(16*down-f.height)/2)
-	sps.fixed(11, 0b1_1_00000001_0) // square pixels
-	sps.fixed(6, 0b1_101_0_1)       // limited range
-	sps.fixed(24, 0x010101)         // BT.709
-	sps.fixed(2, 0b0_1)             // timing
-	sps.fixed(32, 2002)
-	sps.fixed(32, uint(4000*f.fps))
-	sps.fixed(6, 0b1_000_1_0)
-	sps.golomb(2, 1, 14, 14, 0, references) // limits; no reordering
-	sps.fixed(1, 1)
+	sps.Fixed(24, 77<<16|0x40<<8|50)                // Main, level 5
+	sps.Golomb(0, frameNumberBits-4, 2, references) // id; frame numbers; pictures in decoding order
+	sps.Fixed(1, 0)
+	sps.Golomb(uint(across-1), uint(down-1))
+	sps.Fixed(3, 0b111) // frames only, direct 8x8, cropped
+	sps.Golomb(0, uint(16*across-f.width)/2, 0, uint(16*down-f.height)/2)
+	sps.Fixed(11, 0b1_1_00000001_0) // square pixels
+	sps.Fixed(6, 0b1_101_0_1)       // limited range
+	sps.Fixed(24, 0x010101)         // BT.709
+	sps.Fixed(2, 0b0_1)             // timing
+	sps.Fixed(32, 2002)
+	sps.Fixed(32, uint(4000*f.fps))
+	sps.Fixed(6, 0b1_000_1_0)
+	sps.Golomb(2, 1, 14, 14, 0, references) // limits; no reordering
+	sps.Fixed(1, 1)
 
 	pps := newNAL(0x68)
-	pps.golomb(0, 0)
-	pps.fixed(2, 0b1_0) // CABAC
-	pps.golomb(0, 0, 0)
-	pps.fixed(3, 0)
-	pps.golomb(0, 0, 0)
-	pps.fixed(4, 0b100_1) // slices control the deblocking
-	return pps.appendTo(sps.appendTo(nil))
+	pps.Golomb(0, 0)
+	pps.Fixed(2, 0b1_0) // CABAC
+	pps.Golomb(0, 0, 0)
+	pps.Fixed(3, 0)
+	pps.Golomb(0, 0, 0)
+	pps.Fixed(4, 0b100_1) // slices control the deblocking
+	return pps.AppendTo(sps.AppendTo(nil))
 }
 
 func (s *still) next() (frame []byte, _ error) {
@@ -89,10 +94,10 @@ func (s *still) next() (frame []byte, _ error) {
 		for limit, last := SliceSize-luck.IntN(rawSize), false; !last; {
 			s.writeBlock(slice, blocks, first, at)
 			at++
-			last = len(slice.bytes) > limit || at == len(blocks)
+			last = len(slice.Bytes) > limit || at == len(blocks)
 			slice.stop(last)
 		}
-		frame = slice.appendTo(frame)
+		frame = slice.AppendTo(frame)
 	}
 	s.frames, s.intra, s.back = s.frames+1, false, 0
 	return frame, nil
@@ -127,7 +132,7 @@ func (s *still) plan(luck *rand.Rand) [][]byte {
 	return blocks
 }
 
-func (s *still) sliceHeader(first int) *nal {
+func (s *still) sliceHeader(first int) *nal.Writer {
 	const predicted, intra, toQuantiser0, noDeblocking = 5, 7, 52, 1
 	header, kind := byte(0x41), uint(predicted)
 	if s.frames == 0 {
@@ -137,24 +142,24 @@ func (s *still) sliceHeader(first int) *nal {
 		kind = intra
 	}
 	slice := newNAL(header)
-	slice.golomb(uint(first), kind, 0)
-	slice.fixed(frameNumberBits, s.frames)
+	slice.Golomb(uint(first), kind, 0)
+	slice.Fixed(frameNumberBits, s.frames)
 	switch {
 	case s.frames == 0:
-		slice.golomb(uint(s.salt % 2))
-		slice.fixed(1, 0)
+		slice.Golomb(uint(s.salt % 2))
+		slice.Fixed(1, 0)
 	case s.intra:
 	case s.back > 0:
-		slice.fixed(2, 1)
-		slice.golomb(0, s.back-1, 3) // the list starts so many frames back; no other change to it
+		slice.Fixed(2, 1)
+		slice.Golomb(0, s.back-1, 3) // the list starts so many frames back; no other change to it
 	default:
-		slice.fixed(2, 0)
+		slice.Fixed(2, 0)
 	}
-	slice.fixed(1, 0)
+	slice.Fixed(1, 0)
 	if !s.intra {
-		slice.golomb(0) // the first set of contexts
+		slice.Golomb(0) // the first set of contexts
 	}
-	slice.golomb(toQuantiser0, noDeblocking)
+	slice.Golomb(toQuantiser0, noDeblocking)
 	return slice
 }
 
@@ -187,7 +192,7 @@ func (s *still) writeBlock(slice *cabac, blocks [][]byte, first, at int) {
 	}
 	slice.stop(samples != nil)
 	if samples != nil {
-		slice.bytes = append(slice.bytes, samples...)
+		slice.Bytes = append(slice.Bytes, samples...)
 		return
 	}
 	for _, context := range [...]int{ctxLumaCoded, ctxChromaCoded, ctxModeHigh, ctxModeLow, ctxChromaMode, ctxQuantiser, ctxHasResidue + residue} {

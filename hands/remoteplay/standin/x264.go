@@ -15,6 +15,7 @@ import (
 	"oriel/hands/remoteplay/internal/av"
 	"oriel/hands/remoteplay/internal/message"
 	"oriel/hands/video"
+	"oriel/hands/video/nal"
 )
 
 // An x264 is ffmpeg taking one raw frame and giving one access unit, in turn.
@@ -65,12 +66,12 @@ func (x *x264) next() (unit []byte, err error) {
 		x.close()
 		return nil, fmt.Errorf("ffmpeg: %w: %s", err, x.log.Bytes())
 	}
-	for kind, nal := range av.NALs(encoded) {
+	for kind, part := range av.NALs(encoded) {
 		switch kind {
-		case av.NALSPS, av.NALPPS:
-			x.header = append(x.header, nal...)
-		case av.NALSlice, av.NALIDR:
-			unit = append(unit, nal...)
+		case nal.TypeSPS, nal.TypePPS:
+			x.header = append(x.header, part...)
+		case nal.TypeSlice, nal.TypeIDR:
+			unit = append(unit, part...)
 		}
 	}
 	return unit, nil

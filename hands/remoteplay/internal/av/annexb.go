@@ -3,14 +3,8 @@ package av
 import (
 	"bytes"
 	"iter"
-)
 
-// The types of H.264 NAL unit that matter here.
-const (
-	NALSlice = 1
-	NALIDR   = 5
-	NALSPS   = 7
-	NALPPS   = 8
+	"oriel/hands/video/nal"
 )
 
 var startCode = []byte{0, 0, 1}
@@ -40,8 +34,8 @@ func NALs(stream []byte) iter.Seq2[byte, []byte] {
 // IsKey reports whether a frame's first slice is an IDR.
 func IsKey(frame []byte) bool {
 	for kind := range NALs(frame) {
-		if kind >= NALSlice && kind <= NALIDR {
-			return kind == NALIDR
+		if kind >= nal.TypeSlice && kind <= nal.TypeIDR {
+			return kind == nal.TypeIDR
 		}
 	}
 	return false

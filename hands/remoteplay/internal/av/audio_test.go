@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"oriel/hands/remoteplay/internal/model"
+	"oriel/hands/video/nal"
 )
 
 func TestAudioHeaderIsThatOfACapture(t *testing.T) {
@@ -55,7 +56,7 @@ func FuzzAudioAndSlices(f *testing.F) {
 				}
 			}
 		}
-		if good, intra := new(References).Take(Frame{Data: b}, ParseSyntax(b)); good != intra {
+		if good, intra := new(References).Take(Frame{Data: b}, nal.ParseSyntax(b)); good != intra {
 			t.Error("a first frame that needs another is good")
 		}
 	})

@@ -11,11 +11,12 @@ import (
 
 	"oriel/hands/remoteplay/internal/keys"
 	"oriel/hands/remoteplay/internal/takion"
+	"oriel/hands/video/nal"
 )
 
 // picture has two slices, so a unit in the middle is short too.
 func picture(size int) []byte {
-	slice := append([]byte{0, 0, 0, 1, NALSlice}, bytes.Repeat([]byte("picture"), size/14+1)...)
+	slice := append([]byte{0, 0, 0, 1, nal.TypeSlice}, bytes.Repeat([]byte("picture"), size/14+1)...)
 	return slices.Concat(slice, slice)
 }
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"oriel/hands/need"
+	"oriel/hands/video/nal"
 )
 
 // x264 modifies its reference lists for weighted prediction, and ffmpeg's own reading of the headers is the judge.
@@ -22,9 +23,9 @@ func TestSliceHeadersAreReadAsFFmpegReadsThem(t *testing.T) {
 		if err != nil {
 			t.Fatal(err, &trace)
 		}
-		syntax, headers, modified := ParseSyntax(stream), strings.Split(trace.String(), "Slice Header")[1:], 0
-		for kind, nal := range NALs(stream) {
-			if kind != NALSlice && kind != NALIDR {
+		syntax, headers, modified := nal.ParseSyntax(stream), strings.Split(trace.String(), "Slice Header")[1:], 0
+		for kind, unit := range NALs(stream) {
+			if kind != nal.TypeSlice && kind != nal.TypeIDR {
 				continue
 			}
 			field := func(name string) int {
@@ -35,27 +36,27 @@ func TestSliceHeadersAreReadAsFFmpegReadsThem(t *testing.T) {
 				n, _ := strconv.Atoi(found[1])
 				return n
 			}
-			want := slice{back: 1}
+			want := nal.Header{Back: 1}
 			switch sliceType := field("slice_type") % 5; {
 			case sliceType == 2:
-				want = slice{intra: true}
+				want.Intra = true
 			case sliceType == 0 && field("modification_of_pic_nums_idc") == 0:
-				want.back = field("abs_diff_pic_num_minus1") + 1
+				want.Back = field("abs_diff_pic_num_minus1") + 1
 				modified++
 			}
-			if got := syntax.readFrame(nal); got != want {
+			if got := readFrame(syntax, unit); got.Intra != want.Intra || got.Back != want.Back {
 				t.Errorf("%s: got %+v for %s", coding, got, headers[0])
 			}
 			headers = headers[1:]
 		}
-		if !syntax.known || modified == 0 {
+		if syntax == nil || modified == 0 {
 			t.Errorf("%s: %+v, with %d modified lists", coding, syntax, modified)
 		}
 	}
 }
 
 func TestAFrameIsGoodOnlyIfItsReferenceIs(t *testing.T) {
-	syntax := Syntax{known: true, frameNumberBits: 4}
+	syntax := &nal.Syntax{NumberBits: 4}
 	frames := map[rune]string{ // an IDR, an intra frame, and frames predicted from 1, 2 and 3 back
 		'K': "\x65\x88", 'I': "\x61\x88", '1': "\x41\x9a\x02", '2': "\x41\x9a\x0d\x10", '3': "\x41\x9a\x0d\x90",
 	}
