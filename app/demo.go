@@ -18,7 +18,6 @@ import (
 	"oriel/app/internal/client"
 	"oriel/app/internal/config"
 	"oriel/app/internal/player"
-	"oriel/engine"
 	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/handlers/door"
@@ -227,7 +226,7 @@ func (d *demo) see(ctx context.Context, call client.Call) (image.Image, error) {
 		answer, err := d.door.Must(ctx, call, nil)
 		switch {
 		case err == nil && answer.ID != d.session:
-			return nil, &engine.Refusal{Code: code.WrongSession, Reason: "Another session has opened."}
+			return nil, &code.Refusal{Code: code.WrongSession, Reason: "Another session has opened."}
 		case err == nil && answer.Image != nil:
 			return jpeg.Decode(bytes.NewReader(answer.Image.Bytes))
 		case err != nil && (!refusedFor(err, code.NoFrame, code.LinkDown, code.InputDropped) || time.Now().After(limit)):
@@ -238,7 +237,7 @@ func (d *demo) see(ctx context.Context, call client.Call) (image.Image, error) {
 }
 
 func refusedFor(err error, codes ...string) bool {
-	refused, ok := errors.AsType[*engine.Refusal](err)
+	refused, ok := errors.AsType[*code.Refusal](err)
 	return ok && slices.Contains(codes, refused.Code)
 }
 

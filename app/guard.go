@@ -15,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"oriel/app/internal/config"
-	"oriel/engine"
 	"oriel/engine/code"
 	"oriel/handlers/upkeep"
 )
@@ -66,7 +65,7 @@ func (g *guard) run(cmd *cobra.Command, deploy func(context.Context) error) erro
 	}
 	envPIN()
 	hold, err := g.pass(cmd, deploy != nil)
-	if refusal, ok := errors.AsType[*engine.Refusal](err); ok && refusal.Code == code.NotSafe || errors.Is(err, errSilent) {
+	if refusal, ok := errors.AsType[*code.Refusal](err); ok && refusal.Code == code.NotSafe || errors.Is(err, errSilent) {
 		say(cmd, "It is not safe to restart Oriel: %v", err)
 		if errors.Is(err, errSilent) && g.override != "" {
 			say(cmd, "It cannot log an override either. End its process yourself: the hands let go without it, and its next start closes the record.")
@@ -110,7 +109,7 @@ func (g *guard) pass(cmd *cobra.Command, hold bool) (io.ReadCloser, error) {
 	ctx, cancel := context.WithCancel(cmd.Context())
 	defer time.AfterFunc(2*answerLimit, cancel).Stop()
 	_, rest, err := s.open(ctx, op, request)
-	if _, refused := errors.AsType[*engine.Refusal](err); err != nil && !refused {
+	if err != nil && !code.IsRefusal(err) {
 		return nil, fmt.Errorf("%w: %w", errSilent, err)
 	} else if err == nil && g.override != "" {
 		say(cmd, "The override is logged.")

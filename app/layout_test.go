@@ -76,3 +76,23 @@ func TestOnlyTheEnginesRootCommitsOrTightens(t *testing.T) {
 		t.Errorf("asked for by %v (%v), want transactions.go alone", askers, err)
 	}
 }
+
+// The root puts together what the engine tells, so no part needs the root or its package info.
+// Every part may use code and text, so those two use no part.
+func TestThePartsKnowNothingAboveThem(t *testing.T) {
+	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "oriel/engine/internal/...", "oriel/engine/code").Output()
+	if err != nil || !strings.Contains(string(listing), "oriel/engine/internal/gate ") {
+		t.Fatalf("go list: %v\n%s", err, listing)
+	}
+	const text = "oriel/engine/internal/text"
+	for line := range strings.Lines(string(listing)) {
+		names := strings.Fields(line)
+		leaf := names[0] == text || names[0] == "oriel/engine/code"
+		for _, imported := range names[1:] {
+			above := imported == "oriel/engine" || imported == "oriel/engine/info"
+			if above || leaf && strings.HasPrefix(imported, "oriel/") && imported != text {
+				t.Errorf("%s imports %s, against the direction in docs/architecture.md", names[0], imported)
+			}
+		}
+	}
+}

@@ -16,7 +16,7 @@ import (
 
 	"oriel/app/internal/client"
 	"oriel/app/internal/config"
-	"oriel/engine"
+	"oriel/engine/code"
 	"oriel/engine/datadir"
 	"oriel/handlers/upkeep"
 )
@@ -79,7 +79,7 @@ func (f *folder) with(ctx context.Context, do func(server) error) error {
 	return withOwn(ctx, c.Engine, do)
 }
 
-// do makes one request. A refusal comes back as an *engine.Refusal.
+// do makes one request. A refusal comes back as a *code.Refusal.
 func (s server) do(ctx context.Context, op string, request upkeep.Request) (upkeep.Reply, error) {
 	reply, rest, err := s.open(ctx, op, request)
 	if err == nil {
@@ -105,7 +105,7 @@ func (s server) open(ctx context.Context, op string, request upkeep.Request) (re
 	err = json.NewDecoder(resp.Body).Decode(&reply)
 	switch {
 	case reply.Code != "":
-		err = &engine.Refusal{Code: reply.Code, Reason: reply.Summary}
+		err = &code.Refusal{Code: reply.Code, Reason: reply.Summary}
 	case err != nil || resp.StatusCode != http.StatusOK:
 		err = fmt.Errorf("what listens there is not Oriel's door (it answered %s)", resp.Status)
 	default:

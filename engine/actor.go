@@ -23,8 +23,6 @@ type (
 	Call = record.Call
 	// An Answer is a call's outcome in the door's JSON.
 	Answer = record.Answer
-	// A Refusal is a rule saying no. Any other error is a fault.
-	Refusal = code.Refusal
 	// A Result is what a method has to say, worded for the actor who called it.
 	Result = record.Result
 )
@@ -70,9 +68,8 @@ func (a Actor) mustBeDad() error { return a.who.Must(access.Manage) }
 func (e *Engine) reader(by Actor) text.Reader { return by.who.Reader(e.gate.Settings()) }
 
 // Explain words an error for an actor, and logs a fault's cause.
-func (e *Engine) Explain(by Actor, err error) (outcome, code, reason string) {
-	why := record.Explain(err, e.reader(by))
-	return why.Outcome, why.Code, why.Reason
+func (e *Engine) Explain(by Actor, err error) code.Explanation {
+	return record.Explain(err, e.reader(by))
 }
 
 // Answer puts the outcome of a call that was made outside Serve into the door's JSON.
@@ -89,11 +86,11 @@ func (e *Engine) Serve(ctx context.Context, by Actor, call Call, do func(Actor) 
 		defer e.tick(agentCalled)
 		defer e.agents.Call(by.who.Conversation)()
 	}
-	notices := e.notices(by, call.Action)
+	withNotices := e.takeNotices(by, call.Action)
 	a := e.record.Serve(ctx, by.call, func() (Result, error) { return do(by) })
 	if call.Presses && a.Code == code.StoreFailed {
 		e.letGoOf(e.play.Current(), stoprules.ByStore, "", nil)
 	}
-	a.Summary = notices.before(a.Summary)
+	a.Summary = withNotices(a.Summary)
 	return a
 }

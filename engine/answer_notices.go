@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"strings"
-
 	"oriel/engine/info"
 	"oriel/engine/internal/coaching"
 	"oriel/engine/internal/gate"
@@ -49,33 +47,18 @@ func (e *Engine) noteAnswered(by Actor) {
 	}
 }
 
-// notices are what a caller has yet to be told. They lead the summary of its next answer.
-type notices struct {
-	e           *Engine
-	by          Actor
-	kept        string
-	mayGoUnread bool
-}
-
-// notices is called before a call is served, so what that call causes is told in the next one.
-func (e *Engine) notices(by Actor, action string) notices {
-	if action == "status" { // clients poll it in the background, where nobody may read it
-		return notices{e, by, e.agents.PreviewNotice(by.who.Conversation), true}
+// takeNotices returns a function that puts what a caller has yet to be told in front of a summary.
+// It is called before a call is served, so what that call causes is told in the next one.
+func (e *Engine) takeNotices(by Actor, action string) func(summary string) string {
+	mayGoUnread := action == "status" // clients poll it in the background
+	notice := e.agents.TakeNotice(by.who.Conversation, mayGoUnread)
+	return func(summary string) string {
+		if !mayGoUnread {
+			_, sentence := e.tellTakeover(by)
+			notice = text.Sentences(notice, sentence)
+		}
+		return text.Clip(text.Sentences(notice, summary), record.MaxSummary)
 	}
-	return notices{e, by, e.agents.TakeNotice(by.who.Conversation), false}
-}
-
-// before puts the notices in front of the call's summary.
-func (n notices) before(summary string) string {
-	notice := n.kept
-	if !n.mayGoUnread {
-		_, sentence := n.e.tellTakeover(n.by)
-		notice = strings.TrimSpace(notice + " " + sentence)
-	}
-	if notice == "" {
-		return summary
-	}
-	return text.Clip(notice+" "+summary, record.MaxSummary)
 }
 
 // tellTakeover tells an agent what the owner did with the controller, once she may play again.

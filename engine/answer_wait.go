@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -75,7 +74,7 @@ func (e *Engine) waitedInSession(
 	ctx context.Context, by Actor, s *session.Session, w Wait, data *info.Waited, cueWait *session.CueWait,
 ) (Result, error) {
 	var picture *seen
-	if got, err := cueWait.Result(); errors.As(err, new(*Refusal)) && !code.Is(err, code.NoFrame) {
+	if got, err := cueWait.Result(); code.IsRefusal(err) && !code.Is(err, code.NoFrame) {
 		return Result{}, err
 	} else if got != nil {
 		data.Cue, data.At = cueWait.Range()

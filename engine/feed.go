@@ -33,6 +33,6 @@ func (e *Engine) View(ctx context.Context, needs Needs) (*Viewer, error) {
 	return e.feed.Join(ctx, needs), nil
 }
 
-func feedNeedsFFmpeg() *Refusal {
+func feedNeedsFFmpeg() *code.Refusal {
 	return code.Refusef(code.FFmpegMissing, "The feed needs ffmpeg, which is not installed. %s", wire.InstallFFmpeg)
 }

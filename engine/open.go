@@ -15,8 +15,6 @@ import (
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
 	"oriel/engine/kind"
-	"oriel/hands/pad"
-	"oriel/hands/wire"
 )
 
 // OpenPlay opens the play session, on the owner's word or press. It takes no
@@ -24,14 +22,6 @@ import (
 func (e *Engine) OpenPlay(by Actor, o Open) (Result, error) {
 	_, result, err := e.openSession(by, o, oneOff{})
 	return result, err
-}
-
-// A oneOff describes a session that serves one purpose, and is ended by the method that opened it.
-type oneOff struct {
-	purpose string
-	presses pad.Buttons
-	dial    func(*wire.Open)       // changes how it connects
-	begun   func(*session.Session) // is given the session before it connects
 }
 
 func (e *Engine) openSession(by Actor, o Open, only oneOff) (s *session.Session, result Result, err error) {

@@ -41,7 +41,7 @@ func (e *Engine) NoteRefusal(by Actor, press string, secrets bool, err error) {
 		return
 	}
 	if secrets {
-		err = &Refusal{Code: code.Explain(err, text.Reader{}).Code, Reason: "The page said why."}
+		err = &code.Refusal{Code: code.Explain(err, text.Reader{}).Code, Reason: "The page said why."}
 	}
 	_ = e.noteRefusal(by, "the press "+text.Quote(press), err) // it only returns err
 }

@@ -159,7 +159,7 @@ func momentsOf(ctx context.Context, path string, cut movie.Clip) moments {
 }
 
 // playNotRecorded says why there is nothing to cut in an open session.
-func playNotRecorded(on, stopped bool, trouble string) *Refusal {
+func playNotRecorded(on, stopped bool, trouble string) *code.Refusal {
 	switch {
 	case !on:
 		return code.Refusef(code.NoWatch, "Play is not being recorded, since the setting record_play is off.")

@@ -11,6 +11,8 @@ import (
 	"oriel/engine/internal/text"
 )
 
+const unconfirmed = "The console did not confirm that the controller was let go. Check that nothing is held on it."
+
 const notKept = "WARNING: nothing can be written to the data folder, so a restart would undo this."
 
 // A stopKind says which stop was pressed.

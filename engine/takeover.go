@@ -25,6 +25,8 @@ const (
 	PageSignedOut = stoprules.BySignOut
 )
 
+const takingOver = "taking over"
+
 // A claim is the first half of a takeover: Manual is on, and the controller has been let go.
 type claim struct {
 	session *session.Session
@@ -95,5 +97,3 @@ func (e *Engine) MarkStart(by Actor) (Result, error) {
 	s.Takeovers.MarkStart()
 	return Result{Summary: "The demonstration starts with your next press."}, nil
 }
-
-const takingOver = "taking over"

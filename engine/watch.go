@@ -81,7 +81,7 @@ func (e *Engine) recordWatch(tx *store.Tx, by Actor, watch *eyes.Watch, grant ga
 
 // attendWatch completes the watch's record when it ends, for whatever reason.
 func (e *Engine) attendWatch(watch *eyes.Watch) {
-	watch.Attend(func(why *Refusal) {
+	watch.Attend(func(why *code.Refusal) {
 		e.tightenAsOriel(func(t *tightening) {
 			if e.eyes.Watch() == watch {
 				t.endWatch(stoprules.End{Reason: why.Code, Detail: why.Reason})

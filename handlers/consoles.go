@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"oriel/engine"
+	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/handlers/internal/view"
 )
@@ -112,7 +113,7 @@ func (p *Page) pair(by engine.Actor, f form) (engine.Result, error) {
 func (p *Page) testConsole(by engine.Actor, f form) (engine.Result, error) {
 	check := p.engine.TestConsole(by, f.get("console"))
 	if !check.OK {
-		return engine.Result{}, &engine.Refusal{Code: check.Code, Reason: check.Summary}
+		return engine.Result{}, &code.Refusal{Code: check.Code, Reason: check.Summary}
 	}
 	return engine.Result{Summary: check.Summary}, nil
 }

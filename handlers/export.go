@@ -115,7 +115,8 @@ func (x export[T]) writeSheet(w http.ResponseWriter, r *http.Request) error {
 	return cmp.Or(err, out.Error())
 }
 
-// asText makes a cell printable, and puts an apostrophe before what a spreadsheet would run as a formula.
+// asText makes a cell printable, and puts an apostrophe before what a spreadsheet would run as a
+// formula.
 func asText(cell string) string {
 	cell = printable.String(cell)
 	for _, first := range cell {

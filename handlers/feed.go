@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"oriel/engine"
+	"oriel/engine/code"
 	"oriel/handlers/internal/backlog"
 	"oriel/handlers/internal/container"
 )
@@ -54,7 +55,7 @@ func (p *Page) feed(w http.ResponseWriter, r *http.Request) {
 			viewer.Leave()
 		}
 		answered = answered || ts.Begun()
-		if _, refused := errors.AsType[*engine.Refusal](err); refused && !answered {
+		if code.IsRefusal(err) && !answered {
 			p.refuseViewer(w, err)
 		}
 		if !errors.Is(err, errBehind) || ctx.Err() != nil {

@@ -16,7 +16,6 @@ import (
 	"github.com/go-chi/chi/v5"
 	"golang.org/x/text/unicode/norm"
 
-	"oriel/engine"
 	"oriel/engine/code"
 	"oriel/handlers/door"
 	"oriel/handlers/internal/front"
@@ -34,7 +33,7 @@ const (
 type form struct{ *http.Request }
 
 func badArgs(format string, args ...any) error {
-	return &engine.Refusal{Code: code.BadArgs, Reason: fmt.Sprintf(format, args...)}
+	return &code.Refusal{Code: code.BadArgs, Reason: fmt.Sprintf(format, args...)}
 }
 
 func notFound(what string) error {

@@ -3,7 +3,6 @@ package handlers
 import (
 	"cmp"
 	"context"
-	"errors"
 	"mime"
 	"net/http"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"oriel/engine"
+	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/handlers/internal/view"
 	"oriel/hands/video"
@@ -38,7 +38,7 @@ func (p *Page) picture(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	result, err := p.look(r.URL.Query().Get("eye"), int(width))
-	if _, refused := errors.AsType[*engine.Refusal](err); refused && r.URL.Query().Has("quiet") {
+	if code.IsRefusal(err) && r.URL.Query().Has("quiet") {
 		w.WriteHeader(http.StatusNoContent) // the script keeps asking, so a missing picture is no error
 		return nil
 	} else if err != nil {

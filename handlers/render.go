@@ -131,8 +131,8 @@ func (p *Page) noteRefusal(r *http.Request, err error) {
 
 // explain words an error for Dad.
 func (p *Page) explain(err error) notice {
-	_, code, reason := p.engine.Explain(engine.Dad(), err)
-	return notice{Text: reason, Refused: true, Code: code}
+	why := p.engine.Explain(engine.Dad(), err)
+	return notice{Text: why.Reason, Refused: true, Code: why.Code}
 }
 
 // status is the HTTP status of the answer that carries the notice.

@@ -53,6 +53,9 @@ func DataOf[T any](err error) (data T, ok bool) {
 	return data, ok
 }
 
+// IsRefusal reports whether err is a refusal, and not a fault.
+func IsRefusal(err error) bool { return errors.As(err, new(*Refusal)) }
+
 // Is reports whether err is a refusal or a fault with this code.
 func Is(err error, code string) bool { return err != nil && Explain(err, text.Reader{}).Code == code }
 

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"slices"
 
-	"oriel/engine"
 	"oriel/engine/code"
 )
 
@@ -107,6 +106,6 @@ func Status(code string) int {
 	return http.StatusConflict
 }
 
-func refusal(code, format string, args ...any) error {
-	return &engine.Refusal{Code: code, Reason: fmt.Sprintf(format, args...)}
+func refusal(why, format string, args ...any) error {
+	return &code.Refusal{Code: why, Reason: fmt.Sprintf(format, args...)}
 }

@@ -7,7 +7,6 @@ package upkeep
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"net/http"
 
 	"oriel/engine"
@@ -75,7 +74,7 @@ func New(e *engine.Engine) http.Handler {
 func (s *server) serve(w http.ResponseWriter, r *http.Request) {
 	var req Request
 	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBody)).Decode(&req); err != nil {
-		s.send(w, Reply{}, &engine.Refusal{Code: code.BadArgs, Reason: "The request could not be read: " + err.Error()})
+		s.send(w, Reply{}, &code.Refusal{Code: code.BadArgs, Reason: "The request could not be read: " + err.Error()})
 		return
 	}
 	if r.PathValue("op") == Deploy {
@@ -155,12 +154,12 @@ func (s *server) send(w http.ResponseWriter, reply Reply, err error) {
 	w.Header().Set("Content-Type", "application/json")
 	if err != nil {
 		status := http.StatusInternalServerError
-		if _, refused := errors.AsType[*engine.Refusal](err); refused {
+		if code.IsRefusal(err) {
 			status = http.StatusConflict
 		}
 		w.WriteHeader(status)
-		reply = Reply{}
-		_, reply.Code, reply.Summary = s.engine.Explain(engine.Dad(), err)
+		why := s.engine.Explain(engine.Dad(), err)
+		reply = Reply{Code: why.Code, Summary: why.Reason}
 	}
 	_ = json.NewEncoder(w).Encode(reply) // it fails only when the caller has left
 }

@@ -18,6 +18,7 @@ import (
 
 	"oriel/app/internal/config"
 	"oriel/engine"
+	"oriel/engine/code"
 	"oriel/handlers/door"
 )
 
@@ -123,14 +124,14 @@ func (c *Client) readAnswer(response *http.Response) (answer engine.Answer, _ er
 	return answer, nil
 }
 
-// Must is Do for a caller with no use for a refusal, which comes back as an *engine.Refusal.
+// Must is Do for a caller with no use for a refusal, which comes back as a *code.Refusal.
 // The answer's data is decoded into data, unless that is nil.
 func (c *Client) Must(ctx context.Context, call Call, data any) (engine.Answer, error) {
 	answer, err := c.Do(ctx, call)
 	switch {
 	case err != nil:
 	case !answer.OK:
-		err = &engine.Refusal{Code: answer.Code, Reason: answer.Summary}
+		err = &code.Refusal{Code: answer.Code, Reason: answer.Summary}
 	case data != nil:
 		err = json.Unmarshal(answer.Data, data)
 	}

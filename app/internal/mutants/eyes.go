@@ -22,7 +22,7 @@ var eyeGroups = []group{
 	}},
 	{"engine/saying.go", eyeTests, []mutant{
 		{"eyes: a given camera outranks the text", `if text.Line(s.Eye) == "" {`, "if true {"},
-		{"eyes: a word states the minutes that it gives", "gate.Limit(values, allows)", "settings.MaxMinutes"},
+		{"eyes: a word states the minutes that it gives", "gate.Limit(values, allows)", "gate.Limit(values, consent.Eyes)"},
 	}},
 	{parts + "gate/gate.go", eyeTests, []mutant{
 		{"eyes: words and cards follow a lowered maximum", "\tg.fitMinutes()\n", ""},

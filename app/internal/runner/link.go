@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -11,7 +10,7 @@ import (
 	"time"
 
 	"oriel/app/internal/client"
-	"oriel/engine"
+	"oriel/engine/code"
 	"oriel/engine/info"
 	"oriel/handlers/upkeep"
 )
@@ -55,7 +54,7 @@ func (l *Link) Keep(ctx context.Context, news chan<- upkeep.Session, lost func(e
 	}
 	for first := true; ; first = false {
 		heard, err := l.hold(ctx, tell)
-		if _, refused := errors.AsType[*engine.Refusal](err); refused {
+		if code.IsRefusal(err) {
 			return err
 		}
 		tell(upkeep.Session{}) // no session outlives its Oriel
@@ -92,7 +91,7 @@ func (l *Link) hold(ctx context.Context, tell func(upkeep.Session)) (heard bool,
 		var reply upkeep.Reply
 		switch err := down.Decode(&reply); {
 		case reply.Code != "":
-			return heard, &engine.Refusal{Code: reply.Code, Reason: reply.Summary}
+			return heard, &code.Refusal{Code: reply.Code, Reason: reply.Summary}
 		case reply.Session != nil:
 			tell(*reply.Session)
 		case heard:

@@ -102,16 +102,12 @@ func (a *Agents) Tell(conversation, notice string) {
 	a.change(conversation, func(c *caller) { c.notice, c.previewed = notice, false })
 }
 
-// TakeNotice returns what Tell kept, once.
-func (a *Agents) TakeNotice(conversation string) (notice string) {
-	a.change(conversation, func(c *caller) { notice, c.notice = c.notice, "" })
-	return notice
-}
-
-// PreviewNotice returns what Tell kept, once, and leaves it for TakeNotice.
-func (a *Agents) PreviewNotice(conversation string) (notice string) {
+// TakeNotice returns what Tell kept. A preview gets it only once, and leaves it for the next answer.
+func (a *Agents) TakeNotice(conversation string, preview bool) (notice string) {
 	a.change(conversation, func(c *caller) {
-		if !c.previewed {
+		if !preview {
+			notice, c.notice = c.notice, ""
+		} else if !c.previewed {
 			notice, c.previewed = c.notice, true
 		}
 	})

@@ -3,7 +3,6 @@
 package record
 
 import (
-	"errors"
 	"strconv"
 	"time"
 
@@ -57,7 +56,7 @@ func (r *Record) Commit(call *Serving, change func(*store.Tx) (Result, error)) (
 		}
 		return refused
 	})
-	if _, ok := errors.AsType[*code.Refusal](refused); ok {
+	if code.IsRefusal(refused) {
 		return Result{}, refused
 	} else if err != nil {
 		return Result{}, code.StoreFault(err)

@@ -101,7 +101,7 @@ func (f *Files) Space() movie.Space {
 
 // Trouble words a failure to write a file, unless it is a refusal already.
 func Trouble(err error) error {
-	if _, worded := errors.AsType[*code.Refusal](err); err == nil || worded {
+	if err == nil || code.IsRefusal(err) {
 		return err
 	} else if errors.Is(err, movie.ErrNoSpace) {
 		return code.Refusef(code.NoSpace, "There is no room: %s.", err)

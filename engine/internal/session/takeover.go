@@ -242,8 +242,7 @@ func (o *Takeovers) Demonstration() ([]pad.Step, error) {
 	o.mu.Lock()
 	shown, now := o.demonstration.Clone(), o.now() // it is tidied outside the lock, which a stop needs
 	o.mu.Unlock()
-	steps, err := shown.Steps(now)
-	return steps, takeover.NoMacro(err)
+	return shown.Steps(now)
 }
 
 // Demonstrated notes that the demonstration was saved, for the agent to hear.

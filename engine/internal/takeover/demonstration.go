@@ -1,19 +1,21 @@
 package takeover
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"time"
 
+	"oriel/engine/code"
 	"oriel/hands/pad"
 )
 
+const showLess = "Press Mark the start, and show a shorter piece."
+
 // These say why a demonstration makes no macro.
 var (
-	ErrEmpty   = errors.New("nothing was pressed")
-	ErrTooLong = errors.New("it is longer than a sequence")
-	ErrTooBusy = errors.New("it takes more steps than a sequence has")
+	errEmpty   = code.Refusef(code.BadArgs, "There is nothing to save yet. Take over, and play what you want to show.")
+	errTooLong = code.Refusef(code.TooLong, "That was over %d s, the most for a macro. %s", int(pad.MaxDuration.Seconds()), showLess)
+	errTooBusy = code.Refusef(code.TooLong, "That takes over %d steps, the most for a macro. %s", pad.MaxSteps, showLess)
 )
 
 // tolerances are how far a stick or trigger may wander within one step, as a share of its travel.
@@ -74,16 +76,16 @@ func (d *Demonstration) Steps(now time.Duration) ([]pad.Step, error) {
 	length := d.Length(now)
 	switch {
 	case len(d.changes) == 0:
-		return nil, ErrEmpty
+		return nil, errEmpty
 	case d.tooLong || length > pad.MaxDuration:
-		return nil, ErrTooLong
+		return nil, errTooLong
 	}
 	for _, tolerance := range tolerances {
 		if steps := d.merge(length, tolerance); len(steps) <= pad.MaxSteps {
 			return steps, nil
 		}
 	}
-	return nil, ErrTooBusy
+	return nil, errTooBusy
 }
 
 func (d *Demonstration) merge(length time.Duration, tolerance float64) (steps []pad.Step) {

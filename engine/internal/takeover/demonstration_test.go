@@ -94,12 +94,12 @@ func TestWhatMakesNoMacro(t *testing.T) {
 		shown *Demonstration
 		want  error
 	}{
-		"nothing":    {taps(0, ms), ErrEmpty},
+		"nothing":    {taps(0, ms), errEmpty},
 		"120 s":      {taps(1, 120*time.Second), nil},
-		"longer":     {taps(1, 120*time.Second+ms), ErrTooLong},
-		"an hour":    {taps(1800, time.Second), ErrTooLong},
+		"longer":     {taps(1, 120*time.Second+ms), errTooLong},
+		"an hour":    {taps(1800, time.Second), errTooLong},
 		"999 steps":  {taps(500, 20*ms), nil},
-		"1001 steps": {taps(501, 20*ms), ErrTooBusy},
+		"1001 steps": {taps(501, 20*ms), errTooBusy},
 	} {
 		if _, err := c.shown.Steps(2 * time.Hour); !errors.Is(err, c.want) {
 			t.Errorf("%s: %v", name, err)

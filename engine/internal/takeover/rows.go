@@ -2,16 +2,13 @@ package takeover
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
-	"oriel/engine/code"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/text"
-	"oriel/hands/pad"
 )
 
 // Row is a takeover's row once it is over.
@@ -35,20 +32,6 @@ func Told(r Report) text.Message {
 		text.When(macros != nil,
 			fmt.Sprintf("%s saved %s for you: %s.", text.Owner, text.Count(len(macros), "macro"), text.List(macros))),
 	)}
-}
-
-// NoMacro explains why a demonstration cannot be saved, and passes on nil.
-func NoMacro(err error) error {
-	const again = "Press Mark the start, and show a shorter piece."
-	switch {
-	case errors.Is(err, ErrEmpty):
-		return code.Refusef(code.BadArgs, "There is nothing to save yet. Take over, and play what you want to show.")
-	case errors.Is(err, ErrTooLong):
-		return code.Refusef(code.TooLong, "That was over %d s, the most for a macro. %s", int(pad.MaxDuration.Seconds()), again)
-	case errors.Is(err, ErrTooBusy):
-		return code.Refusef(code.TooLong, "That takes over %d steps, the most for a macro. %s", pad.MaxSteps, again)
-	}
-	return err
 }
 
 // EndSentence says why a takeover ended. It is empty for no cause.
