@@ -20,6 +20,9 @@ type Reading struct {
 // changed and new clocks for still_ms and for_ms.
 type Arming [MaxCues]uint32
 
+// FreshFor is the greatest age of a frame, once it has been read, at which a program may act on it.
+const FreshFor = 200 * time.Millisecond
+
 // Readings are a set's answers at one moment. Nobody changes them once they are handed on.
 type Readings struct {
 	Arrived time.Time     // The frame's last packet came then. With no new frame, it is the time of reading.

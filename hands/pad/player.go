@@ -108,7 +108,7 @@ func (p *Player) See(now time.Duration, readings cue.Readings) {
 		p.end(Blind)
 		return
 	}
-	p.now, p.blindAt = now, now+cue.BlindAfter
+	p.now, p.blindAt, p.senses.lapseAt = now, now+cue.BlindAfter, now+cue.FreshFor
 	p.senses.take(readings)
 	if p.senses.holds(p.program.AbortIf) {
 		p.note(Event{Kind: AbortFired, Cue: p.program.AbortIf})
@@ -126,6 +126,9 @@ func (p *Player) See(now time.Duration, readings cue.Readings) {
 // asked, it passes one edge at a time, so no press and no release is skipped.
 func (p *Player) Advance(now time.Duration) (state State, next time.Duration, phase Phase) {
 	p.now = now
+	if now >= p.senses.lapseAt {
+		p.senses.lapseAt = Never
+	}
 	if p.phase != Over {
 		p.steps.pass(now)
 		p.reflexes.pass(now)
@@ -156,7 +159,7 @@ func (p *Player) Advance(now time.Duration) (state State, next time.Duration, ph
 		state, next = State{}, Never
 	}
 	p.state, next = p.reflexes.over(state, next, now)
-	return p.state, min(next, p.blindAt), p.phase
+	return p.state, min(next, p.blindAt, p.senses.lapseAt), p.phase
 }
 
 // afterSteps moves on once the track is over.

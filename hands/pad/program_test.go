@@ -91,6 +91,8 @@ func TestPrograms(t *testing.T) {
 	}{
 		{name: "until ends a step, and the next counts from there", text: `{"steps":[{"ms":500,` + run + `,"until":"a"},{"ms":25,"buttons":["x"]}]}`, scene: scene{"a": {95}},
 			want: "10 left stick right; 100 until@1; 100 cross; 125 nothing; 125 done 2/0"},
+		{name: "steering does not follow an old reading", text: `{"steps":[{"ms":500,"steer":{"toward":"a","axes":"x"}}]}`, scene: scene{"a": {0}, "dark": {55, 400}},
+			want: "10 left stick right 50%; 250 nothing; 400 left stick right 50%; 500 nothing; 500 done 1/0"},
 		{name: "a time limit lets go, hold or not", text: `{"steps":[{"ms":5},{"ms":50,` + run + `,"until":"a"},{"buttons":["x"]}],"end":"hold"}`,
 			want: "10 left stick right; 60 timed_out@2; 60 nothing; 60 timed_out 1/2"},
 		{name: "or goes on", text: `{"steps":[{"ms":50,"until":"a","or_go_on":true,"snap":true},{"ms":5,"buttons":["x"]}]}`,

@@ -2,6 +2,7 @@ package pad
 
 import (
 	"slices"
+	"time"
 
 	"oriel/hands/cue"
 )
@@ -49,6 +50,8 @@ type senses struct {
 	cues   [cue.MaxCues]asked
 	arming cue.Arming
 	turns  uint32
+	// Unless more readings come, steering stops following the last ones at this time. It is Never once that has passed.
+	lapseAt time.Duration
 }
 
 // asked is a cue in its latest turn.
@@ -116,7 +119,7 @@ func (s *senses) pending(n CueNumber) bool { return n != 0 && s.cues[n-1].pendin
 func (s *senses) holds(n CueNumber) bool { return n != 0 && s.cues[n-1].fresh && s.cues[n-1].True }
 
 func (s *senses) place(n CueNumber) (at [2]float64, seen bool) {
-	if !s.holds(n) || s.cues[n-1].At == nil {
+	if s.lapseAt == Never || !s.holds(n) || s.cues[n-1].At == nil {
 		return at, false
 	}
 	return *s.cues[n-1].At, true

@@ -22,8 +22,8 @@ var groups = slices.Concat(engineGroups, eyeGroups, takeoverGroups, accessGroups
 // outerGroups are the rules of the hands, the door and the relay.
 var outerGroups = []group{
 	{"hands/internal/sight/follow.go", "./hands/internal/sight", []mutant{
-		{"cues: no program acts on a frame that is over 200 ms old", "time.Since(now.Time) <= freshFor", "time.Since(now.Time) <= freshFor+time.Millisecond"},
-		{"cues: a panic in one is blindness", "survives(func() { more = blind() })", "_ = blind"},
+		{"cues: no program acts on a frame that is over 200 ms old", "time.Since(now.Time) <= cue.FreshFor", "time.Since(now.Time) <= cue.FreshFor+time.Millisecond"},
+		{"cues: a panic in one is blindness", "panics.Survived(func() { more = blind() })", "_ = blind"},
 	}},
 	{"hands/internal/sight/source.go", "./hands/internal/sight", []mutant{
 		{"cues: a panic in taking a frame is blindness", "case s.failed:", "case false:"},
@@ -85,6 +85,7 @@ var outerGroups = []group{
 	{"hands/pad/player.go", "./hands/pad", []mutant{
 		{"programs: blind means let go", "if readings.Blind {", "if false {"},
 		{"programs: so does a second without readings", "p.blindAt = min(p.blindAt, now+cue.BlindAfter)", "p.blindAt = Never"},
+		{"programs: steering does not follow an old reading", "if now >= p.senses.lapseAt {", "if p.senses.lapseAt = now + time.Second; false {"},
 		{"programs: abort_if lets go", "p.end(Aborted)", ""},
 		{"programs: a time limit lets go", "case p.steps.timedOut:", "case false:"},
 	}},

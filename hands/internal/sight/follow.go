@@ -6,14 +6,12 @@ import (
 	"time"
 
 	"oriel/hands/cue"
+	"oriel/hands/internal/panics"
 	"oriel/hands/video"
 	"oriel/hands/wire"
 )
 
 const (
-	// freshFor is the greatest age of a frame, once it has been read, at which a program may act on it.
-	freshFor = 200 * time.Millisecond
-
 	restartAfter = 100 * time.Millisecond
 	liveEvery    = 200 * time.Millisecond
 )
@@ -45,8 +43,8 @@ func (m *Monitor) Watch(ctx context.Context, cues []cue.Cue, see func(Sighting) 
 
 // persist runs work until it returns. After a panic it calls blind, and starts work afresh if that says so.
 func persist(ctx context.Context, blind func() bool, work func()) {
-	for more := true; more && ctx.Err() == nil && !survives(work); time.Sleep(restartAfter) {
-		survives(func() { more = blind() })
+	for more := true; more && ctx.Err() == nil && !panics.Survived(work); time.Sleep(restartAfter) {
+		panics.Survived(func() { more = blind() })
 	}
 }
 
@@ -73,7 +71,7 @@ func (m *Monitor) Follow(input uint64, cues []cue.Cue, deliver func(cue.Readings
 		for now := range m.live(ctx, f.subscriber) {
 			reader.Arm(*f.turns.Load())
 			switch readings := now.read(reader); {
-			case now.trusted && time.Since(now.Time) <= freshFor:
+			case now.trusted && time.Since(now.Time) <= cue.FreshFor:
 				delivered = time.Now()
 				deliver(readings)
 				live.offer(reader, readings)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"oriel/hands/cue"
+	"oriel/hands/internal/panics"
 	"oriel/hands/video"
 	"oriel/hands/wire"
 )
@@ -95,7 +96,7 @@ func (m *Monitor) Show(look wire.Look, frame video.Frame, present bool) wire.See
 // answer turns an error or a panic into the look's refusal.
 func answer(look wire.Look, see func(*wire.Seen) error) (seen wire.Seen) {
 	var err error = errFailed
-	if survives(func() { err = see(&seen) }); err != nil {
+	if panics.Survived(func() { err = see(&seen) }); err != nil {
 		seen = wire.Seen{Failure: &wire.Failure{Code: "bad_args", Reason: err.Error()}}
 		errors.As(err, &seen.Failure) // An error that has a code of its own keeps it.
 	}

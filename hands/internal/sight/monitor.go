@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"oriel/hands/internal/history"
+	"oriel/hands/internal/panics"
 	"oriel/hands/pad"
 	"oriel/hands/video"
 	"oriel/hands/wire"
@@ -87,7 +88,7 @@ func (m *Monitor) Decoding(arrived time.Time) {
 // Frame takes the next frame, from one goroutine at a time. If that panics, whoever follows
 // the screen is told that they are blind, and the next frame is taken as if it were the first.
 func (m *Monitor) Frame(frame video.Frame) {
-	if survives(func() { m.take(frame) }) {
+	if panics.Survived(func() { m.take(frame) }) {
 		return
 	}
 	m.locked(func() {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"oriel/hands/cue"
+	"oriel/hands/internal/panics"
 	"oriel/hands/video"
 )
 
@@ -54,7 +55,7 @@ func (p *pictures) keep(id string, shown video.Picture, tiles []tile) {
 		if t.detail != nil {
 			s.covers = *t.detail
 		}
-		s.timer = time.AfterFunc(compressAfter+time.Duration(i)*20*time.Millisecond, func() { survives(s.compress) })
+		s.timer = time.AfterFunc(compressAfter+time.Duration(i)*20*time.Millisecond, func() { panics.Survived(s.compress) })
 		kept.originals = append(kept.originals, s)
 	}
 	p.mu.Lock()

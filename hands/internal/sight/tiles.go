@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"oriel/hands/cue"
+	"oriel/hands/internal/panics"
 	"oriel/hands/video"
 	"oriel/hands/wire"
 )
@@ -66,7 +67,7 @@ func (e *Effect) Collect(box cue.Box) {
 	e.collecting, e.stopCollecting = true, cancel
 	go func() {
 		defer cancel()
-		ok := survives(func() { e.collect(e.m.live(ctx, newSubscriber()), box) })
+		ok := panics.Survived(func() { e.collect(e.m.live(ctx, newSubscriber()), box) })
 		e.m.locked(func() {
 			e.collecting, e.failed = false, !ok
 			e.m.announce()
