@@ -7,6 +7,7 @@
 package history
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -82,16 +83,20 @@ func (h *History) Rumble(level float64) {
 	h.timeline.rumble(time.Now(), level)
 }
 
-// Pause says that the frames which arrived after lastLive are not play. It does nothing during a pause.
+// Pause says that the frames which arrived after lastLive are not play. The zero time means now.
+// It does nothing during a pause.
 func (h *History) Pause(lastLive time.Time) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.timeline.pause(lastLive)
+	h.timeline.pause(cmp.Or(lastLive, time.Now()))
 }
 
 // Resume says that the frames from firstLive on are play again. Frames of the pause are kept only
-// for resumeLateness, so it cannot bring back older ones. It does nothing unless there is a pause.
+// for resumeLateness, so it reaches no further back than that. It does nothing unless there is a pause.
 func (h *History) Resume(firstLive time.Time) {
+	if earliest := time.Now().Add(-resumeLateness); firstLive.Before(earliest) {
+		firstLive = earliest
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.timeline.resume(firstLive)

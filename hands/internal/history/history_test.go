@@ -1,6 +1,7 @@
 package history
 
 import (
+	"errors"
 	"image"
 	"math/rand/v2"
 	"slices"
@@ -74,7 +75,7 @@ func wantNumbers(t *testing.T, frames []Frame, want ...uint64) {
 
 func TestTheLastThirtySecondsAreKept(t *testing.T) {
 	draw(t, func(d *drawing) {
-		if _, err := d.Past().At(d.t.Context(), 0); err != ErrEmpty { //nolint:errorlint // it is not to be wrapped
+		if _, err := d.Past().At(d.t.Context(), 0); !errors.Is(err, ErrEmpty) {
 			d.t.Errorf("before the first frame: %v", err)
 		}
 		d.play(100 * time.Second)
@@ -165,6 +166,16 @@ func TestAPauseThatNeverWasCutsNothing(t *testing.T) {
 		d.play(time.Second)
 		d.Resume(pressed)
 		wantNumbers(d.t, d.frames(-Span, 0), count(1, 40)...)
+	})
+}
+
+func TestAPauseToldWithNoTimeOrResumedTooLateLosesNoPlay(t *testing.T) {
+	draw(t, func(d *drawing) {
+		d.play(time.Second)
+		d.Pause(time.Time{})
+		d.play(time.Minute)
+		d.Resume(time.Time{})
+		wantNumbers(d.t, d.frames(-Span, 0), slices.Concat(count(1, 20), count(1180, 1220))...)
 	})
 }
 
