@@ -58,7 +58,8 @@ func (e *Engine) asked(by Actor, c gate.Card) Result {
 	case c.State == gate.CardVoid:
 		summary = text.Say("A stop, the end of the session or a change to its camera voided the request.")
 	case session != 0 && c.Title != "" && c.InSession == 0:
-		summary = summary.ToAgent("A session is open already, and this can be approved only once it has ended. To play that one, call play.")
+		summary = summary.ToAgent("A session is open already, and this can be approved only once it has ended. " +
+			"To play that one, call play.")
 	default:
 		summary = summary.ToAgent("There is no answer yet; await_dad waits for it.")
 	}

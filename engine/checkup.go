@@ -126,7 +126,8 @@ func (e *Engine) checkConsoles(ctx context.Context, only string) (checks []info.
 		case c.State == consoles.Unreachable:
 			check.Status, check.Detail = info.CheckFail, fmt.Sprintf("The %s at %s does not answer discovery.", c.Model, c.Address)
 			check.Remedy = cmp.Or(c.Trouble,
-				"Turn it on, and check that Remote Play is enabled and that it is on this network. On another subnet, add its address under [discovery] in oriel.toml.")
+				"Turn it on, and check that Remote Play is enabled and that it is on this network. "+
+					"On another subnet, add its address under [discovery] in oriel.toml.")
 		}
 		checks = append(checks, check)
 	}

@@ -67,7 +67,8 @@ func (e *Engine) Withdraw(by Actor, id int64) (Result, error) {
 			t.Keep(coaching.WithdrawnFact, record.ID(id))
 			if unheard.Sent {
 				refusal = code.Refusef(code.NotFound,
-					"Too late to take back %s: the agent has been sent it. It will not be sent again. Say so, if it no longer holds.", text.Quote(message))
+					"Too late to take back %s: the agent has been sent it. "+
+						"It will not be sent again. Say so, if it no longer holds.", text.Quote(message))
 				t.Write(unheard.Dropping(e.play.OpenID()))
 			}
 		}

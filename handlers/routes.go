@@ -117,8 +117,8 @@ func (p *Page) requireOwnSite(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case !p.front.KnowsHost(r):
-			http.Error(w, fmt.Sprintf("Oriel does not answer to the name %.100q. If it should, add the name to hosts under [page] in oriel.toml.",
-				p.front.Host(r)), http.StatusForbidden)
+			http.Error(w, fmt.Sprintf("Oriel does not answer to the name %.100q. "+
+				"If it should, add the name to hosts under [page] in oriel.toml.", p.front.Host(r)), http.StatusForbidden)
 		case !p.front.SameOrigin(r):
 			http.Error(w, "That was sent from another site, so it was refused. Use Oriel's own page.", http.StatusForbidden)
 		default:

@@ -41,8 +41,8 @@ func (p *Page) sayOrAsk(by engine.Actor, f form) (engine.Result, error) {
 	switch {
 	case err != nil:
 	case saying.Allows == "" && saying.Record:
-		return engine.Result{},
-			badArgs("Did you mean to allow recording? Nothing was sent. Press “Say and allow eyes”, or for coaching clear the tick, and press Say.")
+		return engine.Result{}, badArgs("Did you mean to allow recording? Nothing was sent. " +
+			"Press “Say and allow eyes”, or for coaching clear the tick, and press Say.")
 	case saying.Allows == "eyes" && f.PostForm.Has("eye") && f.word("eye") == "" && len(p.engine.State().Eyes) > 1:
 		return engine.Result{}, badArgs("Which camera? Nothing was sent. Choose one, and press “Say and allow eyes” again.")
 	case saying.Allows == "" && (f.word("minutes") != "" || f.word("title") != "" || saying.WholeController):

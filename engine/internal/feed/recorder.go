@@ -85,7 +85,9 @@ func (h *Hub) StopRecording(session int64) {
 
 // Record writes a session to a file until it ends, ctx is done, the recording is stopped or an error
 // comes. It returns the length. Once the file can be played, it calls begun with its start.
-func (h *Hub) Record(ctx context.Context, session int64, path string, space movie.Space, begun func(time.Time) error) (_ time.Duration, err error) {
+func (h *Hub) Record(
+	ctx context.Context, session int64, path string, space movie.Space, begun func(time.Time) error,
+) (_ time.Duration, err error) {
 	ctx, leave := context.WithCancel(ctx)
 	defer leave()
 	if !h.changeRecording(session, func(r *Recording) { r.leave = leave }) {

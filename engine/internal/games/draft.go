@@ -38,8 +38,8 @@ func (d Draft) Ready(book Book, cut func(cue.Patch) (cue.Patch, error)) (change 
 		case written == nil:
 		case written.IsName() && cue.Fold(cmp.Or(written.Name, name)) == cue.Fold(name):
 			if !found {
-				return bookChange{}, nil,
-					fmt.Errorf(`%s: the playbook has no cue of that name to adjust; write it out. Example: {"color": "#d02020", "above": 0.05}`, place(Cue, name))
+				return bookChange{}, nil, fmt.Errorf(`%s: the playbook has no cue of that name to adjust; write it out. `+
+					`Example: {"color": "#d02020", "above": 0.05}`, place(Cue, name))
 			}
 			if *written, err = adjusted(saved, *written); err != nil {
 				return bookChange{}, nil, cue.Within(err, place(Cue, name))

@@ -46,7 +46,8 @@ func (t Turn) Undo(row store.Activity) (Write, error) {
 		book, _, err := restoreEntries(r.old, way.Entries)
 		if err != nil {
 			return nil, code.Refusef(code.PlaybookChanged,
-				"Nothing was undone, since a later change stands in the way; undo that one first. The playbook would be left with this fault: %s", err)
+				"Nothing was undone, since a later change stands in the way; undo that one first. "+
+					"The playbook would be left with this fault: %s", err)
 		}
 		r.setBook(book)
 	}

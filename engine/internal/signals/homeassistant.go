@@ -92,5 +92,6 @@ func (h *homeAssistant) read(ctx context.Context) (bool, error) {
 	case "unavailable", "unknown":
 		return false, h.say("says that %s is %s. Check that device.", h.entity, answer.State)
 	}
-	return false, h.say("says that %s is neither on nor off. Name a switch, an input_boolean or a binary_sensor under Settings, Wiring.", h.entity)
+	return false, h.say("says that %s is neither on nor off. "+
+		"Name a switch, an input_boolean or a binary_sensor under Settings, Wiring.", h.entity)
 }

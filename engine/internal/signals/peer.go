@@ -129,7 +129,8 @@ func (p *peer) explain(err error, howToStart string) error {
 	case errors.Is(err, syscall.EHOSTUNREACH), errors.Is(err, syscall.ENETUNREACH):
 		return p.say("has no route to host. Check that it is on.%s", lan.GateAdvice())
 	case errors.As(err, &certificate):
-		return p.say("has a certificate that this machine does not trust for that name. Trust it, or check its address under Settings, Wiring.")
+		return p.say("has a certificate that this machine does not trust for that name. " +
+			"Trust it, or check its address under Settings, Wiring.")
 	}
 	return p.say("broke off or gave an answer that makes no sense. Check that it is running, and check its address under Settings, Wiring.")
 }

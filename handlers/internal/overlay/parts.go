@@ -32,7 +32,8 @@ func ParseParts(show []string) (Parts, error) {
 			name = alias
 		}
 		if name != usual && !slices.Contains(names, name) {
-			return Parts{}, fmt.Errorf("the overlay has no part %.20q. After show= list any of %s, with commas between them; %q stands for all but %s",
+			return Parts{}, fmt.Errorf("the overlay has no part %.20q. After show= list any of %s, with commas between them; "+
+				"%q stands for all but %s",
 				name, strings.Join(names, ", "), usual, coaching)
 		}
 		asked = append(asked, name)
