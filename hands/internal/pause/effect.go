@@ -4,28 +4,28 @@ import "time"
 
 // An effect is what the screen has done since a press, as far as has been seen.
 type effect struct {
-	age   time.Duration // for which it has been watched
-	end   moment        // the likeliest last live frame
-	came  sketch        // the details that came after that, and have stayed
-	clean bool          // few of them can be scenery
-	kept  float64       // how like that frame the screen still is
+	age   time.Duration // It has been watched for this long.
+	end   moment        // This is the likeliest last live frame.
+	came  sketch        // These details came after that, and have stayed.
+	clean bool          // Few of them can be scenery.
+	kept  float64       // The screen is still so much like that frame.
 
-	changed  bool // at all
-	onTime   bool // the change began while the press could be its cause
-	appeared bool // far more came than the game was bringing by itself
-	named    bool // the known menu came, or the cue came true with the change
-	still    bool
-	halted   bool // much was moving, and it all stopped at once
-	blank    bool
-	bare     bool // nothing at all has come
-	dimmed   bool
-	goesOn   bool // things still move where they did before
+	changed  bool // Something has moved or come.
+	onTime   bool // That began while the press could be its cause.
+	appeared bool // Far more came than the game was bringing by itself.
+	named    bool // The known menu came, or the cue came true with the change.
+	halted   bool // Much was moving, and it all stopped at once.
+	goesOn   bool // Things still move where they did before.
+	bare     bool // Nothing has come.
 
-	covered, uncovered bool // the same scene has gained, or lost, many details
+	still, blank, dimmed bool
+	covered, uncovered   bool // The same scene has gained, or lost, many details.
 }
 
-// sameScene is the likeness of two views of one scene, of which one may be under a menu.
-const sameScene = 0.4
+const (
+	sameScene   = 0.4 // Two views of one scene are at least so alike, though a menu covers much of one.
+	intactScene = 0.7 // A cut within a game, which keeps its gauges and its ground, leaves less alike.
+)
 
 // effectOf weighs the frames up to t, which is later than j.seen only if the console has fallen silent.
 func (j *Judge) effectOf(p *press, t time.Time) effect {
@@ -57,7 +57,8 @@ func (j *Judge) effectOf(p *press, t time.Time) effect {
 
 	// Video that is cut off looks like a halt, so only frames that were seen can show one.
 	rest := j.seen.Sub(e.end.until)
-	e.halted = e.still && e.onTime && p.moving > small && rest > slide && rest < patience && len(j.motion(j.seen, rest-beat/2)) <= max(specks, p.moving/40)
+	e.halted = e.still && e.onTime && p.moving > small && rest > slide && rest < patience && !j.cueFalse() &&
+		len(j.motion(j.seen, rest-beat/2)) <= max(specks, min(p.moving/40, small/2))
 	brought, taken := len(arrived(p.before, now)), len(arrived(now, p.before))
 	e.bare = (brought < few/2 || !e.changed) && !now.glaring()
 	if e.dimmed = dimmed(p.before, now); e.kept > sameScene {
@@ -74,7 +75,7 @@ func (j *Judge) named() bool { return j.shows(j.Menu) || j.cueTrue() }
 // denied reports whether the known menu is missing, or else the cue is false with no flash to excuse it.
 func (j *Judge) denied() bool {
 	if j.Menu.Edges != nil {
-		return !j.shows(j.Menu)
+		return j.views == nil || j.Menu.Edges.likeness(j.newest()) < 0.25
 	}
 	return j.cueFalse() && !j.flashed()
 }

@@ -32,7 +32,11 @@ func New(stored []byte) *Judge {
 
 // Memory is what the next session's Judge needs, in under 4 KB.
 func (j *Judge) Memory() []byte {
-	stored, _ := json.Marshal(j.memory) // nothing in it can fail
+	m := j.memory
+	if j.press != nil {
+		m.Believed = unanswered
+	}
+	stored, _ := json.Marshal(m) // nothing in it can fail
 	return stored
 }
 

@@ -7,45 +7,38 @@ import (
 	"oriel/hands/video"
 )
 
-const (
-	patience = time.Second             // a press that has shown nothing for this long did nothing
-	deadline = 1500 * time.Millisecond // after this long a press is judged on whatever there is
-	slide    = 300 * time.Millisecond  // a menu is given this long to come or go
-	silence  = 400 * time.Millisecond  // a longer gap in the frames is no spike of lag
-
-)
-
 // A press is one use of the pause or the resume button, whose effect is awaited.
 type press struct {
-	first, last time.Time // when its buttons went down
-	goal        State     // empty if the judge did not order it
+	first, last time.Time // Its buttons went down between these.
+	goal        State     // It is empty if the judge did not order the press.
 	repeated    bool
 	prior       Belief
-	before      *view // nil until there has been a frame
-	hadMenu     bool
-	hadCue      bool
 
-	// What the game was doing by itself.
-	moving   int    // how many edges moved lately
-	haunts   sketch // where things have moved
-	arrivals int    // how many new details a frame usually brings
+	// These say what the screen was doing by itself. They are set once before is.
+	before          *view
+	hadMenu, hadCue bool
+	moving          int    // So many edges moved lately.
+	haunts          sketch // Things have moved in these places.
+	arrivals        int    // A frame usually brings so many new details.
 
-	// Where play may have ended: before the greatest burst of new details, before the latest burst,
-	// and before the last frame that moved as the game does.
+	// Play may have ended before the greatest burst of new details, before the latest burst,
+	// or before the last frame that moved as the game does.
 	best, burst, stop moment
-	ranOn             bool      // the camera went on sweeping behind the known menu
-	left              time.Time // when the menu began to go
+
+	swept time.Time // The camera swept without a break until then.
+	ranOn bool      // The camera went on sweeping behind the known menu.
+	left  time.Time // The marks were first missed then.
 }
 
-// A moment is a candidate for the last live frame.
+// A moment is a candidate for the last live frame. It holds its frame.
 type moment struct {
 	frame video.Frame
 	view  *view
-	seen  time.Time     // when it was last on the screen
-	gap   time.Duration // for which nothing was seen after it
-	until time.Time     // the end of the change that followed it
-	score int
-	dims  bool
+	seen  time.Time     // It was last on the screen then.
+	gap   time.Duration // Nothing was seen for this long after that.
+	until time.Time     // The change that followed it lasted until then.
+	score int           // One frame of that change brought so many details.
+	dims  bool          // The change began with a dimming.
 }
 
 func (s *screen) present() moment { return moment{frame: s.frame, view: s.newest(), seen: s.seen} }
@@ -67,20 +60,19 @@ func (j *Judge) dropPress() {
 
 // study notes what the screen was doing up to the last frame that the press cannot have touched.
 func (j *Judge) study(p *press) {
-	p.before = j.newest()
-	p.hadMenu, p.hadCue = j.shows(j.Menu), j.cueTrue()
-	played := j.seen.Sub(j.since)
-	from := j.seen.Add(-min(played, slide))
-	p.moving, p.haunts = len(moved(j.at(from), p.before)), j.motion(j.seen, min(played, patience))
+	p.swept = j.seen
+	played := j.seen.Sub(j.resumed)
+	p.before, p.hadMenu, p.hadCue = j.newest(), j.shows(j.Menu), j.cueTrue()
+	p.moving, p.haunts = len(j.motion(j.seen, min(played, slide))), j.motion(j.seen, min(played, patience))
 	counts := []int{0}
-	for t := j.seen; t.Add(-beat / 2).After(from); t = t.Add(-beat / 2) {
-		counts = append(counts, len(arrived(j.at(t.Add(-beat/2)), j.at(t))))
+	for ago := beat / 2; ago < min(played, slide); ago += beat / 2 {
+		counts = append(counts, len(arrived(j.at(j.seen.Add(-ago)), j.at(j.seen.Add(beat/2-ago)))))
 	}
 	slices.Sort(counts)
 	p.arrivals = counts[len(counts)*2/3]
 }
 
-// follow looks at the step to the newest frame from the one before it.
+// follow looks at the step from the previous frame to the newest.
 func (j *Judge) follow(p *press, previous moment) {
 	now := j.newest()
 	previous.until = now.at
@@ -88,14 +80,16 @@ func (j *Judge) follow(p *press, previous moment) {
 	if step > min(max(specks, p.moving/8), small) {
 		p.stop.set(previous)
 	}
-	if min(step, p.moving) > len(p.before.details())/2 { // The camera is still sweeping, so whatever came was scenery.
+	// While the camera goes on sweeping, whatever came was scenery.
+	if min(step, p.moving) > len(p.before.details())/2 && now.at.Sub(p.swept) <= beat {
+		p.swept = now.at
 		p.best.set(moment{})
 		p.burst.set(moment{})
 		p.ranOn = p.ranOn || j.Menu.Edges.shownIn(previous.view) && j.shows(j.Menu)
 	}
 	ago := func(d time.Duration) *view { return j.at(now.at.Add(-min(d, now.at.Sub(p.before.at)))) }
 	count, dims, lull := len(arrived(ago(beat/2), now)), dimmed(ago(beat), now), now.at.Sub(p.burst.until)
-	// A burst is a run of frames that bring about as much as each other, or a dimming and what follows it.
+	// A burst is a run of frames that bring about as much as each other, or a dimming and its sequel.
 	switch burst := &p.burst; {
 	case count < few+2*p.arrivals && !dims:
 		return

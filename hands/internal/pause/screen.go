@@ -10,23 +10,20 @@ import (
 
 const (
 	remembered = 2 * time.Second
-	beat       = 100 * time.Millisecond // motion is measured over this long, whatever the frame rate
-	settle     = 150 * time.Millisecond // a picture that is still for this long has stopped
-	cueStands  = 500 * time.Millisecond // a reading is used for this long
+	cueStands  = 500 * time.Millisecond // A reading is used for this long.
 )
 
 // A screen is what the last two seconds have shown.
 type screen struct {
-	views    []*view     // oldest first
-	frame    video.Frame // the newest
-	regained time.Time   // when frames last came again after a gap
-	seen     time.Time   // when that was last known to be on the screen
+	views    []*view     // The oldest is first.
+	frame    video.Frame // This is the newest, and is held.
+	seen     time.Time   // That frame was last known to be on the screen then.
+	regained time.Time   // Frames last came again after a gap then.
 
-	reading     cue.Reading
-	read        time.Time
-	cueWasFalse time.Time
-	cueLied     bool // it has done so at some time
-	cueLies     bool // the cue has been true since a moment at which the game was seen to run
+	reading           cue.Reading
+	read, cueWasFalse time.Time
+	cueLies           bool // The cue has been true ever since the game was seen to run with it true.
+	cueLied           bool // It has done that at some time in this session.
 }
 
 func (s *screen) add(frame video.Frame) {

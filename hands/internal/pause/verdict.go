@@ -39,11 +39,16 @@ func (j *Judge) mark(e effect, state State, did string) verdict {
 
 // entering judges a press that should bring up the menu. The first case that holds decides.
 func (j *Judge) entering(p *press, e effect, t time.Time) verdict {
-	// A card after a death looks like a menu that fills the screen, and only timing speaks for the menu.
-	likely := !j.denied() && (e.onTime && (e.kept > sameScene || !p.repeated) || e.appeared && e.kept > sameScene && e.age < patience)
-	// A press that skips a cutscene also changes a moving picture, so a moving menu has to lie over the scene.
-	overlaid := likely && e.onTime && e.kept > 0.7 && len(e.came) >= small && t.Sub(e.end.until) > slide
 	rest := t.Sub(e.end.until)
+	// A card after a death looks like a menu that fills the screen, and only timing speaks for the menu.
+	same := e.kept > sameScene
+	likely := !j.denied() && (e.onTime && (same || !p.repeated) || e.appeared && same && e.age < patience)
+	// A press that skips a cutscene changes the picture too, so a moving menu must lie over the scene.
+	overlaid := likely && e.onTime && e.kept > intactScene && len(e.came) >= small && rest > slide
+	// A new scene that moved for a while before it stopped is a cut, and no menu.
+	prompt := e.kept > intactScene || rest < silence || !t.Equal(j.seen)
+	// Any two of these three signs show that the press did nothing.
+	ignored := e.goesOn && !e.appeared || j.denied() && (e.goesOn || !e.appeared)
 	unnamed := (p.hadMenu || p.hadCue) && !j.named()
 	switch {
 	case e.blank && e.age < deadline:
@@ -57,10 +62,11 @@ func (j *Judge) entering(p *press, e effect, t time.Time) verdict {
 		return j.mark(e, Paused, "The menu came up and the screen stopped")
 	case e.named && !(e.goesOn && j.sweeping(t)) && (e.appeared && rest > settle || t.Sub(p.burst.until) > slide):
 		return j.mark(e, Paused, "The menu came up, with motion in or behind it")
-	case (j.cueFalse() || !e.still) && j.fading(t) && e.age < patience: // A flash may pass for a menu, or hide one from the cue.
-	case likely && e.appeared && e.still && !e.uncovered && (e.kept > 0.7 || rest < silence || !t.Equal(j.seen)):
+	case (j.cueFalse() || !e.still) && j.fading(t) && e.age < patience:
+		// A flash may pass for a menu, or hide one from the cue.
+	case likely && e.appeared && e.still && !e.uncovered && prompt:
 		return j.mark(e, Paused, "Something came up and the screen stopped")
-	case likely && e.halted:
+	case likely && e.halted && prompt:
 		return j.mark(e, Paused, "The screen stopped at the press")
 	case overlaid && !e.still && !j.sweeping(t):
 		return j.mark(e, Paused, "Something came up and stayed, with motion behind it")
@@ -69,7 +75,7 @@ func (j *Judge) entering(p *press, e effect, t time.Time) verdict {
 	case e.age < patience, e.age < deadline && j.fading(t):
 	case e.dimmed:
 		return j.mark(e, Unsure, "The screen dimmed, but showed no menu for certain")
-	case !e.named && j.unrest(t) > max(few/2, p.moving/40) && (e.goesOn && !e.appeared || j.denied() && (e.goesOn || !e.appeared)):
+	case !e.named && ignored && j.unrest(t) > max(few/2, p.moving/40):
 		j.cueLies = j.reading.True
 		return verdict{Running, "The screen went on moving, and no menu came up"}
 	case e.age < deadline && j.hasCue():
@@ -102,7 +108,9 @@ func (j *Judge) leaving(p *press, e effect, t time.Time) verdict {
 	switch {
 	case gone && j.sceneIsBack():
 		// Only a pause gives back the scene that it covered, so what went is the game's menu.
-		if went := edges.within(moved(now, p.before)); len(went) >= 2*few && j.Marks.clean {
+		if went := edges.within(moved(now, p.before)); p.hadMenu {
+			j.Menu.Animated = j.Menu.Animated || j.Marks.Animated
+		} else if len(went) >= 2*few && j.Marks.clean {
 			j.Menu = marks{Edges: went, Animated: j.Marks.Animated}
 		}
 		return verdict{Running, "The menu went away, and the scene is back"}
@@ -124,8 +132,10 @@ func (j *Judge) leaving(p *press, e effect, t time.Time) verdict {
 // leavingUnmarked judges a resume where the pause was not seen to bring anything.
 func (j *Judge) leavingUnmarked(p *press, e effect, t time.Time) verdict {
 	calm, proven := p.moving <= small, p.prior.State == Paused && j.live != nil
+	covered := e.appeared && e.covered && (e.still || j.overdue(p, e))
+	stopped := e.halted || e.appeared && e.still && !calm && e.kept > sameScene
 	switch {
-	case e.named, !proven && (e.appeared && (e.covered && j.overdue(p, e) || e.still && (e.covered || !calm && e.kept > sameScene)) || e.halted):
+	case e.named, !proven && (covered || stopped):
 		return j.mark(e, Paused, pausedInstead)
 	case (e.blank || e.covered && !proven || !p.hadCue && j.cueTrue()) && e.age < patience && !j.overdue(p, e):
 	case p.hadCue && j.cueFalse(), e.uncovered, calm && len(moved(p.before, j.newest())) > small:

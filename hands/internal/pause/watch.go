@@ -47,7 +47,7 @@ func (j *Judge) See(frame video.Frame, reading *cue.Reading, now time.Time) {
 	}
 	if p != nil {
 		j.judge(j.seen)
-	} else if j.presses == 0 && !j.told {
+	} else if j.presses == 0 {
 		if v := j.check(j.seen); v.state != "" && v.state != j.Believed.State {
 			j.believe(v.state, v.did)
 		}
@@ -65,7 +65,7 @@ func (j *Judge) check(t time.Time) verdict {
 			return verdict{Unsure, "The game seems to go on behind what came up"}
 		}
 	case j.shows(j.Menu):
-		if j.still(t, settle) || j.Menu.Animated && t.Sub(j.since) > slide && !j.sweeping(t) {
+		if j.still(t, settle) || j.Menu.Animated && t.Sub(j.resumed) > slide && !j.sweeping(t) {
 			j.Marks = j.Menu
 			return verdict{Paused, "The game's pause menu is on the screen"}
 		}
@@ -98,16 +98,17 @@ func (j *Judge) checkLeft(t time.Time) verdict {
 	marked, paused := j.Marks.Edges != nil, j.Believed.State == Paused
 	rest := j.Marks.Edges.keptIn(j.newest(), j.newest())
 	switch {
-	case j.fiddled && len(rest) >= max(few, len(j.Marks.Edges)/4) && !j.sceneIsBack():
+	case j.inMenu && len(rest) >= max(few, len(j.Marks.Edges)/4) && !j.sceneIsBack():
 		j.Marks.Edges = rest // A cursor has moved.
 	case j.sweeping(t) && t.Sub(j.touched) > j.window():
 		return verdict{Running, "The screen has left the paused view, and is moving"}
-	case j.cueTrue():
-	case marked && (j.live == nil && !j.fiddled || j.sceneIsBack()), !marked && paused && j.cueFalse() && !j.flashed():
+	case j.cueTrue(), j.told:
+	case marked && (j.live == nil && !j.inMenu || j.sceneIsBack()), !marked && paused && j.cueFalse() && !j.flashed():
 		return verdict{Running, "The menu is no longer on the screen"}
-	case !j.Marks.Animated && j.restless(t) && (marked && t.Sub(j.touched) > patience || !marked && (!paused || j.unrest(t) > 3*small)):
+	case marked && !j.Marks.Animated && t.Sub(j.touched) > patience && j.restless(t),
+		!marked && !j.Marks.Animated && paused && j.unrest(t) > 3*small, !marked && !paused && j.restless(t):
 		return verdict{Running, "The screen has left the paused view, and is moving"}
-	case marked && paused && (!j.fiddled || t.Sub(j.touched) > j.window()+settle/2 && len(j.motion(t, settle/2)) > small):
+	case marked && paused && (!j.inMenu || t.Sub(j.touched) > j.window()+settle/2 && len(j.motion(t, settle/2)) > small):
 		return verdict{Unsure, "The screen has left the paused view"}
 	}
 	return verdict{}
