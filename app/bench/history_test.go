@@ -63,7 +63,7 @@ func TestLookBack(t *testing.T) {
 	c := startConsole(t, busy(t, q))
 	h := startHouse(t, c, q, rig.Options{})
 	h.open()
-	time.Sleep(historyFull)
+	h.lookFor(historyFull)
 	for _, look := range []struct {
 		name string
 		args func() string

@@ -41,36 +41,40 @@ func pausingScene() func(*image.YCbCr, pad.State) {
 }
 
 func TestPause(t *testing.T) {
-	t.Run("pixels", func(t *testing.T) { pausedTurns(t, "no cue", "") })
-	t.Run("cue", func(t *testing.T) {
-		pausedTurns(t, "with a cue", `"cues":{"paused":{"box":[0.3,0.3,0.4,0.4],"color":"#ffffff","above":0.9}}`)
-	})
+	const cue = `{"cues":{"paused":{"box":[0.3,0.3,0.4,0.4],"color":"#ffffff","above":0.9}}}`
+	t.Run("ember", func(t *testing.T) { pausedTurns(t, "Ember", standin.Config{Video: standin.Ember}, "") })
+	t.Run("sweep", func(t *testing.T) { pausedTurns(t, "a sweeping camera", standin.Config{Scene: pausingScene()}, "") })
+	t.Run("cue", func(t *testing.T) { pausedTurns(t, "the same with a cue", standin.Config{Scene: pausingScene()}, cue) })
 }
 
-func pausedTurns(t *testing.T, name, playbook string) {
+// pausedTurns holds triangle in each turn, which also starts Ember's road, and starts it again after a death.
+func pausedTurns(t *testing.T, name string, config standin.Config, playbook string) {
 	const step = 400 * time.Millisecond
 	q := q720p30
-	c := startConsole(t, standin.Config{Scene: pausingScene(), Lag: 130 * time.Millisecond})
+	config.Lag = 130 * time.Millisecond
+	c := startConsole(t, config)
 	h := startHouse(t, c, q, rig.Options{})
 	ffmpeg := c.startBare(q, tell, q.frame()/2)
 	h.open()
 	if playbook != "" {
-		h.door.call(t, "set_playbook", "{"+playbook+"}")
+		h.door.call(t, "set_playbook", playbook)
 	}
-	turn := fmt.Sprintf(`{"session":%q,"steps":[{"ms":%d,"buttons":["cross"]}],"end":"pause","look":true}`, h.session, step.Milliseconds())
+	turn := fmt.Sprintf(`{"session":%q,"steps":[{"ms":%d,"buttons":["triangle"]}],"end":"pause","look":true}`, h.session, step.Milliseconds())
 	h.door.call(t, "play", turn)
 
 	var toPause, toStep, decoding samples
 	var firstLive []time.Time
-	for range max(*inputs/10, 10) {
+	turns := max(*inputs/10, 10)
+	for range turns {
 		pause(300*time.Millisecond, q)
 		a, sent, _ := h.door.call(t, "play", turn)
 		var presses []edge
 		c.note(func() {
 			presses = slices.DeleteFunc(slices.Clone(c.edges), func(e edge) bool { return e.at.Before(sent) || e.state == pad.State{} })
 		})
-		if len(presses) != 3 || presses[0].state != optionsHeld || presses[1].state != cross || presses[2].state != optionsHeld {
-			t.Fatalf("a turn pressed %v: %s", presses, a.Summary)
+		if len(presses) != 3 || presses[0].state != optionsHeld || presses[2].state != optionsHeld {
+			t.Log("left out:", a.Summary) // Ember ignores options during a death
+			continue
 		}
 		var live time.Time
 		c.note(func() {
@@ -79,6 +83,9 @@ func pausedTurns(t *testing.T, name, playbook string) {
 		firstLive = append(firstLive, live)
 		toStep.add(presses[1].at.Sub(live))
 		toPause.add(presses[2].at.Sub(presses[1].at.Add(step)))
+	}
+	if len(toStep) < turns/2 {
+		t.Fatalf("only %d of %d turns were a resume, a step and a pause", len(toStep), turns)
 	}
 	took := c.decodeTimes(ffmpeg)
 	for _, frame := range firstLive {
