@@ -24,6 +24,7 @@ type drawn struct {
 	blurs   bool
 	dims    bool // the scene darkens while the menu fades in, and the menu shows only at the end
 	blinks  bool
+	plain   bool // the game is a grey screen, and its menu a white one
 	plasma  bool // the menu fills the screen with a moving background
 	noisy   bool // as from a starved encoder, with a key frame every second
 	ignores int  // so many presses
@@ -98,6 +99,9 @@ func (g *drawn) level(x, y int) float64 {
 	if g.cutTo != nil && g.at >= g.cutAt {
 		return g.cutTo(x, y)
 	}
+	if g.plain {
+		return 60 + 175*g.shown
+	}
 	u, v := float64(x)+g.speed*g.clock.Seconds(), float64(y)
 	behind, over := hills(u, v), g.shown
 	scene := behind
@@ -143,6 +147,7 @@ func TestMenusOfEveryKindAreAPauseWithoutACue(t *testing.T) {
 		"fading":                {speed: 10, menu: middle, fade: 250 * ms},
 		"fading, fast camera":   {speed: 150, menu: middle, fade: 250 * ms, blurs: true},
 		"after a slow dimming":  {speed: 1, menu: corner, fade: 500 * ms, dims: true},
+		"plain":                 {plain: true},
 		"sliding":               {speed: 10, menu: middle, fade: 250 * ms, slides: true},
 		"noisy":                 {speed: 10, menu: corner, noisy: true},
 		"noisy and still":       {menu: corner, noisy: true},

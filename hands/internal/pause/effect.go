@@ -11,11 +11,13 @@ type effect struct {
 	kept  float64       // The screen is still so much like that frame.
 
 	changed  bool // Something has moved or come.
+	early    bool // That began before the press could have shown.
 	onTime   bool // That began while the press could be its cause.
 	appeared bool // Far more came than the game was bringing by itself.
 	named    bool // The known menu came, or the cue came true with the change.
 	halted   bool // Much was moving, and it all stopped at once.
 	goesOn   bool // Things still move where they did before.
+	stayed   bool // Many details have come since the press, and stand still.
 	bare     bool // Nothing has come.
 
 	still, blank, dimmed bool
@@ -45,12 +47,13 @@ func (j *Judge) effectOf(p *press, t time.Time) effect {
 	}
 	e.kept = e.end.view.details().likeness(now)
 	e.changed = e.end.frame.Image != nil
-	e.onTime = e.changed && e.end.seen.Sub(p.last) <= j.window()
+	e.early = e.changed && e.end.seen.Add(e.end.gap).Sub(p.first) < min(j.least, settle)/2
+	e.onTime = e.changed && !e.early && e.end.seen.Sub(p.last) <= j.window()
 	e.blank = now.blank() && !p.before.blank()
 
 	menuCame := !p.hadMenu && j.Menu.Edges.shownIn(now) && j.Menu.Edges.shownIn(j.at(t.Add(-settle)))
 	cueCame := !p.hadCue && j.cueTrue() && j.cueWasFalse.Sub(e.end.until) < slide && t.Sub(j.cueWasFalse) > beat
-	e.named = menuCame || cueCame && (e.onTime || e.appeared && !j.denied())
+	e.named = menuCame || cueCame && (e.onTime || e.early || e.appeared && !j.denied())
 	if e.clean = len(e.came) > 4*p.arrivals; menuCame && !e.clean {
 		e.came = j.Menu.Edges
 	}
@@ -59,7 +62,9 @@ func (j *Judge) effectOf(p *press, t time.Time) effect {
 	rest := j.seen.Sub(e.end.until)
 	e.halted = e.still && e.onTime && p.moving > small && rest > slide && rest < patience && !j.cueFalse() &&
 		len(j.motion(j.seen, rest-beat/2)) <= max(specks, min(p.moving/40, small/2))
-	brought, taken := len(arrived(p.before, now)), len(arrived(now, p.before))
+	fresh := arrived(p.before, now)
+	brought, taken := len(fresh), len(arrived(now, p.before))
+	e.stayed = len(fresh.keptIn(j.at(t.Add(-slide)), now)) > small+brought/4
 	e.bare = (brought < few/2 || !e.changed) && !now.glaring()
 	if e.dimmed = dimmed(p.before, now); e.kept > sameScene {
 		e.goesOn = j.motion(t, slide).near(p.haunts) > max(specks, p.moving/5)

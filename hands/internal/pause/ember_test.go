@@ -209,3 +209,35 @@ func TestAPressOnAWrongBeliefIsTakenBack(t *testing.T) {
 		r.want(r.pause(), pause.Paused, 2)
 	})
 }
+
+func TestALagThatWasMeasuredTooLongBringsNoSecondPress(t *testing.T) {
+	onEmber(t, reefs, 0, func(r *rig) {
+		r.judge.SetLag(400*ms, 520*ms)
+		out := r.pause()
+		if out.State == pause.Running || out.Presses != 1 {
+			r.Fatalf("%+v after %d presses", out.Belief, out.Presses)
+		}
+		r.want(r.resume(), pause.Running, 1)
+	})
+}
+
+func TestACueThatComesTrueAsAFlashFadesDoesNotUndoAResume(t *testing.T) {
+	onEmber(t, reefs, 2*time.Second, func(r *rig) {
+		r.cue = nil
+		r.want(r.pause(), pause.Paused, 1)
+		asked := r.now
+		r.cue = func(*image.YCbCr) bool { return r.now > asked+40*ms && r.game.paused() }
+		r.step()
+		r.want(r.resume(), pause.Running, 1)
+	})
+}
+
+func TestACutThatHerOwnButtonMadeIsNoPause(t *testing.T) {
+	r := newRig(t, links[1], &ember{practice.NewTimeline(practice.Ember, epoch)}, nil)
+	r.run(time.Second)
+	r.tap(pad.Square)
+	r.run(r.lag - 30*ms)
+	if out := r.pause(); out.State == pause.Paused {
+		t.Error(out.Evidence)
+	}
+}

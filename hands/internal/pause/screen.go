@@ -73,7 +73,7 @@ func (s *screen) sweeping(t time.Time) bool {
 func (v *view) colour() int { return abs(v.tone[1]-128) + abs(v.tone[2]-128) }
 
 // glaring reports whether a flash may be too strong for a menu to show through it.
-func (v *view) glaring() bool { return v.colour() > 80 || v.tone[0] > 220 }
+func (v *view) glaring() bool { return v.colour() >= glare }
 
 // flashed reports whether the whole picture is brighter or more coloured than it lately was.
 func (s *screen) flashed() bool {
@@ -86,8 +86,10 @@ func (s *screen) flashed() bool {
 
 // fading reports whether the light is changing.
 func (s *screen) fading(t time.Time) bool {
-	a, b := s.at(t.Add(-settle)).tone, s.at(t).tone
-	return abs(a[0]-b[0])+abs(a[1]-b[1])+abs(a[2]-b[2]) > 2
+	now := s.at(t).tone
+	return slices.ContainsFunc(s.views, func(v *view) bool {
+		return t.Sub(v.at) < settle && abs(now[0]-v.tone[0])+abs(now[1]-v.tone[1])+abs(now[2]-v.tone[2]) > 2
+	})
 }
 
 func (s *screen) hasCue() bool { return !s.read.IsZero() && s.seen.Sub(s.read) <= cueStands }

@@ -42,13 +42,13 @@ func (j *Judge) entering(p *press, e effect, t time.Time) verdict {
 	rest := t.Sub(e.end.until)
 	// A card after a death looks like a menu that fills the screen, and only timing speaks for the menu.
 	same := e.kept > sameScene
-	likely := !j.denied() && (e.onTime && (same || !p.repeated) || e.appeared && same && e.age < patience)
+	likely := !j.denied() && (e.onTime && (same || !p.repeated) || e.appeared && same && !e.early && e.age < patience)
 	// A press that skips a cutscene changes the picture too, so a moving menu must lie over the scene.
 	overlaid := likely && e.onTime && e.kept > intactScene && len(e.came) >= small && rest > slide
 	// A new scene that moved for a while before it stopped is a cut, and no menu.
 	prompt := e.kept > intactScene || rest < silence || !t.Equal(j.seen)
-	// Any two of these three signs show that the press did nothing.
-	ignored := e.goesOn && !e.appeared || j.denied() && (e.goesOn || !e.appeared)
+	// The known menu may look different in another place, so its absence never outweighs something new.
+	ignored := !e.appeared && (j.denied() && !e.goesOn || e.goesOn && !e.stayed) && (j.Menu.Edges == nil || j.denied())
 	unnamed := (p.hadMenu || p.hadCue) && !j.named()
 	switch {
 	case e.blank && e.age < deadline:
@@ -62,8 +62,7 @@ func (j *Judge) entering(p *press, e effect, t time.Time) verdict {
 		return j.mark(e, Paused, "The menu came up and the screen stopped")
 	case e.named && !(e.goesOn && j.sweeping(t)) && (e.appeared && rest > settle || t.Sub(p.burst.until) > slide):
 		return j.mark(e, Paused, "The menu came up, with motion in or behind it")
-	case (j.cueFalse() || !e.still) && j.fading(t) && e.age < patience:
-		// A flash may pass for a menu, or hide one from the cue.
+	case j.fading(t) && e.age < deadline: // A change of light may pass for a menu, or hide one from the cue.
 	case likely && e.appeared && e.still && !e.uncovered && prompt:
 		return j.mark(e, Paused, "Something came up and the screen stopped")
 	case likely && e.halted && prompt:
@@ -72,7 +71,7 @@ func (j *Judge) entering(p *press, e effect, t time.Time) verdict {
 		return j.mark(e, Paused, "Something came up and stayed, with motion behind it")
 	case p.goal == "" && j.overdue(p, e) && !e.appeared && !(e.still && e.changed):
 		return verdict{p.prior.State, "The pause button brought up no menu"}
-	case e.age < patience, e.age < deadline && j.fading(t):
+	case e.age < patience:
 	case e.dimmed:
 		return j.mark(e, Unsure, "The screen dimmed, but showed no menu for certain")
 	case !e.named && ignored && j.unrest(t) > max(few/2, p.moving/40):
@@ -105,6 +104,7 @@ func (j *Judge) leaving(p *press, e effect, t time.Time) verdict {
 	if gone && p.left.IsZero() {
 		p.left = t
 	}
+	stayed := len(moved(p.before, now)) <= 2*small || j.Marks.Animated && edges.likeness(now) > 0.9
 	switch {
 	case gone && j.sceneIsBack():
 		// Only a pause gives back the scene that it covered, so what went is the game's menu.
@@ -119,9 +119,9 @@ func (j *Judge) leaving(p *press, e effect, t time.Time) verdict {
 	case gone && e.age >= patience:
 		return j.mark(e, Paused, "One menu gave way to another")
 	case gone:
-	case e.named || e.appeared && e.still && e.covered && !p.hadMenu:
+	case e.appeared && e.covered && !p.hadMenu && (e.named || e.still) && !e.early:
 		return j.mark(e, Paused, pausedInstead)
-	case p.prior.State == Paused && e.age >= patience && len(moved(p.before, now)) <= small+2*p.moving:
+	case p.prior.State == Paused && e.age >= patience && stayed:
 		return verdict{Paused, "The menu stayed"}
 	case p.prior.State != Paused && j.overdue(p, e), e.age >= deadline:
 		return verdict{Unsure, "The screen did not go back to the game"}

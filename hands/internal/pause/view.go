@@ -16,6 +16,8 @@ const (
 	strong = 16 // levels from which an edge is a detail of the picture
 	specks = 3  // edges that may move in a still picture
 	small  = 30 // edges that a cursor may move
+	black  = 32 // the most luma of a black screen
+	glare  = 80 // the colour of a flash that hides the scene
 	few    = 10 // edges that the smallest menu brings
 )
 
@@ -51,6 +53,13 @@ func viewOf(frame video.Frame) *view {
 		v.tone[2] += int(c[at+columns/2])
 	}
 	v.tone = [3]int{v.tone[0] / samples, v.tone[1] / samples, v.tone[2] / samples}
+	// A plain screen is given an edge against grey down its side, so that one can be told from another.
+	// Black, or a glaring colour, stays blank, since it is a cut or a flash.
+	if v.tone[0] > black && v.colour() < glare && !slices.ContainsFunc(v.edges[:], isStrong) {
+		for i := columns - 1; i < luma; i += columns {
+			v.edges[i] = int8(v.tone[0] - 128)
+		}
+	}
 	return v
 }
 
@@ -62,6 +71,8 @@ type (
 	}
 	sketch []edge
 )
+
+func isStrong(step int8) bool { return abs(int(step)) >= strong }
 
 func abs(n int) int { return max(n, -n) }
 
@@ -138,7 +149,7 @@ func (v *view) details() sketch {
 	if v.strong == nil {
 		v.strong = make(sketch, 0, cells/2)
 		for i, step := range v.edges {
-			if abs(int(step)) >= strong {
+			if isStrong(step) {
 				v.strong = append(v.strong, edge{uint16(i), step})
 			}
 		}

@@ -17,7 +17,7 @@ func (j *Judge) See(frame video.Frame, reading *cue.Reading, now time.Time) {
 	if fresh {
 		now = frame.Arrived
 	}
-	following := p != nil && j.views != nil && now.After(p.first.Add(j.least/2))
+	following := p != nil && j.views != nil && now.After(p.first)
 	if following && p.before == nil {
 		j.study(p)
 	}
@@ -61,8 +61,11 @@ func (j *Judge) check(t time.Time) verdict {
 		if j.named() && j.Believed.State == Unsure && j.still(t, 2*slide) {
 			return verdict{Paused, "The menu is up and the screen has stopped"}
 		}
-		if !j.named() && j.Believed.State == Paused && j.live != nil && j.sweeping(t) {
-			return verdict{Unsure, "The game seems to go on behind what came up"}
+		if j.named() || j.Believed.State != Paused || j.live == nil {
+			break
+		}
+		if j.sweeping(t) || t.Sub(j.live.at) > patience && j.restless(t) && j.live.details().likeness(j.newest()) < sameScene {
+			return verdict{Unsure, "What came up may be no menu, since things go on moving"}
 		}
 	case j.shows(j.Menu):
 		if j.still(t, settle) || j.Menu.Animated && t.Sub(j.resumed) > slide && !j.sweeping(t) {
