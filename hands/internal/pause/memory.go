@@ -8,15 +8,16 @@ import (
 // A memory is what a Judge knows that outlives it.
 type memory struct {
 	Believed Belief
-	Marks    marks // of the present pause
-	Menu     marks // of the last pause that a resume proved, by which the game's menu is known again
+	Marks    marks // These belong to the present pause.
+	Menu     marks // These belong to a pause that a resume proved, and identify the game's menu.
 }
 
 // marks are the details that a pause brought, and that stood still.
 type marks struct {
 	Edges    sketch
-	Animated bool // something else went on moving
-	clean    bool // little of it can be scenery that came at the same time
+	Animated bool // Something else went on moving.
+	clean    bool // Few of them can be scenery that came at the same time.
+	gradual  bool // They faded or slid in, so they may take time to go.
 }
 
 // New returns a Judge that starts from an earlier one's Memory, or from nothing. The first frames check it.

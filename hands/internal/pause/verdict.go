@@ -30,7 +30,8 @@ func (j *Judge) judge(t time.Time) {
 
 // mark keeps what is needed to see the pause end.
 func (j *Judge) mark(e effect, state State, did string) verdict {
-	j.live, j.Marks = e.end.view, marks{Edges: e.came, Animated: !e.still, clean: e.clean}
+	gradual := e.end.until.Sub(e.end.seen)-e.end.gap > beat
+	j.live, j.Marks = e.end.view, marks{Edges: e.came, Animated: !e.still, clean: e.clean, gradual: gradual}
 	if j.goal == Paused && e.changed {
 		j.picture.set(e.end)
 	}
@@ -114,7 +115,7 @@ func (j *Judge) leaving(p *press, e effect, t time.Time) verdict {
 			j.Menu = marks{Edges: went, Animated: j.Marks.Animated}
 		}
 		return verdict{Running, "The menu went away, and the scene is back"}
-	case gone && (!j.named() && (j.live == nil || t.Sub(p.left) >= beat) || e.age >= patience && j.restless(t)):
+	case gone && (!j.named() && (!j.Marks.gradual || t.Sub(p.left) >= beat) || e.age >= patience && j.restless(t)):
 		return verdict{Running, "The menu went away"}
 	case gone && e.age >= patience:
 		return j.mark(e, Paused, "One menu gave way to another")

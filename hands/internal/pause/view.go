@@ -11,14 +11,21 @@ import (
 const (
 	columns = video.CellColumns
 	cells   = len(video.Cells{})
+)
 
-	noise  = 9  // levels by which coding alone may alter an edge
-	strong = 16 // levels from which an edge is a detail of the picture
-	specks = 3  // edges that may move in a still picture
-	small  = 30 // edges that a cursor may move
-	black  = 32 // the most luma of a black screen
-	glare  = 80 // the colour of a flash that hides the scene
-	few    = 10 // edges that the smallest menu brings
+// These are levels, out of 255.
+const (
+	noise  = 9  // Coding alone may alter an edge by this much.
+	strong = 16 // An edge of this size is a detail of the picture.
+	black  = 32 // A black screen has no more luma than this.
+	glare  = 80 // A flash with this much colour hides the scene.
+)
+
+// These are counts of edges.
+const (
+	specks = 3  // So many may move in a still picture.
+	few    = 10 // The smallest menu brings so many.
+	small  = 30 // A cursor may move so many.
 )
 
 // A view is a frame reduced to its edges: the step from each cell to the one on its right, and then
@@ -26,8 +33,8 @@ const (
 type view struct {
 	at     time.Time
 	edges  [2 * cells]int8
-	strong sketch // once details has been asked
-	tone   [3]int // the mean Y, Cb and Cr
+	strong sketch // This is nil until details has been called.
+	tone   [3]int // These are the mean Y, Cb and Cr.
 }
 
 //go:norace
