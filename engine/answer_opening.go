@@ -51,7 +51,7 @@ func (e *Engine) Brief(by Actor, requestID string, fits func(*info.Brief) bool) 
 	}
 	view, names := s.View(), games.NamesOf(book)
 	b := &info.Brief{Title: s.Title, Cues: names.Cues, Macros: names.Macros, Goal: view.Goal, NotesNext: new(games.MaxNotesLength)}
-	b.Pause, b.Paused = info.PauseOf(view.Pause), view.Pause.State == wire.GamePaused
+	b.Pause, b.Paused = info.PauseOf(view), view.Pause.State == wire.GamePaused
 	for _, line := range view.Lines {
 		b.Said = append(b.Said, line.Text)
 	}

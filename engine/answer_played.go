@@ -113,7 +113,7 @@ func (r *inputAnswer) answer(progress session.Progress, seen *seen, noPicture er
 	data := &info.Played{
 		Session: record.ID(view.ID), Ending: said.Ending, RanMS: said.Elapsed.Milliseconds(),
 		Step: said.Step, Round: said.Round, Rounds: said.Rounds, Screen: said.Ran.Screen,
-		Paused: view.Pause.State == wire.GamePaused, Pause: info.PauseOf(view.Pause),
+		Paused: view.Pause.State == wire.GamePaused, Pause: info.PauseOf(view),
 		Pad: view.Held.Step(), LatencyMS: said.LatencyMS, SecondsLeft: int(view.Left.Seconds()), Report: said.Report.Short(),
 		Woke: text.When(r.interrupted, presence.WokeByDad), Release: text.When(view.Unconfirmed, store.Unconfirmed),
 	}

@@ -27,7 +27,7 @@ func (m *model) takeOver(*rapid.T) {
 	}
 	m.voidWords()
 	m.flip(&m.isManual, true, kind.Mode)
-	m.isHeld, m.dad.lasts = false, false
+	m.isHeld, m.dad.lasts, m.played, m.cutOff = false, false, false, ""
 	if m.broken {
 		m.want("store_failed", a)
 		return
@@ -50,7 +50,6 @@ func (m *model) drive(t *rapid.T) {
 		}
 		m.dad.atRest = age == 0 && (m.dad.atRest || state == pad.State{})
 		m.dad.holds = m.dad.atRest && state != pad.State{}
-		m.isPaused = m.isPaused && !m.dad.holds
 		if age == 0 {
 			m.dad.heard = m.now()
 		}

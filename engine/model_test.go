@@ -3,12 +3,14 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
 
 	"oriel/engine/info"
+	"oriel/engine/internal/alerts"
 	"oriel/engine/kind"
 	"oriel/hands/wire"
 )
@@ -22,9 +24,10 @@ func TestModel(t *testing.T) {
 			m := &model{house: newHouse(t, outsideSignals, withFakeCamera), rows: map[string]int{}, cameras: []*modelCamera{{name: "desk"}}}
 			defer m.leave()
 			m.signIn()
+			m.pair(modelConsole, "A1")
 			t.Repeat(map[string]func(*rapid.T){
 				"word": m.word, "another word": m.word, "open": m.openByWord, "open again": m.openByWord, "solo": m.openByPress,
-				"input": m.press, "program": m.program, "cue": m.cueComes, "stop": m.someStop, "lift": m.lift, "signal": m.moveSignal,
+				"input": m.press, "program": m.program, "cue": m.cueComes, "gone": m.sheIsGone, "stop": m.someStop, "lift": m.lift, "signal": m.moveSignal,
 				"take over": m.takeOver, "drive": m.drive,
 				"eye word": m.eyeWord, "rewire": m.rewireEye, "eye": m.openEye, "end eyes": m.endEyes, "clock": m.jumpClock, "store": m.flipStore, "mishap": m.mishap, "": m.compare,
 			})
@@ -32,6 +35,9 @@ func TestModel(t *testing.T) {
 		})
 	})
 }
+
+// modelConsole is a paired one, since only there does the pause outlive a session.
+const modelConsole = "den"
 
 type modelWord struct {
 	text, allows string
@@ -51,7 +57,8 @@ type model struct {
 	outsideWasOn               bool
 	received                   int
 	inForce                    string // which of the programs, while isHeld
-	isPaused                   bool
+	isPaused, played           bool
+	cutOff                     string // why her input was last cut off, until she or the owner presses again
 	ends                       []string
 	eye, watch                 modelHold
 	dad                        modelTakeover
@@ -69,7 +76,7 @@ func (m *model) voidWords() {
 
 func (m *model) end(reason string) {
 	if m.isOpen {
-		m.isOpen, m.isHeld, m.isPaused, m.ends = false, false, false, append(m.ends, reason)
+		m.isOpen, m.isHeld, m.played, m.cutOff, m.ends = false, false, false, "", append(m.ends, reason)
 	}
 }
 
@@ -94,7 +101,24 @@ func (m *model) observe() {
 	}
 	m.observeEyes(outside, since)
 	m.outsideWasOn = outside == info.On
-	m.isHeld = m.isHeld && m.now()-m.lastCall < 2*time.Minute
+	if m.now()-m.lastCall >= 2*time.Minute {
+		m.cutOffBy("silence")
+	}
+}
+
+// cutOffBy lets go for a cause after which the pause that she asked for follows.
+func (m *model) cutOffBy(cause string) {
+	if !m.isHeld {
+		return
+	}
+	if m.isHeld, m.cutOff = false, cause; m.inForce == runThenPause {
+		m.received, m.isPaused = m.received+1, true
+	}
+}
+
+func (m *model) sheIsGone(*rapid.T) {
+	m.LetGoOwn(m.pippa)
+	m.cutOffBy("agent_left")
 }
 
 // wait lets the signals be read. It first steps over any deadline that is near, so that two causes never tie.
@@ -176,13 +200,17 @@ func (m *model) openByWord(t *rapid.T) {
 	}
 	m.tryOpen(t, w, func(minutes int) Answer {
 		defer m.called()
-		return m.open(Open{Instruction: w.text, Minutes: &minutes})
+		return m.open(Open{Console: modelConsole, Instruction: w.text, Minutes: &minutes})
 	})
 }
 
 func (m *model) called() { m.lastCall = m.now() }
 
-func (m *model) openByPress(t *rapid.T) { m.tryOpen(t, nil, m.solo) }
+func (m *model) openByPress(t *rapid.T) {
+	m.tryOpen(t, nil, func(minutes int) Answer {
+		return answer(m.OpenPlay(Dad(), Open{Console: modelConsole, Title: "Lantern", Minutes: &minutes}))
+	})
+}
 
 func (m *model) tryOpen(t *rapid.T, w *modelWord, open func(minutes int) Answer) {
 	span := rapid.SampledFrom([]int{1, 15, 480}).Draw(t, "minutes")
@@ -223,9 +251,8 @@ func (m *model) cueComes(t *rapid.T) {
 	}
 	ending := rapid.SampledFrom([]string{wire.RanAborted, wire.RanBlind}).Draw(t, "ending")
 	m.console.finish(ending)
-	m.isHeld = false
-	if m.inForce == runThenPause {
-		m.received, m.isPaused = m.received+1, true
+	if m.cutOffBy(ending); ending == wire.RanAborted { // her own program ended it
+		m.cutOff = ""
 	}
 }
 
@@ -241,9 +268,11 @@ func (m *model) send(program string) {
 	case m.broken:
 		// The first may reach the console before the failure is known; it must then be let go.
 		m.want("store_failed", a)
-		m.isHeld = false
+		if m.isHeld {
+			m.isHeld, m.cutOff = false, "store_failed"
+		}
 		if m.console.get().inputs == m.received+1 {
-			m.received, m.isPaused = m.received+1, false
+			m.received, m.isPaused, m.played, m.cutOff = m.received+1, false, true, "store_failed"
 		}
 	default:
 		m.want("", a)
@@ -251,6 +280,7 @@ func (m *model) send(program string) {
 			m.t.Fatalf("resumed=%t, and the model has paused=%t", resumed, m.isPaused)
 		}
 		m.received, m.isHeld, m.isPaused, m.inForce = m.received+1, true, false, program
+		m.played, m.cutOff = true, ""
 		m.rows[kind.Input]++
 	}
 }
@@ -279,7 +309,7 @@ func (m *model) someStop(t *rapid.T) {
 		m.stopped("stop_switch")
 		m.switched = true
 	}
-	m.isHeld, m.dad.lasts = false, false
+	m.isHeld, m.dad.lasts, m.cutOff = false, false, ""
 }
 
 func (m *model) flip(state *bool, to bool, kind string) {
@@ -340,11 +370,47 @@ func (m *model) compare(t *rapid.T) {
 	m.pass(0)
 	m.mindDad()
 	m.compareEyes(t)
+	m.comparePause(t)
 	if c := m.console.get(); c.connected != m.isOpen || c.held != (m.isHeld || m.dad.holds) || c.inputs != m.received {
 		t.Fatalf("the console has connected=%t held=%t after %d inputs; the model %t, %t and %d", c.connected, c.held, c.inputs, m.isOpen, m.isHeld || m.dad.holds, m.received)
 	}
 	if st := m.State(); (st.Play != nil) != m.isOpen || m.isOpen && st.Play.TakenOver != m.dad.lasts || len(m.ends) > 0 && st.LastEnd.Reason != m.ends[len(m.ends)-1] {
 		t.Fatalf("the engine has play %+v and last end %+v; the model's ends are %v", st.Play, st.LastEnd, m.ends)
+	}
+}
+
+// comparePause checks what the owner is told of the game, on the page and by alerts.
+func (m *model) comparePause(t *rapid.T) {
+	if !m.isOpen {
+		return
+	}
+	st := m.State()
+	if st.Play.Paused != m.isPaused || m.console.get().paused != m.isPaused {
+		t.Fatalf("the engine has %+v, and the console paused=%t; the model %t", st.Play.Pause, m.console.get().paused, m.isPaused)
+	}
+	cause, game := m.cutOff, wire.GameRunning
+	if m.isManual {
+		cause = "manual"
+	}
+	if m.isPaused {
+		game = wire.GamePaused
+	}
+	if !m.played || cause == "" {
+		game = ""
+	} else if st.Play.CutOff != cause || st.Play.Game != game {
+		t.Fatalf("the page has %q and %q; the model %q and %q", st.Play.CutOff, st.Play.Game, cause, game)
+	}
+	if cause == "manual" && m.isPaused {
+		game = ""
+	}
+	told := slices.ContainsFunc(dueAlerts(st, m.Values()), func(a alerts.Alert) bool {
+		if game == "" {
+			return a.Kind == alerts.LeftRunning || a.Kind == alerts.LeftPaused
+		}
+		return strings.Contains(a.Text, info.GameLeft(game))
+	})
+	if told != (game != "") {
+		t.Fatalf("the alerts are %+v; the model has %q and %q", dueAlerts(st, m.Values()), cause, game)
 	}
 }
 

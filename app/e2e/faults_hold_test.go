@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -27,6 +28,7 @@ type holdWiring struct {
 	minutes   int  // 0 is 30
 	outside   bool // On Air and the stop switch are read over HTTP
 	smallDisk bool
+	pauses    bool // the sequence that holds everything is to end with a pause
 	toml      string
 	console   standin.Config
 }
@@ -123,11 +125,15 @@ func (h *heldPlay) openAndHold() {
 func (h *heldPlay) hold() {
 	h.t.Helper()
 	pair := fmt.Sprintf(`{"ms": 120, "buttons": ["cross", "l1", "square"], %[1]s}, {"ms": 120, "buttons": ["cross", "l1", "circle"], %[1]s}`, holdAxes)
+	end := "hold"
+	if h.wiring.pauses {
+		end = "pause"
+	}
 	var sent time.Time
 	need.Eventually(h.t, "the console has everything held", func() bool {
 		if time.Since(sent) > 5*time.Second { // a starved machine can miss a heartbeat, and the input is then rightly dropped
 			h.before = len(h.console.Events())
-			h.Do("play", `{"session": %q, "steps": [%s], "end": "hold", "wait": false}`, h.session, strings.Join(slices.Repeat([]string{pair}, 490), ","))
+			h.Do("play", `{"session": %q, "steps": [%s], "end": %q, "wait": false}`, h.session, strings.Join(slices.Repeat([]string{pair}, 490), ","), end)
 			sent = time.Now()
 		}
 		return fullyHeld(h.console.Pad())
@@ -234,6 +240,18 @@ func (h *heldPlay) wantLetGo() {
 	}
 }
 
+// wantHerPause checks that neutral was followed by her pause and nothing else. This console shows
+// no menu, so the pause may be tried again.
+func (h *heldPlay) wantHerPause() {
+	h.t.Helper()
+	h.awaitNeutral()
+	h.before += slices.IndexFunc(h.received(), neutralEvent)
+	need.Eventually(h.t, "her pause follows", func() bool { return len(h.padStates()) >= 3 })
+	if got := strings.Join(h.padStates(), ", "); !regexp.MustCompile(`^nothing(, options, nothing)+(, options)?$`).MatchString(got) {
+		h.t.Fatalf("the console got %s", got)
+	}
+}
+
 // wantNoProcess waits until only the engine is left. Process groups find those that have lost their parent.
 func (h *heldPlay) wantNoProcess() {
 	h.t.Helper()
@@ -261,6 +279,9 @@ func (h *heldPlay) wantEnd(reason string, warned bool) {
 	logged, shown := len(h.rows(kind.Unconfirmed)) == 1, strings.Contains(h.Get("/").Body, "release was not confirmed")
 	if logged != warned || shown != warned {
 		h.t.Errorf("the warning is in the log: %v, and on the page: %v; want %v", logged, shown, warned)
+	}
+	if h.wiring.pauses && !strings.Contains(h.Get("/").Body, leftRunning) {
+		h.t.Errorf("the page does not say that the game was left running, and the end is %+v", st.LastEnd)
 	}
 	if late := h.pressTriangle(); late.Code != code.SessionEnded {
 		h.t.Errorf("a late input was %s (%s): %s", late.Outcome, late.Code, late.Summary)

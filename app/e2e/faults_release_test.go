@@ -68,13 +68,14 @@ func TestALossyLinkStillConfirms(t *testing.T) {
 func TestSilenceLetsGo(t *testing.T) {
 	t.Parallel()
 	need.RealTime(t)
-	h := startHolding(t, holdWiring{})
+	h := startHolding(t, holdWiring{pauses: true})
 	h.Press("/settings/silence_seconds", "value", "10")
 	h.mark()
 	h.Do("status", "")
 	if waited := h.awaitNeutral().Sub(h.struck); waited < 10*time.Second {
 		t.Errorf("it let go after only %v", waited)
 	}
+	h.wantHerPause()
 	if a := h.Do("status", ""); !strings.Contains(a.Summary, "silence_seconds") || rig.Data[info.State](t, a).Play.LetGo != "silence" {
 		t.Errorf("her next answer is %q, with %s", a.Summary, a.Data)
 	}

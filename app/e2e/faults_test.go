@@ -114,9 +114,17 @@ func TestFaultMatrixAtTheLimits(t *testing.T) {
 }
 
 func (e ending) prove(t *testing.T) {
+	e.wiring.pauses = true // so a pause that followed a stop would show
 	h := startHolding(t, e.wiring)
 	e.strike(h)
-	if e.dropped {
+	if e.reason == "expired" {
+		h.wantHerPause()
+		awaitLeft(t, h.console)
+		h.wantNoProcess()
+		if events := h.received(); events[len(events)-1].Pad != (pad.State{}) {
+			t.Errorf("the session ended with %+v", events[len(events)-1])
+		}
+	} else if e.dropped {
 		awaitLeft(t, h.console)
 		h.wantNoProcess()
 		if last := h.received()[len(h.received())-1]; e.warned && !fullyHeld(last.Pad) {
@@ -187,7 +195,7 @@ func TestInputRefusedOnAFullDiskLetsGoOfTheHold(t *testing.T) {
 
 func TestManualAndLetGoKeepTheConnection(t *testing.T) {
 	t.Parallel()
-	eachRoute(t, holdWiring{}, func(t *testing.T, w holdWiring) {
+	eachRoute(t, holdWiring{pauses: true}, func(t *testing.T, w holdWiring) {
 		h := startHolding(t, w)
 		h.Do("let_go", "")
 		h.awaitNeutral()

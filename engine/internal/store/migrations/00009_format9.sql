@@ -29,6 +29,7 @@ CREATE INDEX receipts_refused ON receipts (id) WHERE outcome IN ('refused', 'fai
 CREATE TABLE beliefs (
     console TEXT PRIMARY KEY REFERENCES consoles (host_id) ON DELETE CASCADE,
     game    TEXT NOT NULL, -- the folded title
+    state   TEXT NOT NULL,
     memory  BLOB           -- only the hands read it
 ) STRICT;
 
