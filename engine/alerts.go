@@ -34,7 +34,7 @@ func dueAlerts(st info.State, values settings.Values) []alerts.Alert {
 		l.addPlay(st, values)
 	}
 	if st.LastEnd != nil {
-		l.addEnd(*st.LastEnd)
+		l.addEnd(*st.LastEnd, st.Play != nil)
 	}
 	if st.StoreDown {
 		l.add(alerts.StoreFailed, 0, "/", "the record cannot be written",
@@ -80,7 +80,7 @@ func (l *alertList) addPlay(st info.State, values settings.Values) {
 	}
 }
 
-func (l *alertList) addEnd(end info.End) {
+func (l *alertList) addEnd(end info.End, playingAgain bool) {
 	if end.Unconfirmed() {
 		l.addUnconfirmed(end.Session, end.Console)
 	}
@@ -88,7 +88,7 @@ func (l *alertList) addEnd(end info.End) {
 	case end.Reason == stoprules.Closed || end.Session == 0:
 	case end.By == access.Oriel.Label:
 		l.add(alerts.Ended, end.Session, fmt.Sprintf("/sessions/%d", end.Session), "the session ended", why, info.GameLeft(end.Game))
-	case end.Game != "" && end.Game != wire.GamePaused:
+	case end.Game != "" && end.Game != wire.GamePaused && !playingAgain:
 		l.addLeftRunning(end.Session, why, end.Game)
 	}
 }

@@ -168,7 +168,7 @@ func (e *Engine) look(ctx context.Context, by Actor, l Looking, measured bool) (
 		text.When(l.Grid && l.View.Crop != nil, "yellow rulers are of this picture, for like; cyan of the frame, for box"),
 		standing(now), text.When(e.gate.Stands(gate.Manual), inManual), text.TimeLeft(now.Left, true), seen.Reminder)
 	data := info.Looked{
-		Session: record.ID(now.ID), Pad: new(now.Held.Step()), Pause: info.PauseOf(now.Pause),
+		Session: record.ID(now.ID), Pad: new(now.Held.Step()), Pause: info.PauseOf(now),
 		SecondsLeft: int(now.Left.Seconds()), Cues: tried, Sight: seen.Sight,
 	}
 	return Result{ID: data.Session, Image: seen.image, Summary: e.summary(by, line), Data: data}, nil

@@ -96,7 +96,7 @@ func (e *Engine) waitedInSession(
 		data.Sight, result.Image = &picture.Sight, picture.image
 	}
 	view := s.View()
-	data.Session, data.SecondsLeft, data.Pause = record.ID(view.ID), int(view.Left.Seconds()), info.PauseOf(view.Pause)
+	data.Session, data.SecondsLeft, data.Pause = record.ID(view.ID), int(view.Left.Seconds()), info.PauseOf(view)
 	result.ID, result.Data = data.Session, data
 	if played && data.Played != nil {
 		data.Pause = data.Played.Pause

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"log/slog"
@@ -14,7 +15,9 @@ import (
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
+	"oriel/engine/internal/text"
 	"oriel/engine/kind"
+	"oriel/hands/wire"
 )
 
 var crash = stoprules.End{Reason: stoprules.EngineStopped, Detail: store.EndedByCrash}
@@ -59,6 +62,7 @@ func closeCrashedSession(tx *store.Tx, s store.Session) {
 			measured.Add(*ms)
 		}
 	}
+	tx.SetGame(s.ID, text.When(len(latencies) > 0, cmp.Or(s.Game, wire.GameRunning)))
 	tx.SealSession(s.ID, store.Unconfirmed, measured.Summary(len(latencies)))
 	tx.AddActivity(oriel.sessionRow(s.ID, kind.Unconfirmed,
 		"The hands let go by themselves when Oriel stops, but it was not there to hear them confirm it."))

@@ -45,10 +45,6 @@ func (l listener) HandsGone(s *session.Session) {
 	})
 }
 
-func (l listener) Recall(*session.Session) wire.Belief { return wire.Belief{} }
-
-func (l listener) PauseChanged(*session.Session, wire.Belief) {}
-
 func (l listener) LinkChanged(session int64, redialing bool) {
 	detail := "The link to the console is back."
 	if redialing {

@@ -110,6 +110,7 @@ func (e *Engine) recordOpen(tx *store.Tx, by Actor, s *session.Session, grant ga
 		tx.MoveConsole(paired.HostID, view.Address)
 		tx.AddActivity(oriel.row(kind.Console, fmt.Sprintf("Found %s at its new address, %s.", s.Console, view.Address)))
 	}
+	tx.DropOtherBelief(beliefHost(s), s.Title)
 	span := "for " + text.Count(grant.Minutes, "minute")
 	if s.Purpose != "" {
 		span = "only to " + s.Purpose

@@ -77,7 +77,7 @@ func (e *Engine) Overlay() *info.Overlay {
 	o := &info.Overlay{
 		Session: v.ID, Title: s.Title, Goal: v.Goal, Owner: values.OwnerName, Agent: values.AgentName,
 		Audience: s.Broadcast.Audience(), Reflex: v.Reflex, Now: e.clock(),
-		Manual: g.Stands(gate.Manual), TakenOver: v.TakenOver, Redialing: v.Redialing, Pause: info.PauseOf(v.Pause),
+		Manual: g.Stands(gate.Manual), TakenOver: v.TakenOver, Redialing: v.Redialing, Pause: info.PauseOf(v),
 		Silent: min(e.agents.Silent(""), e.clock()-v.Opened),
 	}
 	o.AgentThere = e.agents.There(v.Player, values.Silence()) || v.Player == "" && !v.AnsweredAt.IsZero() &&

@@ -58,8 +58,8 @@ func (e *Engine) State() info.State {
 
 // tellOfPause says whether the game is paused, and what became of it if the agent's play was cut off.
 func tellOfPause(p *info.Playing, v session.View, mode string) {
-	p.Pause, p.Paused = info.PauseOf(v.Pause), v.Pause.State == wire.GamePaused
-	p.CutOff, p.Unsettled = v.LetGo, v.InForce
+	p.Pause, p.Paused = info.PauseOf(v), v.Pause.State == wire.GamePaused
+	p.CutOff, p.Unsettled = v.CutOff, v.InForce || v.PausePending
 	if mode == info.ModeManual {
 		p.CutOff = stoprules.ByManual
 	}

@@ -43,6 +43,7 @@ func pausePhrase(p *info.Pause, wanted bool) string {
 		return text.When(wanted, "NOT paused")
 	case p.Is(wire.GamePaused):
 		words += " until your next play"
+	case p.Pending:
 	case p.Is(wire.GameUnsure):
 		words += ": check for the menu, and give your next play game_is"
 	case wanted:
@@ -53,7 +54,7 @@ func pausePhrase(p *info.Pause, wanted bool) string {
 
 // standing says what the controller holds and whether the game is paused.
 func standing(v session.View) string {
-	return text.Join("; ", []string{pausePhrase(info.PauseOf(v.Pause), false), holding(v.Held, v.Unconfirmed)})
+	return text.Join("; ", []string{pausePhrase(info.PauseOf(v), false), holding(v.Held, v.Unconfirmed)})
 }
 
 // opening begins the status line of play. An ending that a program comes to by itself says what to

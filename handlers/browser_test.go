@@ -50,6 +50,7 @@ func TestInChromium(t *testing.T) {
 		"words stay in view":            wordsStayInView,
 		"a failed approve":              aFailedApproveIsTold,
 		"cues and the playbook":         cuesAndThePlaybook,
+		"the pause":                     thePauseReadsAlikeEverywhere,
 		"the overlay":                   theOverlay,
 		"the overlay recovers":          theOverlayRecovers,
 		"on a phone":                    onAPhone,
@@ -135,7 +136,7 @@ func approveWatchAndCoach(t *testing.T, chromium context.Context) {
 	b.click(".extend button")
 	b.until("parseInt(" + element("#left") + ".textContent) > 20")
 	b.click(".manual button")
-	b.see("#playing", "Paused in Manual")
+	b.see("#playing", "On hold in Manual")
 	b.see(".messages .lapsed", "Lantern again later")
 	b.click("#in-manual button")
 	b.gone(".flag")

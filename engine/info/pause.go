@@ -1,6 +1,7 @@
 package info
 
 import (
+	"oriel/engine/internal/session"
 	"oriel/engine/internal/stoprules"
 	"oriel/hands/wire"
 )
@@ -9,15 +10,16 @@ import (
 type Pause struct {
 	State    string `json:"state"` // "paused", "running" or "unsure"
 	Evidence string `json:"evidence"`
-	UnseenMS int64  `json:"unseen_ms"` // game time that no picture shows
+	UnseenMS int64  `json:"unseen_ms"`         // game time that no picture shows
+	Pending  bool   `json:"pending,omitempty"` // a pause is yet to be pressed or judged
 }
 
 // PauseOf is nil while nothing has been asked or learned of the pause.
-func PauseOf(p wire.Pause) *Pause {
-	if p.State == "" {
+func PauseOf(v session.View) *Pause {
+	if v.Pause.State == "" {
 		return nil
 	}
-	return &Pause{p.State, p.Evidence, p.Unseen.Milliseconds()}
+	return &Pause{v.Pause.State, v.Pause.Evidence, v.Pause.Unseen.Milliseconds(), v.PausePending}
 }
 
 // Is reports whether the pause is known, and in that state.
@@ -30,6 +32,8 @@ func (p *Pause) Words() string {
 		return ""
 	case p.State == wire.GamePaused:
 		return "Game paused"
+	case p.Pending:
+		return "Pausing"
 	case p.State == wire.GameUnsure:
 		return "Unsure, maybe NOT paused"
 	}

@@ -75,6 +75,7 @@ func (o *Takeovers) Claim() Claim {
 	defer o.mu.Unlock()
 	o.end(stoprules.ByAnotherPage)
 	o.release(stoprules.ByManual)
+	o.turns.locked(func() { o.turns.played = false })
 	return Claim(o.link.read().releases)
 }
 

@@ -36,6 +36,7 @@ type Turns struct {
 	barred    <-chan struct{} // input is refused until this row has been written
 	letGo     string          // why the last turn was let go, if nobody pressed for that
 	cutOff    string          // the same, with the causes that only end a turn, such as a lost link
+	played    bool            // the agent has sent a turn since the owner last took over
 	belief    wire.Pause
 	pausedCue *cue.Cue // as the hands have it
 	logged    int
@@ -70,7 +71,7 @@ func (ts *Turns) send(conversation string, order Order) (*Turn, error) {
 		}
 	}
 	ts.count, ts.sent[t.ID] = t.ID, t
-	ts.last, ts.player, ts.letGo, ts.cutOff = t, conversation, "", ""
+	ts.last, ts.player, ts.letGo, ts.cutOff, ts.played = t, conversation, "", "", true
 	ts.forgetOld()
 	return t, nil
 }
@@ -136,6 +137,7 @@ func (ts *Turns) release(cause string) {
 	if t := ts.current(); t != nil && t.ran == nil {
 		t.cause = cause
 	}
+	ts.cutOff = ""
 	var gone string
 	if cause == stoprules.BySilence || cause == stoprules.ByHangUp || cause == stoprules.ByLeaving {
 		gone = cause

@@ -29,7 +29,7 @@ type View struct {
 	Pause               wire.Pause
 	PausePending        bool   // her steps are over or cut off, and the hands have yet to finish her pause
 	CutOff              string // LetGo, or else blind, link_lost or expired if that ended her last input
-	Played              bool   // the agent has sent an input
+	Played              bool   // the agent has sent an input since the owner last took over
 	Latency             Latency
 	End                 *End
 	Show
@@ -39,10 +39,9 @@ type View struct {
 	Controls    pad.State // as Held, but with the owner's presses; for the owner's eyes
 }
 
-// Game is the state in which the agent's play has left the game. It is empty if she has not played,
-// or the owner has the controller.
+// Game is the state in which the agent's play has left the game. It is empty unless she played last.
 func (v View) Game() string {
-	if !v.Played || v.TakenOver {
+	if !v.Played {
 		return ""
 	}
 	return cmp.Or(v.Pause.State, wire.GameRunning)
@@ -62,9 +61,9 @@ func (s *Session) View() View {
 	})
 	ts := s.Turns
 	ts.locked(func() {
-		v.Player, v.LetGo, v.CutOff, v.Pause, v.Played = ts.player, ts.letGo, ts.cutOff, ts.belief, ts.last != nil
+		v.Player, v.LetGo, v.CutOff, v.Pause, v.Played = ts.player, ts.letGo, ts.cutOff, ts.belief, ts.played
 		v.InForce, v.Latency.Latency = ts.inForce() != nil, ts.samples.Summary(ts.logged)
-		v.PausePending = v.Played && ts.last.owesPause() && (ts.last.ran != nil || !v.InForce)
+		v.PausePending = ts.last != nil && ts.last.owesPause() && (ts.last.ran != nil || !v.InForce)
 	})
 	s.Takeovers.locked(func() { v.TakenOver = s.Takeovers.driver != nil })
 	s.Broadcast.locked(func() { v.Show = s.Broadcast.show })
