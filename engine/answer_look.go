@@ -11,7 +11,6 @@ import (
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/record"
 	"oriel/engine/internal/session"
-	"oriel/engine/internal/settings"
 	"oriel/engine/internal/text"
 	"oriel/engine/kind"
 	"oriel/hands/cue"
@@ -66,11 +65,12 @@ type seen struct {
 	image  *record.Image
 }
 
-func newSight(state string, age time.Duration, values settings.Values) session.Sight {
+// sightOf says what a picture is worth. One of a game that has been paused since is as good at any age.
+func (e *Engine) sightOf(state string, age time.Duration, paused bool) session.Sight {
 	s := session.Sight{State: state, AgeMS: session.Millis(age), Black: state == wire.SightBlack}
 	s.Stale = state == wire.SightStalled || state == wire.SightLinkDown || state == wire.SightDecoderDown ||
-		age > staleAfter && state != wire.SightStill && state != wire.SightPast
-	if values.SpoilerGuard {
+		age > staleAfter && !paused && state != wire.SightStill && state != wire.SightPast
+	if e.gate.Settings().SpoilerGuard {
 		s.Reminder = "spoiler guard: speak only of what has been on screen"
 	}
 	return s
@@ -197,7 +197,7 @@ func (e *Engine) see(ctx context.Context, s *session.Session, look wire.Look, me
 }
 
 func (e *Engine) seenOf(s *session.Session, got wire.Seen, measured bool) *seen {
-	seen := &seen{Sight: newSight(got.Sight, e.clock()-got.Arrived, e.gate.Settings()), screen: got.Screen, cues: got.Cues}
+	seen := &seen{Sight: e.sightOf(got.Sight, e.clock()-got.Arrived, got.Paused), screen: got.Screen, cues: got.Cues}
 	seen.TimedOut, seen.Tiles = got.TimedOut, got.Places
 	seen.Snaps, seen.Views, seen.TilesDropped, seen.MoreTiles = got.Tiles.Snaps, got.Tiles.Views, got.Tiles.Dropped, got.Tiles.More
 	seen.TilesAlike, seen.KeptMS = got.Tiles.Alike, got.Kept.Milliseconds()
@@ -238,7 +238,7 @@ func (e *Engine) lookThrough(ctx context.Context, typed string, view video.View)
 	if shot.Black {
 		state = wire.SightBlack
 	}
-	sight := newSight(state, time.Since(shot.Arrived), e.gate.Settings())
+	sight := e.sightOf(state, time.Since(shot.Arrived), false)
 	return Result{
 		ID: name, Image: jpegImage(shot), Summary: text.StatusLine(name, sight.Phrase(), text.TimeLeft(left, false), sight.Reminder),
 		Data: info.Looked{Eye: name, SecondsLeft: int(left.Seconds()), Sight: sight},

@@ -57,7 +57,7 @@ func TestALookTriesCuesOnTheStream(t *testing.T) {
 		`{"cues": ["boss"]}`:           `cue 1: the playbook has no cue "boss"`,
 		`{"moments": 10}`:              "moments takes 2 to 9",
 		`{"at_ms": 100, "to_ms": 200}`: "at_ms is one frame",
-		`{"at_ms": 999999999}`:         "It keeps -",
+		`{"at_ms": 999999999}`:         "The history has -",
 		`{"eye": "a", "at_ms": 0}`:     "for the console's picture",
 		`{"eye": "a", "grid": true}`:   "for the console's picture",
 	} {

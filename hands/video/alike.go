@@ -1,10 +1,11 @@
 package video
 
-// Alike reports whether a box of two frames differs only by coding noise. A digit or a cursor is more than that.
+// Alike reports whether a box of two frames differs only by coding noise. A digit or a cursor is more than that,
+// and so is a dim shape in a dark scene.
 //
 //go:norace
 func Alike(a, b Frame, box [4]float64) bool {
-	const cells, noise = 320 * 180, 12
+	const cells, noise, noiseInTheDark = 320 * 180, 12, 4
 	a, _ = a.Detail(box, cells)
 	b, _ = b.Detail(box, cells)
 	if a.Image.Rect != b.Image.Rect {
@@ -13,7 +14,7 @@ func Alike(a, b Frame, box [4]float64) bool {
 	others := planesOf(b.Image)
 	for i, p := range planesOf(a.Image) {
 		for at, sample := range p.Pix {
-			if distance(sample, others[i].Pix[at]) > noise {
+			if distance(sample, others[i].Pix[at]) > min(max(distance(sample, black)/4, noiseInTheDark), noise) {
 				return false
 			}
 		}

@@ -10,7 +10,7 @@ var lifted = func() (table [256]struct{ level, gain int }) {
 		from := float64(min(max(level, black), white)-black) / (white - black)
 		to := (curve(from) - curve(0)) / (curve(1) - curve(0))
 		table[level].level = black + int(math.Round(to*(white-black)))
-		table[level].gain = int(16 * min((to+0.01)/(from+0.01), 3))
+		table[level].gain = int(16 * math.Pow((to+0.01)/(from+0.01), 0.6))
 	}
 	return table
 }()

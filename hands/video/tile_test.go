@@ -52,4 +52,8 @@ func TestFramesAreAlikeDespiteNoiseButNotDespiteADigit(t *testing.T) {
 	if Alike(a, b, whole) || !Alike(a, b, [4]float64{0, 0, 0.5, 1}) {
 		t.Error("a stroke is missed, or counts outside the box")
 	}
+	a, b = Frame{Image: blank(1280, 720, 20)}, Frame{Image: blank(1280, 720, 20)}
+	if paint(b.Image, 600, 300, 40, 80, 27); Alike(a, b, whole) {
+		t.Error("a dim shape in the dark is missed")
+	}
 }

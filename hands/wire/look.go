@@ -64,6 +64,7 @@ type Seen struct {
 	Arrived       time.Duration   // The Clock read this when the frame's last packet came in.
 	Screen        string          // This says what the screen did after Look.After.
 	TimedOut      bool            // What the look waited for did not come about.
+	Paused        bool            `json:",omitzero"` // The game was paused at this frame, so the frame does not go stale.
 	Moments       []time.Duration // These are the tiles' times, counted as in Past.
 	Places        [][4]float64    `json:",omitempty"` // These are the tiles' boxes, in fractions of the picture.
 	Pads          []pad.State     `json:",omitempty"` // The agent held these at the tiles of Look.Past.

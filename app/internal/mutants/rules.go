@@ -25,6 +25,9 @@ var outerGroups = []group{
 		{"cues: no program acts on a frame that is over 200 ms old", "time.Since(now.Time) <= cue.FreshFor", "time.Since(now.Time) <= cue.FreshFor+time.Millisecond"},
 		{"cues: a panic in one is blindness", "panics.Survived(func() { more = blind() })", "_ = blind"},
 	}},
+	{"hands/internal/turn/runner.go", "./hands/internal/turn -run ThePastShows", []mutant{
+		{"history: the owner's presses are never shown", "\t\tstate = pad.State{}\n", ""},
+	}},
 	{"hands/internal/sight/source.go", "./hands/internal/sight", []mutant{
 		{"cues: a panic in taking a frame is blindness", "case s.failed:", "case false:"},
 		{"cues: a frame in the decoder ends a still screen", "case decoding:", "case false:"},

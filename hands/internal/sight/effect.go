@@ -26,28 +26,28 @@ const (
 type Effect struct {
 	m       *Monitor
 	input   uint64
+	started time.Time
 	length  time.Duration // This is how long the steps are to take.
 	steady  bool          // The input has one state, so it moves a control at its start or not at all.
 	mark    *video.Mark   // Only Frame uses this.
 	screens timeline[video.Change]
 
 	// The Monitor's mu guards the rest.
-	started, moved, ended time.Time
-	marked                time.Time     // Change is judged from this time.
-	rival                 time.Time     // This is the next press of any input, which a change may answer instead.
-	tooSoon               time.Duration // A change this early answers an earlier press that was still on its way.
-	screen                video.Change
-	latency               wire.Latency
-	latencyKnown          bool
-	giveUp                *time.Timer
-	before                video.Frame // The newest input holds the frame from before it began.
+	moved, ended time.Time
+	marked       time.Time     // Change is judged from this time.
+	rival        time.Time     // This is the next press of any input, which a change may answer instead.
+	tooSoon      time.Duration // A change this early answers an earlier press that was still on its way.
+	latency      wire.Latency
+	latencyKnown bool
+	giveUp       *time.Timer
+	before       video.Frame // The newest input holds the frame from before it began.
 	tileSet
 }
 
-// Expect begins to follow an input, before it goes to the controller.
-func (m *Monitor) Expect(in wire.Turn) *Effect {
+// Begin notes that an input's steps begin, which is time 0 for their tiles and for a look into the past.
+func (m *Monitor) Begin(in wire.Turn) *Effect {
 	e := &Effect{
-		m: m, input: in.ID, length: in.Program.Duration(), screen: video.Unknown, latency: wire.Latency{ID: in.ID},
+		m: m, input: in.ID, length: in.Program.Duration(), started: time.Now(), latency: wire.Latency{ID: in.ID},
 		steady: in.Program.Steady(), before: m.latest.Hold(),
 	}
 	m.mu.Lock()
@@ -67,9 +67,6 @@ func (m *Monitor) Expect(in wire.Turn) *Effect {
 	}
 	return e
 }
-
-// Started notes that the steps begin, which is time 0 for their tiles and for a look into the past.
-func (e *Effect) Started() { e.m.locked(func() { e.started = time.Now() }) }
 
 // Moved notes the first change to the controller, from which latency counts.
 func (e *Effect) Moved(at, previous time.Time) {
@@ -131,7 +128,6 @@ func (e *Effect) markTime(frame time.Time) time.Time {
 }
 
 func (e *Effect) saw(screen video.Change, first, frame time.Time) {
-	e.screen = screen
 	e.screens.note(frame, screen)
 	switch {
 	case screen != video.Changed || !e.marked.Equal(e.moved):

@@ -71,8 +71,8 @@ func (m *Monitor) See(ctx context.Context, look wire.Look) wire.Seen {
 	})
 }
 
-// Show answers a look with a frame that the caller holds, and waits for nothing. With present,
-// the newest frame follows it as one more tile, if it differs.
+// Show answers a look with the last frame before a pause, which the caller holds, and waits for nothing.
+// If the pause is in doubt, present adds the newest frame as one more tile, unless that shows the same.
 func (m *Monitor) Show(look wire.Look, frame video.Frame, present bool) wire.Seen {
 	return answer(look, func(seen *wire.Seen) error {
 		if !m.describe(frame, seen) {
@@ -83,7 +83,7 @@ func (m *Monitor) Show(look wire.Look, frame video.Frame, present bool) wire.See
 			seen.Screen = after.screenAt(frame.Arrived)
 		}
 		s := m.sheetFor(look, after, tile{Frame: frame, label: "now"})
-		if present {
+		if seen.Paused = !present; present {
 			now := m.latest.Hold()
 			defer now.Release()
 			s.tiles[len(s.tiles)-1].label = "before the pause"
@@ -149,7 +149,7 @@ func (m *Monitor) describe(frame video.Frame, seen *wire.Seen) bool {
 		seen.Sight = wire.SightDamaged
 	case frame.Black():
 		seen.Sight = wire.SightBlack
-	case m.currentMotion().Still():
+	case m.currentMotion().Still() && !m.moving.at(frame.Arrived):
 		seen.Sight = wire.SightStill
 	}
 	seen.Sight, seen.Arrived = cmp.Or(m.Trouble(), seen.Sight, wire.SightLive), m.Clock()-time.Since(frame.Arrived)

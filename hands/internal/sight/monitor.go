@@ -98,7 +98,7 @@ func (m *Monitor) Frame(frame video.Frame) {
 			s.nudge()
 		}
 		for _, e := range m.effects {
-			if e.mark != nil && e.screen != video.Changed {
+			if e.mark != nil && e.Screen() != wire.ScreenChanged {
 				e.mark = nil
 				e.saw(video.Unknown, time.Time{}, frame.Arrived)
 			}
@@ -128,7 +128,7 @@ func (m *Monitor) take(frame video.Frame) {
 		pressed = m.pressed
 		for _, e := range m.effects {
 			e.keepMoment(frame)
-			if e.screen != video.Changed {
+			if e.Screen() != wire.ScreenChanged {
 				questions = append(questions, question{Effect: e, markAt: e.markTime(frame.Arrived)})
 			}
 		}

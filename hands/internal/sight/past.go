@@ -58,14 +58,11 @@ func (m *Monitor) seePast(ctx context.Context, look wire.Look, seen *wire.Seen) 
 }
 
 // stepsBefore is when the steps began of the last input before a time, or zero.
-func (m *Monitor) stepsBefore(at time.Time) (began time.Time) {
-	m.newestEffect(func(e *Effect) bool {
-		if !e.started.After(at) {
-			began = e.started
-		}
-		return !began.IsZero()
-	})
-	return began
+func (m *Monitor) stepsBefore(at time.Time) time.Time {
+	if e := m.newestEffect(func(e *Effect) bool { return !e.started.After(at) }); e != nil {
+		return e.started
+	}
+	return time.Time{}
 }
 
 // stretch puts the asked times on the history's clock. A stretch is cut to what is kept, unless none of it is.
@@ -74,15 +71,16 @@ func (p pastLook) stretch(asked wire.Past) (from, to time.Duration, err error) {
 	case p.Empty():
 		return 0, 0, errNoPast
 	case p.began.IsZero() && max(asked.From, asked.To) >= 0:
-		return 0, 0, fmt.Errorf("a time of 0 or more counts from your last input, and there has been none. %s", p.kept())
+		return 0, 0, p.refuse("A time of 0 or more counts from your last input, and there has been none.")
 	}
 	from, to = p.offset(asked.From), p.offset(asked.To)
 	start := p.began.Add(asked.From - timeSlack)
+	withinPause := from == to && !p.Played(start) && !p.Played(start.Add(timeSlack))
 	switch {
-	case to < p.Oldest, asked.From >= 0 && (start.After(p.now) || from == to && !p.Played(start) && !p.Played(start.Add(timeSlack))):
-		return 0, 0, fmt.Errorf("that time is not in the history. %s", p.kept())
+	case to < p.Oldest, asked.From >= 0 && (start.After(p.now) || withinPause):
+		return 0, 0, p.refuse("That time is not kept.")
 	case from > to && asked.To != -time.Millisecond:
-		return 0, 0, fmt.Errorf("from_ms must come before to_ms. %s", p.kept())
+		return 0, 0, p.refuse("from_ms must come before to_ms.")
 	}
 	return from, to, nil
 }
@@ -103,12 +101,13 @@ func (p pastLook) back(stamp time.Time) time.Duration {
 	return min(max(p.Offset(stamp), p.Oldest), 0).Truncate(time.Millisecond) - time.Millisecond
 }
 
-func (p pastLook) kept() string {
-	words := fmt.Sprintf("It keeps %d to -1 ms, counted back from its newest frame", p.Oldest.Milliseconds()-1)
+// refuse adds what is kept to a reason.
+func (p pastLook) refuse(reason string) error {
+	reason += fmt.Sprintf(" The history has %d to -1 ms, counted back from its newest frame", p.Oldest.Milliseconds()-1)
 	if zero := p.Offset(p.began); !p.began.IsZero() && zero < 0 {
-		words += fmt.Sprintf(", and %d to %d ms of your last input", max(p.Oldest-zero, 0).Milliseconds(), -zero.Milliseconds())
+		reason += fmt.Sprintf(", and %d to %d ms of your last input", max(p.Oldest-zero, 0).Milliseconds(), -zero.Milliseconds())
 	}
-	return words
+	return errors.New(reason + ".")
 }
 
 // sheet gives the tiles of a stretch, and tries the look's cues along it.

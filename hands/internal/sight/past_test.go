@@ -79,17 +79,17 @@ func TestATimeThatIsNotKeptIsRefusedWithWhatIs(t *testing.T) {
 				t.Errorf("%v: %v, want %q", *asked, f, want)
 			}
 		}
-		refused(at(0), "there has been none. It keeps -981 to -1 ms")
+		refused(at(0), "there has been none. The history has -981 to -1 ms")
 		r.wait(1, 500*ms, 0)
 		time.Sleep(500 * ms)
-		refused(at(700*ms), "not in the history. It keeps -1481 to -1 ms, counted back from its newest frame, and 0 to 490 ms of your last input")
-		refused(at(-1482*ms), "not in the history")
+		refused(at(700*ms), "not kept. The history has -1481 to -1 ms, counted back from its newest frame, and 0 to 490 ms of your last input")
+		refused(at(-1482*ms), "not kept")
 		refused(&wire.Past{From: 300 * ms, To: 200 * ms}, "must come before")
 		refused(&wire.Past{From: -100 * ms, To: 200 * ms}, "must come before")
 		r.history.Pause(r.zero.Add(490 * ms))
 		time.Sleep(5 * time.Second)
-		refused(at(2*time.Second), "not in the history")
-		refused(&wire.Past{From: 2 * time.Second, To: -ms}, "not in the history")
+		refused(at(2*time.Second), "not kept")
+		refused(&wire.Past{From: 2 * time.Second, To: -ms}, "not kept")
 	})
 }
 

@@ -182,7 +182,7 @@ func TestAGivenFrameIsShownAsThingsStoodThen(t *testing.T) {
 			return r.now() < 250*ms
 		})
 		time.Sleep(time.Second)
-		if seen := r.Show(wire.Look{After: 1}, last, false); seen.Screen != wire.ScreenUnchanged || seen.Arrived != 250*ms || seen.Moments != nil {
+		if seen := r.Show(wire.Look{After: 1}, last, false); seen.Screen != wire.ScreenUnchanged || seen.Arrived != 250*ms || seen.Moments != nil || !seen.Paused {
 			t.Errorf("alone: %s, from %v, with the tiles %v", seen.Screen, seen.Arrived, seen.Moments)
 		}
 		if diff := cmp.Diff([]time.Duration{250 * ms, 1230 * ms}, r.Show(wire.Look{After: 1}, last, true).Moments[:2], cmp.Comparer(nearly)); diff != "" {

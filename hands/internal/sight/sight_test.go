@@ -110,8 +110,7 @@ func (r *rig) press(id uint64, length time.Duration, moments int) {
 }
 
 func (r *rig) wait(id uint64, length time.Duration, moments int) *sight.Effect {
-	effect := r.Expect(wire.Turn{ID: id, Moments: moments, Program: pad.Program{Moves: []pad.Move{{For: length}}}})
-	effect.Started()
+	effect := r.Begin(wire.Turn{ID: id, Moments: moments, Program: pad.Program{Moves: []pad.Move{{For: length}}}})
 	time.AfterFunc(length, effect.Ended)
 	return effect
 }

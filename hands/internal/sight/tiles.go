@@ -142,7 +142,7 @@ func (e *Effect) closeTiles() {
 
 // keepMoment holds the frame if the next moment is due. It needs the Monitor's mu.
 func (e *Effect) keepMoment(frame video.Frame) {
-	if e.taken >= e.moments-1 || e.started.IsZero() {
+	if e.taken >= e.moments-1 {
 		return
 	}
 	due := e.started.Add(min(e.length, momentSpan) * time.Duration(e.taken) / time.Duration(e.moments-1))

@@ -46,7 +46,7 @@ func (e *Effect) await(ctx context.Context, timeout time.Duration, until string)
 	shown := m.await(ctx, timeout, func() bool {
 		due = e.ended.Add(e.lag())
 		quiet := min(time.Since(due), time.Since(m.observed)) >= frameWait
-		return !e.ended.IsZero() && (e.started.IsZero() || !m.arrived.Before(due) || quiet)
+		return !e.ended.IsZero() && (!m.arrived.Before(due) || quiet)
 	})
 	if !shown || until == "" {
 		return shown

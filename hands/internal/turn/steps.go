@@ -65,8 +65,7 @@ type steps struct {
 }
 
 func (t *turn) startSteps() {
-	t.effect = t.r.Sight.Expect(t.Turn)
-	t.effect.Started()
+	t.effect = t.r.Sight.Begin(t.Turn)
 	if t.Program.Collect != nil {
 		t.effect.Collect(*t.Program.Collect)
 	}

@@ -381,3 +381,21 @@ func TestBlindLetsGoOfAHoldWithReflexes(t *testing.T) {
 		}
 	})
 }
+
+func TestThePastShowsHerControllerAndNeverTheOwners(t *testing.T) {
+	test(t, func(r *rig) {
+		held := func() pad.State {
+			time.Sleep(100 * ms)
+			return r.Sight.See(r.t.Context(), wire.Look{Past: &wire.Past{From: -ms, To: -ms}}).Pads[0]
+		}
+		hers := pad.State{Buttons: pad.Cross}
+		r.Play(wire.Turn{ID: 1, Program: pad.Program{Moves: []pad.Move{{State: hers, For: time.Second}}}}, clock())
+		if got := held(); got != hers {
+			t.Errorf("while she plays, it shows %v", got)
+		}
+		r.Grip.Drive(wire.Drive{Pad: pad.State{Buttons: pad.Square}}, clock())
+		if got := held(); got != (pad.State{}) {
+			t.Errorf("while the owner drives, it shows %v", got)
+		}
+	})
+}
