@@ -61,7 +61,7 @@ func TestMemory(t *testing.T) {
 	c := startConsole(t, busy(t, q720p30))
 	h := startHouse(t, c, q720p30, rig.Options{})
 	h.open()
-	h.playFor(span, 200*time.Millisecond)
+	h.playFor(historyFull, 200*time.Millisecond)
 	oriel := family(t, h.PID())
 	h.Shutdown()
 
@@ -69,6 +69,6 @@ func TestMemory(t *testing.T) {
 	time.Sleep(span)
 	baseline := family(t, client.PID())
 	t.Logf("engine, hands and decoder: %v", oriel)
-	report(t, row{"memory at 720p30", "MB", megabytes(oriel), megabytes(baseline), byRatio, 0.75})
-	report(t, row{"memory at 720p30, the aim", "MB", megabytes(oriel), 0, byValue, 150})
+	report(t, row{"memory at 720p30, with a full history", "MB", megabytes(oriel), megabytes(baseline), byRatio, 0.75})
+	report(t, row{"the same, with 64 MB allowed for the history", "MB", megabytes(oriel), 0, byValue, 150 + 64})
 }

@@ -7,7 +7,8 @@ import (
 	"sync/atomic"
 )
 
-// A buffer is the memory of one picture, laid out as ffmpeg writes it. It is reused once its last holder lets go.
+// A buffer is the memory of one picture, laid out as ffmpeg writes it. It is reused once its last
+// holder lets go.
 type buffer struct {
 	pix     []byte
 	image   image.YCbCr
@@ -25,7 +26,7 @@ type freeList struct {
 
 const maxFree = 3
 
-// scratch serves the steps of scaling.
+// scratch holds the intermediate pictures of scaling.
 var scratch freeList
 
 func frameBytes(size image.Point) int {

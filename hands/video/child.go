@@ -21,7 +21,8 @@ import (
 const (
 	maxInFlight = 32 // units written to ffmpeg that have not come out
 
-	// ffmpeg has stalled when a frame is awaited for this long. Its first takes longer, as it has libraries to load.
+	// ffmpeg has stalled when a frame is awaited for this long. The first frame may take longer,
+	// because ffmpeg has its libraries to load.
 	stallAfter, firstStallAfter = 2 * time.Second, 5 * time.Second
 )
 
@@ -42,7 +43,7 @@ type child struct {
 }
 
 // startChild starts an ffmpeg that is killed when ctx is done. The caller then calls wait.
-func startChild(ctx context.Context, ffmpeg string) (*child, error) {
+func startChild(ctx context.Context, ffmpeg string, stderr io.Writer) (*child, error) {
 	in, childIn, err := frameSocket()
 	if err != nil {
 		return nil, err
@@ -56,7 +57,7 @@ func startChild(ctx context.Context, ffmpeg string) (*child, error) {
 	defer childOut.Close()
 	cmd := exec.CommandContext(ctx, ffmpeg, ffmpegArgs...)
 	cmd.SysProcAttr, cmd.WaitDelay = diesWithParent(), 100*time.Millisecond
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = childIn, childOut, &complaints{}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = childIn, childOut, stderr
 	c, started := &child{in: in, out: out, ended: make(chan error, 1)}, make(chan struct{})
 	go func() {
 		// Linux sends the parent-death signal when the thread that started the child ends.
@@ -90,7 +91,7 @@ func streamHeader() []byte { return appendIVFHeader(nil, "H264", image.Pt(16, 16
 func (d *Decoder) runChild(ctx context.Context) error {
 	ctx, kill := context.WithCancel(ctx)
 	defer kill()
-	c, err := startChild(ctx, d.ffmpeg)
+	c, err := startChild(ctx, d.ffmpeg, &complaints{})
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,8 @@ const (
 	firstPause, longestPause = 20 * time.Millisecond, 2 * time.Second
 )
 
-// A Decoder turns H.264 access units into frames through an ffmpeg child, which it replaces when that crashes or stalls.
+// A Decoder turns H.264 access units into frames through an ffmpeg child. It replaces a child that
+// crashes or stalls.
 type Decoder struct {
 	ffmpeg    string
 	size      image.Point
@@ -153,7 +154,8 @@ func (d *Decoder) next(ctx context.Context) (unit, bool) {
 	}
 }
 
-// deliver hands on a frame. broken says that a unit before it gave none, which only a key frame mends.
+// deliver hands on a frame. It is broken if an earlier unit gave no frame, and only a key frame
+// mends that.
 func (d *Decoder) deliver(b *buffer, u unit, broken bool) {
 	d.mu.Lock()
 	d.down, d.broken = false, broken

@@ -47,7 +47,9 @@ type arrival struct {
 
 // New returns an empty history, which must be closed.
 func New() *History {
-	h := &History{waiting: make(chan arrival, maxWaiting), closing: make(chan struct{}), replays: make(chan struct{}, maxReplays)}
+	h := &History{
+		waiting: make(chan arrival, maxWaiting), closing: make(chan struct{}), replays: make(chan struct{}, maxReplays),
+	}
 	h.running.Go(h.run)
 	return h
 }

@@ -136,7 +136,7 @@ func TestAPauseDoesNotPushPlayOut(t *testing.T) {
 		wantNumbers(d.t, frames, slices.Concat(count(579, 600), count(first, d.number))...)
 		past := d.Past()
 		for _, f := range frames {
-			if f.Gap || f.Repeat || past.Offset(f.Arrived) != f.At || !past.Time(f.At).Equal(f.Arrived) || !past.Played(f.Arrived) {
+			if f.Gap || f.Repeat || past.Offset(f.Arrived) != f.At || !past.Played(f.Arrived) {
 				d.t.Errorf("frame %d: gap %v, repeat %v, at %v", f.Number, f.Gap, f.Repeat, f.At)
 			}
 		}

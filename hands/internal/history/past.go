@@ -87,17 +87,6 @@ func (p *Past) Empty() bool { return len(p.places) == 0 }
 // Offset reads the Past's clock at a time of day. A time within a pause reads as the pause's end.
 func (p *Past) Offset(t time.Time) time.Duration { return p.timeline.played(p.newest, t) }
 
-// Time is the time of day at which the Past's clock had a reading.
-func (p *Past) Time(at time.Duration) time.Time {
-	t := p.newest.Add(at)
-	for _, pause := range slices.Backward(p.timeline.pauses) {
-		if t.Before(pause.to) && !pause.to.After(p.newest) {
-			t = t.Add(-max(pause.to.Sub(pause.from)-pauseWidth, 0))
-		}
-	}
-	return t
-}
-
 // Played reports whether a time of day lies outside the pauses, including one that is going on.
 func (p *Past) Played(t time.Time) bool { return !p.timeline.hides(t) }
 
@@ -163,7 +152,8 @@ func (p *Past) nearestCopy(at, earliest time.Duration) int {
 
 // collect adds the wanted frames to found, each with pixels of its own.
 func (p *Past) collect(ctx context.Context, wanted []int, found map[int]Frame) error {
-	wanted = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(wanted))), func(i int) bool { return found[i].Image != nil })
+	wanted = slices.Compact(slices.Sorted(slices.Values(wanted)))
+	wanted = slices.DeleteFunc(wanted, func(i int) bool { return found[i].Image != nil })
 	return p.rebuild(ctx, wanted, func(index int, frame Frame) bool {
 		frame.Frame = frame.Clone()
 		frame.Number, frame.Rumble = p.places[index].entry().number, p.timeline.strongest(frame.Arrived, RepeatEvery)
@@ -212,10 +202,11 @@ func (p *Past) Frames(ctx context.Context, from, to time.Duration) iter.Seq2[Fra
 // Otherwise it is the frame's own time.
 func (p *Past) stillUntil(index int) time.Duration {
 	at := p.places[index].at
-	if next := index + 1; next == len(p.places) {
+	if index == len(p.places)-1 {
 		return p.quiet
-	} else if !p.places[next].entry().gap && p.places[next].at-at >= stillAfter {
-		return p.places[next].at
+	}
+	if next := p.places[index+1]; !next.entry().gap && next.at-at >= stillAfter {
+		return next.at
 	}
 	return at
 }

@@ -24,7 +24,8 @@ func (p *Past) rebuild(ctx context.Context, wanted []int, take func(index int, f
 		}
 		runs = append(runs, p.places[index])
 	}
-	replay, err := p.history.startReplay(ctx, slices.DeleteFunc(slices.Clone(runs), func(run place) bool { return !run.needsDecoding() }))
+	toDecode := slices.DeleteFunc(slices.Clone(runs), func(run place) bool { return !run.needsDecoding() })
+	replay, err := p.history.startReplay(ctx, toDecode)
 	if err != nil {
 		return err
 	}
@@ -33,9 +34,9 @@ func (p *Past) rebuild(ctx context.Context, wanted []int, take func(index int, f
 	var copies unpacker
 	var data, spare []byte
 	for _, run := range runs {
-		copied := run.entries[:run.lastCopy()+1]
-		if data = p.history.store.load(run.segment, copied[len(copied)-1].end, data); data != nil {
-			copies.start(run.segment.Format, copied, data)
+		last := run.lastCopy()
+		if data = p.history.store.load(run.segment, run.entries[last].end, data); data != nil {
+			copies.start(run.segment.Format, run.entries[:last+1], data)
 		}
 		decoding := run.needsDecoding()
 		for i, e := range run.entries {

@@ -58,8 +58,9 @@ func (f Format) Show(picture []byte, spare *[]byte) image.YCbCr {
 }
 
 const (
-	// replayNiceness leaves the processor to the live decoder and the controller whenever they want it.
-	replayNiceness = 10
+	// replayNiceness puts the live decoder and the controller first. Much more would starve a look
+	// back on a computer that is busy with something else, such as streaming.
+	replayNiceness = 5
 	// A replay gives up when ffmpeg has given no picture for replayPatience.
 	replayPatience = 20 * time.Second
 )
@@ -75,7 +76,8 @@ type Replay struct {
 // StartReplay takes the units on another goroutine, until Close.
 func StartReplay(ctx context.Context, ffmpeg string, units iter.Seq[[]byte]) (*Replay, error) {
 	ctx, kill := context.WithCancel(ctx)
-	c, err := startChild(ctx, ffmpeg)
+	// ffmpeg calls a stream that begins in the middle corrupt, so what it says is logged only for debugging.
+	c, err := startChild(ctx, ffmpeg, &complaints{lines: usualComplaints})
 	if err != nil {
 		kill()
 		return nil, err
