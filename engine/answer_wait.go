@@ -37,13 +37,14 @@ func (e *Engine) Wait(ctx context.Context, by Actor, w Wait) (Result, error) {
 			return Result{}, err
 		}
 		defer cueWait.Stop()
-		limit += time.Second // the hands keep its time, and then say how near it came
+		limit += time.Second // the hands time the wait, and then say how near the cue came
 	}
 	known, woke := e.agents.Known(by.who.Conversation, e.knownTo(by)), ""
 	e.changes.Until(ctx, limit, func() bool {
 		now := e.knownTo(by)
 		woke, known.Manual = known.Wakes(now), now.Manual
-		if woke == "" && s != nil && !now.Manual && s.Takeovers.Untold(by.who.Conversation) { // all of it fell between two calls
+		// A takeover may have begun and ended between two calls.
+		if woke == "" && s != nil && !now.Manual && s.Takeovers.Untold(by.who.Conversation) {
 			woke = presence.WokeByReturn
 		}
 		if woke == "" && s != nil {

@@ -16,7 +16,7 @@ import (
 // A listener puts on the record what happens in a session without anyone asking.
 type listener struct{ e *Engine }
 
-// HandsLost ends a session that the engine had not ended. One that never opened was only a failed attempt.
+// HandsLost ends a session whose hands have gone. If it never opened, it was only a failed attempt.
 func (l listener) HandsLost(s *session.Session, why error, detail string) {
 	l.e.tightenAsOriel(func(t *tightening) {
 		switch view := s.View(); {
@@ -53,7 +53,7 @@ func (l listener) LinkChanged(session int64, redialing bool) {
 	l.e.record.QueueRow(oriel.sessionRow(session, kind.Link, detail))
 }
 
-// HandsLetGo also serves when the engine lets go by its own rules.
+// HandsLetGo logs a letting go that nobody pressed for, and keeps a notice for the input's sender.
 func (l listener) HandsLetGo(session int64, cause, untold string) {
 	l.e.agents.Tell(untold, "Your input was let go, because "+causes[cause]+".")
 	l.e.record.QueueRow(access.Oriel.EndRow(session, kind.LetGo, cause, "The hands let go, because "+causes[cause]+"."))

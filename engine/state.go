@@ -20,17 +20,19 @@ func (e *Engine) State() info.State {
 	outside := g.Signal(gate.OutsideSwitch)
 	st := info.State{
 		Mode: info.ModePlay, LastEnd: e.play.LastEnd(), Words: g.Words(), Eyes: e.eyes.States(), Unheard: e.coaching.Unheard(),
-		Deploying: g.Deploying(), StoreDown: e.record.Trouble() != nil, StoreFiles: e.record.FileTrouble(), Relay: e.relayInstalled(),
-		Signals: info.Signals{OnAir: g.Signal(gate.OnAir), StopSwitch: outside, Outside: outside, PageSwitch: g.Stands(gate.PageSwitch)},
+		Deploying: g.Deploying(), StoreDown: e.record.Trouble() != nil, StoreFiles: e.record.FileTrouble(),
+		Relay: e.relayInstalled(), Runner: e.runner.Load(), CaptionsHidden: g.Stands(gate.CaptionsHidden),
+		Signals: info.Signals{
+			OnAir: g.Signal(gate.OnAir), StopSwitch: outside, Outside: outside, PageSwitch: g.Stands(gate.PageSwitch),
+		},
 	}
-	st.CaptionsHidden = g.Stands(gate.CaptionsHidden)
 	st.Cards, st.Answered = g.Cards()
 	recording := e.feed.Recording(e.play.OpenID())
 	st.Feed = info.Feed{
 		Viewers: e.feed.Count(), Ever: e.marked(feedWatched), Recording: recording.Recorder != nil,
-		NotRecording: recording.Trouble, RecordingStopped: recording.Stopped, BrokeAt: recording.BrokeAt, ResumedAt: recording.ResumedAt,
+		NotRecording: recording.Trouble, RecordingStopped: recording.Stopped,
+		BrokeAt: recording.BrokeAt, ResumedAt: recording.ResumedAt,
 	}
-	st.Runner = e.runner.Load()
 	if g.Stands(gate.Manual) {
 		st.Mode = info.ModeManual
 	}
@@ -43,14 +45,18 @@ func (e *Engine) State() info.State {
 	}
 	v := s.View()
 	if !v.Open {
-		st.Connecting = &info.Connecting{Console: s.Console, Title: s.Title, Words: s.Grounds.Words(), Stage: v.Stage, WantsPasscode: v.Stage.Name == wire.StagePasscode}
+		st.Connecting = &info.Connecting{
+			Console: s.Console, Title: s.Title, Words: s.Grounds.Words(),
+			Stage: v.Stage, WantsPasscode: v.Stage.Name == wire.StagePasscode,
+		}
 		return st
 	}
 	st.Play = &info.Playing{
 		ID: v.ID, Console: s.Console, Title: s.Title, OpenedBy: s.OpenedBy, OpenedAt: v.OpenedAt, ExpiresAt: v.ExpiresAt,
-		SecondsLeft: max(int(v.Left.Seconds()), 0), Grounds: s.Grounds.Kind, Words: s.Grounds.Words(), Pad: v.Held.Step(), Held: v.Controls, Public: v.Held,
-		Release: v.Release, LetGo: v.LetGo, WholeController: v.WholeController, Latency: v.Latency, Redialing: v.Redialing,
-		TakenOver: v.TakenOver, Show: v.Show, OnAirArmed: v.WasOnAir, OneOff: s.Purpose != "", Silent: min(e.agents.Silent(""), e.clock()-v.Opened),
+		SecondsLeft: max(int(v.Left.Seconds()), 0), Grounds: s.Grounds.Kind, Words: s.Grounds.Words(),
+		Pad: v.Held.Step(), Held: v.Controls, Public: v.Held, Release: v.Release, LetGo: v.LetGo, Latency: v.Latency,
+		WholeController: v.WholeController, Redialing: v.Redialing, TakenOver: v.TakenOver, Show: v.Show,
+		OnAirArmed: v.WasOnAir, OneOff: s.Purpose != "", Silent: min(e.agents.Silent(""), e.clock()-v.Opened),
 	}
 	tellOfPause(st.Play, v, st.Mode)
 	return st
@@ -68,7 +74,7 @@ func tellOfPause(p *info.Playing, v session.View, mode string) {
 	}
 }
 
-// Status is State, and the same as an answer: its id is the open session's, and its summary one status line.
+// Status returns the State, and an answer with the open session's id and one status line.
 func (e *Engine) Status(by Actor) (info.State, Result) {
 	st := e.State()
 	var id int64
@@ -83,7 +89,8 @@ func (e *Engine) Status(by Actor) (info.State, Result) {
 		parts = []string{"Connecting to " + st.Connecting.Console + " (" + st.Connecting.Name + ")"}
 	case end != nil:
 		parts = []string{
-			"No play session is open; the last one ended (" + end.Reason + ")", text.When(end.Unconfirmed(), "its release was not confirmed"),
+			"No play session is open; the last one ended (" + end.Reason + ")",
+			text.When(end.Unconfirmed(), "its release was not confirmed"),
 		}
 	default:
 		parts = []string{"No play session is open"}
