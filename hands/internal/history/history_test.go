@@ -237,6 +237,7 @@ func TestMemoryIsCappedAndWhatWasDroppedIsNeverGiven(t *testing.T) {
 			d.t.Errorf("2 MB hold the frames %v", numbers(frames))
 		}
 		noise()
+		d.flush()
 		if f, err := old.At(d.t.Context(), 0); err == nil {
 			d.t.Errorf("frame %d came from memory that has been used again", f.Number)
 		}
