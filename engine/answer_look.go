@@ -146,8 +146,8 @@ func (e *Engine) look(ctx context.Context, by Actor, l Looking, measured bool) (
 	if book, err := e.games.Book(s.Title); err == nil && measured { // The picture stands without the store.
 		s.Turns.SharePausedCue(book)
 	}
-	look := wire.Look{View: l.View, Cues: cues, Grid: l.Grid, Marks: l.Marks, Brighten: l.Brighten, Moments: l.Moments, Past: l.past()}
-	if look.Past != nil {
+	look := wire.Look{View: l.View, Cues: cues, Grid: l.Grid, Marks: l.Marks, Brighten: l.Brighten, Moments: l.Moments}
+	if look.Past = l.past(); look.Past != nil {
 		look.Timeout = pastTimeout
 	}
 	seen, err := e.see(ctx, s, look, measured)

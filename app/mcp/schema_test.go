@@ -105,6 +105,10 @@ func TestEveryModelAPITakesTheSchemas(t *testing.T) {
 			if !portableName.MatchString(tool.Name) || tool.Description == "" || len(tool.Description) > 1024 {
 				t.Errorf("%s has a description of %d bytes", tool.Name, len(tool.Description))
 			}
+			// Codex strips every description from a larger schema.
+			if schema, _ := json.Marshal(tool.InputSchema); len(schema) >= 5000 {
+				t.Errorf("%s has a schema of %d bytes", tool.Name, len(schema))
+			}
 			for _, fault := range unportable(tool.Name, tool.InputSchema, 1) {
 				t.Error(fault)
 			}

@@ -151,7 +151,8 @@ func tag(p planes, corner image.Point, text string, colour ink) {
 
 // write draws as much of a text as fits, in the ink's brightness.
 func write(p planes, corner image.Point, text string, colour ink) {
-	cover := image.NewAlpha(image.Rect(0, 0, len(text)*glyphWidth, glyphHeight).Add(corner).Intersect(image.Rectangle{Max: sizeOf(p)}))
+	line := image.Rect(0, 0, len(text)*glyphWidth, glyphHeight).Add(corner)
+	cover := image.NewAlpha(line.Intersect(image.Rectangle{Max: sizeOf(p)}))
 	pen := font.Drawer{Dst: cover, Src: image.Opaque, Face: inconsolata.Bold8x16, Dot: fixed.P(corner.X, corner.Y+13)}
 	pen.DrawString(text)
 	for y := cover.Rect.Min.Y; y < cover.Rect.Max.Y; y++ {

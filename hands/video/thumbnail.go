@@ -35,7 +35,8 @@ func Thumbnail(picture []byte) ([]byte, error) {
 func isThumbnail(picture []byte) bool {
 	const endOfImage = "\xff\xd9"
 	size, err := jpeg.DecodeConfig(bytes.NewReader(picture))
-	return err == nil && len(picture) <= thumbnailBytes && max(size.Width, size.Height) <= thumbnailSide && bytes.HasSuffix(picture, []byte(endOfImage))
+	return err == nil && len(picture) <= thumbnailBytes && max(size.Width, size.Height) <= thumbnailSide &&
+		bytes.HasSuffix(picture, []byte(endOfImage))
 }
 
 // Decode turns a picture made by this package back into a frame's image.

@@ -85,10 +85,12 @@ var outerGroups = []group{
 		{"hands: the epoch binds the owner", "!g.accepts(drive.Epoch) || ", ""},
 		{"hands: a stale state of the owner's is dropped", "min(sent, g.now) + driveSpan", "g.now + driveSpan"},
 	}},
+	{"hands/pad/senses.go", "./hands/pad -run TestPrograms", []mutant{
+		{"programs: steering does not follow an old reading", "s.lapseAt == Never || ", ""},
+	}},
 	{"hands/pad/player.go", "./hands/pad", []mutant{
 		{"programs: blind means let go", "if readings.Blind {", "if false {"},
 		{"programs: so does a second without readings", "p.blindAt = min(p.blindAt, now+cue.BlindAfter)", "p.blindAt = Never"},
-		{"programs: steering does not follow an old reading", "if now >= p.senses.lapseAt {", "if p.senses.lapseAt = now + time.Second; false {"},
 		{"programs: abort_if lets go", "p.end(Aborted)", ""},
 		{"programs: a time limit lets go", "case p.steps.timedOut:", "case false:"},
 	}},

@@ -11,7 +11,7 @@ import (
 	"oriel/hands/wire"
 )
 
-// A CueWait has the hands read one cue while nothing is pressed. A nil one never comes to anything.
+// A CueWait has the hands read one cue while nothing is pressed. A nil one never has a Result.
 type CueWait struct {
 	Stop  context.CancelFunc
 	label string

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	maxLooks     = 64              // under way at once
-	answerWithin = 6 * time.Second // beyond a look's own timeout; trying cues can take half of it
+	maxLooks     = 64              // So many may be under way at once.
+	answerWithin = 6 * time.Second // This is beyond a look's own timeout. Trying cues can take half of it.
 )
 
 // Looks owns a session's requests for pictures.
@@ -25,9 +25,9 @@ type Looks struct {
 	count     uint64
 	asked     map[uint64]chan wire.Seen
 	cuts      map[string]cue.Patch // These have been cut, by the crop and picture that they were written with.
-	unseenRow int64                // of the last turn, until it has a thumbnail
-	shrinking bool                 // a thumbnail is being made
-	ageMS     float64              // of the last picture that the agent was given
+	unseenRow int64                // This is the last turn's row, until that has a thumbnail.
+	shrinking bool                 // A thumbnail is being made.
+	ageMS     float64              // This is the age of the last picture that the agent was given.
 }
 
 func (l *Looks) locked(do func()) {
@@ -40,7 +40,7 @@ func (l *Looks) hear(seen wire.Seen) {
 	l.locked(func() {
 		select {
 		case l.asked[seen.ID] <- seen:
-		default: // whoever asked has left
+		default: // Whoever asked has left.
 		}
 	})
 }

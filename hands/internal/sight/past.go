@@ -121,7 +121,8 @@ func (p pastLook) sheet(ctx context.Context, look wire.Look, from, to time.Durat
 		return s, err
 	}
 	for _, frame := range frames {
-		s.tiles = append(s.tiles, tile{Frame: frame.Frame, held: new(p.m.held.at(frame.Arrived)), values: make([]float64, len(look.Cues))})
+		held := p.m.held.at(frame.Arrived)
+		s.tiles = append(s.tiles, tile{Frame: frame.Frame, held: &held, values: make([]float64, len(look.Cues))})
 	}
 	if len(look.Cues) == 0 {
 		return s, nil

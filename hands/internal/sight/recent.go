@@ -15,15 +15,15 @@ const sampleEvery = 100 * time.Millisecond
 // The history has them too, but would have to decode all of its frames to find them.
 type recent struct {
 	mu      sync.Mutex
-	shown   *video.Signature // This is of that picture.
-	samples []sample         // The oldest is first.
+	shown   *video.Cells // This is of that picture.
+	samples []sample     // The oldest is first.
 	sampled time.Time
 	moved   bool // Something has moved since the last sample.
 }
 
 type sample struct {
-	frame     video.Frame
-	signature *video.Signature
+	frame video.Frame
+	cells *video.Cells
 }
 
 // offer takes a frame that is held during the call.
@@ -35,7 +35,7 @@ func (r *recent) offer(frame video.Frame, moved bool) {
 		return
 	}
 	r.sampled, r.moved = frame.Arrived, false
-	r.samples = append(r.samples, sample{frame.Hold(), frame.Signature()})
+	r.samples = append(r.samples, sample{frame.Hold(), frame.Cells()})
 	if len(r.samples) == video.MaxMoments {
 		i, _ := leastTelling(r.samples, r.shown)
 		r.samples[i].frame.Release()
@@ -45,10 +45,10 @@ func (r *recent) offer(frame video.Frame, moved bool) {
 
 // restart forgets what came before a picture.
 func (r *recent) restart(shown video.Frame) {
-	signature := shown.Signature()
+	cells := shown.Cells()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.shown = signature
+	r.shown = cells
 	for len(r.samples) > 0 && r.samples[0].frame.Number <= shown.Number {
 		r.samples[0].frame.Release()
 		r.samples = slices.Delete(r.samples, 0, 1)
@@ -57,7 +57,7 @@ func (r *recent) restart(shown video.Frame) {
 
 // mostDifferent holds up to n frames with a wanted stamp, which differ from each other, from the last picture and from now.
 func (r *recent) mostDifferent(n int, now video.Frame, wanted func(time.Time) bool) (tiles []tile) {
-	present := now.Signature()
+	present := now.Cells()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	samples := slices.DeleteFunc(slices.Clone(r.samples), func(s sample) bool {
@@ -77,18 +77,30 @@ func (r *recent) mostDifferent(n int, now video.Frame, wanted func(time.Time) bo
 }
 
 // leastTelling finds the sample that is nearest to an earlier one, or to a frame that the agent sees anyway.
-func leastTelling(samples []sample, seen ...*video.Signature) (index, distance int) {
+func leastTelling(samples []sample, seen ...*video.Cells) (index, distance int) {
 	distance = math.MaxInt
 	for i, s := range samples {
 		for _, other := range seen {
 			if other == nil {
 				continue
 			}
-			if d := s.signature.Distance(other); d <= distance {
+			if d := difference(s.cells, other); d <= distance {
 				index, distance = i, d
 			}
 		}
-		seen = append(seen, s.signature)
+		seen = append(seen, s.cells)
 	}
 	return index, distance
+}
+
+// difference is 0 between frames that differ only by coding noise.
+//
+//go:norace
+func difference(a, b *video.Cells) (sum int) {
+	const noise = 6
+	for i := range a {
+		d := int(a[i]) - int(b[i])
+		sum += max(d-noise, -d-noise, 0)
+	}
+	return sum
 }

@@ -61,7 +61,8 @@ func (s *sheet) dropDoubles(crop *[4]float64) {
 	s.tiles = kept
 }
 
-// sameAs reports whether the next tile adds nothing. A view of a small box is larger than that box in a frame, so it adds something.
+// sameAs reports whether the next tile adds nothing.
+// A view of a small box shows it larger than a frame does, so such a view always stays.
 func (t tile) sameAs(next tile, crop *[4]float64) bool {
 	switch {
 	case next.detail != nil:
