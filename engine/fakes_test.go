@@ -254,6 +254,7 @@ func (h *fakeHands) cutShort(ending, gone string) {
 	case gone != "":
 		h.presses.Late = gone
 		h.pause()
+		return
 	default:
 		h.presses.Cancelled = ending
 	}

@@ -107,7 +107,8 @@ func (t *tightening) sessionFor(in PlayRequest) (*session.Session, error) {
 	case id == "":
 		return nil, code.Refusef(code.BadArgs, `session is missing. Give the id from open_play, as in "session": "%d".`, open)
 	case id != record.ID(open) || s.Purpose != in.Purpose:
-		return nil, code.Refusef(code.WrongSession, "That input was for session %s, which is not the one open for play.", text.Quote(id)).ToAgent("Check status before playing on.")
+		return nil, code.Refusef(code.WrongSession, "That input was for session %s, which is not the one open for play.", text.Quote(id)).
+			ToAgent("Check status before playing on.")
 	case t.gate.Stands(gate.Manual):
 		return nil, gate.InManual()
 	}
@@ -134,11 +135,13 @@ func (r *run) log(by Actor) (Result, error) {
 	return result, err
 }
 
-// letGoUnlogged lets go of an input whose receipt is not written, and takes no more until the log has caught up.
+// letGoUnlogged lets go of an input whose receipt is not written, and takes no more until the log
+// has caught up.
 func (r *run) letGoUnlogged(by Actor) {
 	r.e.gate.With(func(*gate.Locked) {
 		r.session.Turns.ReleaseOwn(stoprules.ByStore, "", nil)
-		row := oriel.sessionRow(r.session.View().ID, kind.LetGo, "Let go of an input from "+by.String()+", because its receipt could not be written: "+text.Clip(r.session.Turns.Progress(r.sent).Steps, 400)+".")
+		row := oriel.sessionRow(r.session.View().ID, kind.LetGo, "Let go of an input from "+by.String()+
+			", because its receipt could not be written: "+text.Clip(r.session.Turns.Progress(r.sent).Steps, 400)+".")
 		row.Code = code.StoreFailed
 		r.session.Turns.Bar(r.e.record.QueueRow(row))
 	})

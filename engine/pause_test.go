@@ -111,6 +111,18 @@ func TestAStoreFailureCancelsAPauseThatIsOwed(t *testing.T) {
 	})
 }
 
+func TestALookThatDoesNotFitThePipeIsRefused(t *testing.T) {
+	inHouse(t, func(h *house) {
+		h.playing()
+		_, err := h.play.Current().Looks.Preview(context.Background(), wire.Look{Until: strings.Repeat("x", 9<<20)})
+		if !code.Is(err, code.BadArgs) {
+			t.Errorf("got %v", err)
+		}
+		h.pass(5 * time.Second)
+		h.wantHeld()
+	})
+}
+
 func TestATurnThatTheHandsRefuseLeavesTheLastInForce(t *testing.T) {
 	inHouse(t, func(h *house) {
 		h.want("", h.solo(30))

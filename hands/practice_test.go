@@ -3,6 +3,7 @@ package hands_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"image/jpeg"
 	"io"
 	"os"
@@ -58,6 +59,27 @@ func (r record) wantHeldThenReleased(t *testing.T) {
 	}
 	if lines := r.lines(); lines[len(lines)-1].Kind != "disconnect" {
 		t.Errorf("the last it got was %+v", lines[len(lines)-1])
+	}
+}
+
+func TestARequestThatCannotBeTakenLeavesTheSessionAndItsHold(t *testing.T) {
+	t.Parallel()
+	c, _ := openPractice(t)
+	c.play(holdAll)
+	invalid, unreadable := c.input(holdAll), c.input(holdAll)
+	invalid.Pause = new(pad.Program)
+	c.send(wire.Request{Turn: invalid})
+	text := fmt.Sprintf(`{"Turn":{"ID":%d,"Program":7}}`, unreadable.ID)
+	c.writing.Lock()
+	_, _ = c.stdin.Write(append([]byte{0, 0, 0, byte(len(text)), 0, 0, 0, 0}, text...)) // a loss shows as a missing answer
+	c.writing.Unlock()
+	for _, turn := range []*wire.Turn{invalid, unreadable} {
+		c.await("a refusal", func(e wire.Event) bool {
+			return e.Outcome != nil && e.Outcome.ID == turn.ID && e.Outcome.Failure != nil
+		})
+	}
+	if c.sees(wire.SightLive, wire.SightStill); c.status().Pad != allHeld {
+		t.Errorf("the hands hold %v", c.status().Pad)
 	}
 }
 

@@ -15,7 +15,8 @@ const (
 // active is every control that is away from rest.
 func (s State) active() Controls {
 	active := Controls(s.Held())
-	for i, moved := range [...]bool{s.Left != Stick{}, s.Right != Stick{}, s.Touch[0].Down, s.Touch[1].Down, s.Tilt != Tilt{}, s.Shake} {
+	others := [...]bool{s.Left != Stick{}, s.Right != Stick{}, s.Touch[0].Down, s.Touch[1].Down, s.Tilt != Tilt{}, s.Shake}
+	for i, moved := range others {
 		if moved {
 			active |= leftStick << i
 		}
@@ -63,3 +64,6 @@ func (s Step) names(state State) Controls {
 	}
 	return named
 }
+
+// Controls is what a step holds, whatever it says of time.
+func (s Step) Controls() (State, error) { return s.state() }

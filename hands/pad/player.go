@@ -84,7 +84,7 @@ type Player struct {
 	phase    Phase
 	ending   Ending
 	keptTill time.Duration
-	blindAt  time.Duration // in case the readings stop without a word
+	blindAt  time.Duration // when it ends as blind if no more readings come
 	events   []Event
 }
 
@@ -199,7 +199,8 @@ func (p *Player) Step() int {
 	return p.steps.levels[0].index + 1
 }
 
-// Round is which of how many rounds or presses that step is in. It is 0 of 0 for a step that has one.
+// Round says which round or press the step is in, and how many it has. Both are 0 for a step with
+// only one.
 func (p *Player) Round() (round, rounds int) {
 	if p.Step() == 0 {
 		return 0, 0

@@ -106,7 +106,7 @@ func snapsOf(moves []Move) (snaps int) {
 	return snaps
 }
 
-// Steady says whether the program is one state throughout.
+// Steady reports whether the program holds one state from start to end.
 func (p Program) Steady() bool {
 	if len(p.Moves) != 1 || p.Reflexes != nil {
 		return false

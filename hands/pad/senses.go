@@ -43,18 +43,19 @@ const (
 	inAbortIf part = MaxReflexes + 1
 )
 
-// senses gives a cue a new turn for each step that asks it, so that a reading
-// that was on its way from the step before does not count.
+// senses keeps the readings of a program's cues. Each arming of a cue has a number of its own, its
+// turn, so a reading that was on its way from the step before does not count.
 type senses struct {
 	all    []*Sense
 	cues   [cue.MaxCues]asked
 	arming cue.Arming
 	turns  uint32
-	// Unless more readings come, steering stops following the last ones at this time. It is Never once that has passed.
+	// Unless more readings come, steering stops following the last ones at this time. It is Never
+	// once that has passed.
 	lapseAt time.Duration
 }
 
-// asked is a cue in its latest turn.
+// asked is the state of a cue since it was last armed.
 type asked struct {
 	*Sense
 	fresh   bool // it has been read in that turn, and the turn is not over

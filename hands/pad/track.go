@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// dwell is how long a state that began late still lasts: over a frame at 60 a second.
+	// dwell is the least that a state lasts when it begins late. That is over a frame at 60 a second.
 	dwell = 20 * time.Millisecond
-	// lift is how long a button that is down comes up before it is tapped: a frame at 30 a second.
+	// lift is how long a held button comes up before it is tapped. That is a frame at 30 a second.
 	lift = 34 * time.Millisecond
 )
 
@@ -111,7 +111,8 @@ func (t *track) where(depth int, field string) string {
 	return fmt.Sprintf("reflex %d, %s", t.in, where)
 }
 
-// round counts, from 1, the rounds of the outermost move that has several, or else a tap's presses. Without either it is 0 of 0.
+// round counts, from 1, the rounds of the outermost move that has several, or else a tap's presses.
+// Without either it is 0 of 0.
 func (t *track) round() (round, rounds int) {
 	for depth, l := range t.levels {
 		switch times := l.move().Times; {
@@ -149,13 +150,15 @@ func (t *track) inLastPress() bool {
 	return t.move().State != State{} // a rest that was written as a step is part of the macro
 }
 
-// schedule gives a late part at most half its length, so that a run of short steps catches up.
+// schedule sets the end of the next part. A part that begins late is shortened, to no less than
+// half its length or dwell, so that a run of short steps catches up.
 func (t *track) schedule(length, now time.Duration) {
 	t.partEnd += length
 	t.due = max(t.partEnd, now+min(length/2, dwell))
 }
 
-// liftFirst makes a press of a tap whose button is already down. The time comes out of the press.
+// liftFirst lets a tap's button up for a moment if it is already down, so that the game sees a new
+// press. That time is taken from the press.
 func (t *track) liftFirst(now time.Duration) {
 	if move := t.move(); !t.over && !t.asks && move.Tap&t.from.Held() != 0 {
 		t.lifting, t.due = true, now+min(lift, move.For/2)
@@ -184,7 +187,8 @@ func (t *track) pass(now time.Duration) {
 	}
 }
 
-// leave ends the move at a depth, which met its cue or else ran its length, and goes on to what follows.
+// leave ends the move at a depth, which met its cue or else ran its length, and goes on to what
+// follows.
 func (t *track) leave(depth int, met bool, now time.Duration) {
 	from, _ := t.state(t.partEnd)
 	t.disarm(depth)
@@ -232,7 +236,7 @@ func (t *track) disarm(depth int) {
 	}
 }
 
-// stop asks no more of any cue.
+// stop disarms all of the track's cues.
 func (t *track) stop() {
 	t.disarm(0)
 	t.senses.disarm(t.steering)

@@ -15,7 +15,7 @@ type Event struct {
 	Paired   *Console  `json:",omitempty"`
 	Found    *[]Found  `json:",omitempty"`
 	Status   *Status   `json:",omitempty"`
-	Beat     bool      `json:",omitempty"` // answers one; nothing else shows that the controller's goroutine lives
+	Beat     bool      `json:",omitempty"` // answers a Beat, which alone shows that the grip's goroutine lives
 	Fired    *Fired    `json:",omitempty"`
 	SoFar    *Ran      `json:",omitempty"` // as a turn goes on, also through its pause; it has no Ending
 	Ran      *Ran      `json:",omitempty"` // once for each turn that is taken, when its steps are over

@@ -63,7 +63,8 @@ func (r Request) Refusal(why error) Event {
 	return Event{}
 }
 
-// WriteEvent sends one event in one Write. If it does not fit, what remains of it is sent in its place.
+// WriteEvent sends one event in one Write. If it does not fit, what remains of it is sent in its
+// place.
 func WriteEvent(w io.Writer, event Event) error {
 	var picture []byte
 	if seen := event.seen(); seen != nil {
@@ -80,7 +81,8 @@ func WriteEvent(w io.Writer, event Event) error {
 // waits for it still gets an answer.
 func (e Event) remains(why error) Event {
 	if seen := e.seen(); seen != nil {
-		*seen = Seen{ID: seen.ID, Failure: &Failure{Code: "bad_args", Reason: "The answer cannot be sent, because " + why.Error() + "."}}
+		reason := "The answer cannot be sent, because " + why.Error() + "."
+		*seen = Seen{ID: seen.ID, Failure: &Failure{Code: "bad_args", Reason: reason}}
 	}
 	for _, ran := range []*Ran{e.SoFar, e.Ran, e.Lingered} {
 		if ran != nil {

@@ -26,7 +26,7 @@ type Request struct {
 	Sent time.Duration
 
 	Open     *Open     `json:",omitempty"` // first request of a session
-	Pair     *Pair     `json:",omitempty"` // or this one; answered by Paired, then Ended
+	Pair     *Pair     `json:",omitempty"` // may come first in place of Open; answered by Paired, then Ended
 	Discover *Discover `json:",omitempty"` // the only request of discover; answered by Found, then Ended
 
 	Beat     bool           `json:",omitempty"` // renews the lease; answered by Status and Beat
@@ -90,8 +90,9 @@ type Release struct {
 	Gone string `json:",omitzero"`
 }
 
-// Drive is the owner's own controller. It outranks every Turn, no guard binds it, and
-// the hands let go, into a new epoch, 500 ms after the last one was sent. A neutral one, or a Release, ends it at once.
+// Drive is the owner's own controller. It outranks every Turn, no guard binds it, and the hands let
+// go, into a new epoch, 500 ms after the last one was sent. A neutral one, or a Release, ends it at
+// once.
 type Drive struct {
 	Epoch Epoch
 	Pad   pad.State

@@ -22,9 +22,6 @@ type Turn struct {
 	Within  time.Duration `json:",omitzero"` // of the turn's arrival, the picture stops waiting for its until
 }
 
-// Input is the former name of Turn.
-type Input = Turn
-
 // Valid reports whether each of the turn's programs is within its limits.
 func (t Turn) Valid() bool {
 	macro := func(p *pad.Program) bool { return p == nil || p.Valid() && p.Duration() <= pad.MaxPause }

@@ -48,7 +48,8 @@ func (s *Session) Stages() (stages []Stage) {
 	return stages
 }
 
-// Connect lets the hands start, and waits until the console takes input. The session's time runs from then.
+// Connect lets the hands start, and waits until the console takes input. The session's time runs
+// from then.
 func (s *Session) Connect() error {
 	close(s.cleared)
 	select {
@@ -85,7 +86,8 @@ func (s *Session) Fail(why error) {
 	})
 }
 
-// passcode answers a console that is asking for its login passcode, and waits a moment for what it says.
+// passcode answers a console that is asking for its login passcode, and waits a moment for what it
+// says.
 func (s *Session) passcode(ctx context.Context, passcode string) error {
 	var asked bool
 	s.locked(func() {

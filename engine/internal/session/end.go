@@ -9,7 +9,8 @@ import (
 	"oriel/engine/internal/text"
 )
 
-// consoleGivesUp is well past the time after which a console drops a silent client, and with it what was held.
+// consoleGivesUp is well past the time after which a console drops a silent client, and with it
+// what was held.
 const consoleGivesUp = 2 * time.Minute
 
 // An End says how a session ended.

@@ -19,7 +19,8 @@ type Extension struct {
 	expires time.Duration
 }
 
-// Extend sends the hands a later expiry, for a session of at most longest minutes in all. Close must follow.
+// Extend sends the hands a later expiry, for a session of at most longest minutes in all. Close
+// must follow.
 func (s *Session) Extend(minutes, longest int) (*Extension, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

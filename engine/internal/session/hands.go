@@ -18,7 +18,8 @@ const (
 	idleCheckpointEvery = 5 * time.Second
 )
 
-// attend is the session's goroutine. It owns the hands, and starts them only once the last session's have left.
+// attend is the session's goroutine. It owns the hands, and starts them only once the last
+// session's have left.
 func (s *Session) attend(previous, lastEnded *Session) {
 	defer close(s.gone)
 	if previous != nil {

@@ -160,7 +160,8 @@ func (st linkState) guardsInForce() pad.Guards {
 // Guards are those that bind the agent now.
 func (l *Link) Guards() pad.Guards { return l.read().guardsInForce() }
 
-// Guard binds the settings' guards at once. A button that is newly blocked is blocked, even if it was freed.
+// Guard binds the settings' guards at once. A button that is newly blocked is blocked, even if it
+// was freed.
 func (l *Link) Guard(guards pad.Guards) {
 	l.changeGuards(func(st *linkState) {
 		st.freed &^= guards.Blocked &^ st.guards.Blocked
@@ -190,8 +191,8 @@ func Blocked(pressed pad.Buttons, guards pad.Guards, wholeController bool) error
 	if blocked == 0 {
 		return nil
 	}
-	refusal := code.Refusef(code.ButtonBlocked, "blocked_buttons forbids %s, so none of the sequence ran.", text.List(blocked.Names())).
-		ToAgent("Leave it out.")
+	refusal := code.Refusef(code.ButtonBlocked, "blocked_buttons forbids %s, so none of the sequence ran.",
+		text.List(blocked.Names())).ToAgent("Leave it out.")
 	if blocked&outOfGame != 0 {
 		return refusal.ToAgent(`If the game needs PS or Create, call ask_dad with "whole_controller": true.`)
 	}

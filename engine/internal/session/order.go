@@ -58,7 +58,8 @@ type Order struct {
 	releases uint32 // the engine's count of them when it was asked for
 }
 
-// Prepare checks a request against a playbook and the session's pictures, and returns once it can be sent.
+// Prepare checks a request against a playbook and the session's pictures, and returns once it can
+// be sent.
 func (s *Session) Prepare(ctx context.Context, r PlayRequest, book pad.Playbook) (Order, error) {
 	r.Say, r.Goal, r.GameIs = text.Line(r.Say), text.Line(r.Goal), text.Fold(r.GameIs)
 	if err := cmp.Or(code.CheckLength("say", r.Say, maxLine), code.CheckLength("goal", r.Goal, maxLine)); err != nil {
@@ -173,7 +174,8 @@ func (o *Order) checkGuards(guards pad.Guards, game string) error {
 	return Blocked(t.Program.Held(), guards, false)
 }
 
-// screenWord is wire.UntilChanged or wire.UntilSettled for a cue that is only that word, and otherwise empty.
+// screenWord is wire.UntilChanged or wire.UntilSettled for a cue that is only that word, and
+// otherwise empty.
 func screenWord(c cue.Cue) string {
 	if word := cue.Fold(c.Name); c.IsName() && c.Box == nil && (word == wire.UntilChanged || word == wire.UntilSettled) {
 		return word

@@ -70,7 +70,8 @@ func (s *Session) Ended() <-chan struct{} { return s.Link.ended }
 // Gone is closed once the hands have left.
 func (s *Session) Gone() <-chan struct{} { return s.gone }
 
-// MarkOpen says that the opening is on the record. player is the conversation that asked for it, if one did.
+// MarkOpen says that the opening is on the record. player is the conversation that asked for it, if
+// one did.
 func (s *Session) MarkOpen(player string) {
 	s.Turns.locked(func() { s.Turns.player = player })
 	s.Link.change(func(st *linkState) { st.opened = true })

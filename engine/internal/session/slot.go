@@ -17,7 +17,8 @@ import (
 
 // A Listener hears what happens in a session without anyone asking.
 type Listener interface {
-	// HandsLost says that the hands have left or fallen silent by themselves. It must End or Fail the session.
+	// HandsLost says that the hands have left or fallen silent by themselves. It must End or Fail
+	// the session.
 	HandsLost(s *Session, why error, detail string)
 	// HandsGone says that the record of an ended session can be completed.
 	HandsGone(s *Session)
@@ -157,7 +158,8 @@ func (sl *Slot) Passcode(ctx context.Context, typed string) error {
 	return s.passcode(ctx, passcode)
 }
 
-// LastReleaseUnconfirmed is for a stop that let go of nothing itself, so that a second press is no more hopeful than the first.
+// LastReleaseUnconfirmed is for a stop that let go of nothing itself, so that a second press is no
+// more hopeful than the first.
 func (sl *Slot) LastReleaseUnconfirmed(ctx context.Context) bool {
 	if s := sl.Current(); s != nil && s.View().Connected {
 		return s.View().Unconfirmed
@@ -167,7 +169,8 @@ func (sl *Slot) LastReleaseUnconfirmed(ctx context.Context) bool {
 }
 
 func NoSession() *code.Refusal {
-	return code.Refusef(code.NoSession, "No play session is open.").ToAgent("Call ask_dad, or open_play with " + text.Owner + "'s word.")
+	return code.Refusef(code.NoSession, "No play session is open.").
+		ToAgent("Call ask_dad, or open_play with " + text.Owner + "'s word.")
 }
 
 func noPasscodeWanted() *code.Refusal {

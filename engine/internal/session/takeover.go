@@ -15,7 +15,8 @@ const (
 	staleAfter = 500 * time.Millisecond
 	// goneAfter is the silence that ends a takeover.
 	goneAfter = 10 * time.Second
-	// maxStates may come within staleAfter. That is three times what the page sends, and fits the hands' queue.
+	// maxStates is the most states that may come within staleAfter. That is three times what the
+	// page sends, and fits the hands' queue.
 	maxStates = 200
 )
 
@@ -40,7 +41,8 @@ func (o *Takeovers) locked(do func()) {
 
 func (o *Takeovers) now() time.Duration { return o.link.slot.Clock() }
 
-// release lets go and ends the takeover under one lock, so that none of its states lands in the new epoch.
+// release lets go and ends the takeover under one lock, so that none of its states lands in the new
+// epoch.
 func (o *Takeovers) release(cause string) {
 	o.turns.locked(func() { o.turns.release(cause) })
 	o.end(cause)
@@ -79,7 +81,8 @@ func (o *Takeovers) Claim() Claim {
 	return Claim(o.link.read().releases)
 }
 
-// TakeOver gives the owner the controller. One whose claim is void, or that is not allowed, has ended already.
+// TakeOver gives the owner the controller. One whose claim is void, or that is not allowed, has
+// ended already.
 func (o *Takeovers) TakeOver(claim Claim, allowed bool, row int64, signIn string) *Takeover {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -256,7 +259,8 @@ func (o *Takeovers) Demonstrated(macro string) {
 	})
 }
 
-// forgetReportOnceTold waits for the conversation that plays, since others may only have asked for the status.
+// forgetReportOnceTold starts a new report once the conversation that plays has had this one. Other
+// conversations do not count, since they may only have asked for the status.
 func (o *Takeovers) forgetReportOnceTold() {
 	var player string
 	o.turns.locked(func() { player = o.turns.player })

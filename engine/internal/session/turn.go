@@ -16,7 +16,8 @@ const (
 	Refused      = "refused" // the hands could not take the turn
 )
 
-// startLimit is how long an answer that waits for nothing else waits to say what the controller now holds.
+// startLimit is how long an answer that waits for nothing else waits to say what the controller now
+// holds.
 const startLimit = 100 * time.Millisecond
 
 // A Turn is one play that has been sent to the hands, with all that they have said of it.

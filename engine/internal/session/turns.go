@@ -153,7 +153,8 @@ func (ts *Turns) ReleaseOwn(cause, conversation string, turn *Turn) (sender stri
 	if cause == stoprules.ByStore && ts.letGo != cause && ts.last != nil && ts.last.owesPause() {
 		held = ts.last // a late pause could not be logged either
 	}
-	if held == nil || ts.link.read().closed || conversation != "" && held.Conversation != conversation || turn != nil && held != turn {
+	if held == nil || ts.link.read().closed ||
+		conversation != "" && held.Conversation != conversation || turn != nil && held != turn {
 		return "", false
 	}
 	ts.release(cause)

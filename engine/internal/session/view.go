@@ -71,7 +71,8 @@ func (s *Session) View() View {
 	return v
 }
 
-// public is the controller as the agent and the audience may see it. The owner may be typing a passcode with it.
+// public is the controller as the agent and the audience may see it. The owner may be typing a
+// passcode with it.
 func public(status wire.Status) pad.State {
 	if status.Driven {
 		return pad.State{}

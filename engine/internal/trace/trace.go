@@ -13,7 +13,7 @@ import (
 	"oriel/hands/pad"
 )
 
-// A long run keeps this many of its first events, and as many of its last.
+// A long run keeps its first and its last events: this many of each.
 const (
 	kept  = 100
 	shown = 10 // in an answer
@@ -21,7 +21,8 @@ const (
 
 const longestLabel = 40
 
-// An Event is a cue or a reflex that fired in one step, however often. MS and Value are those of the first time.
+// An Event is a cue or a reflex that fired in one step, however often. MS and Value are those of
+// the first time.
 type Event struct {
 	MS    int64   `json:"ms"`
 	Step  int     `json:"step"` // 0 outside the steps
@@ -55,7 +56,8 @@ type Range struct {
 	Mirrored bool            `json:"mirrored,omitempty"` // at its latest reading
 }
 
-// Steer is where a cue that was steered by has been on the screen, and what the stick did. All but Last are the lowest and the highest.
+// Steer is where a cue that was steered by has been on the screen, and what the stick did. All but
+// Last are the lowest and the highest.
 type Steer struct {
 	X      [2]float64 `json:"x"`
 	Y      [2]float64 `json:"y"`
@@ -76,7 +78,8 @@ func newSteer(s pad.Steered) *Steer {
 
 // NewRange keeps it short.
 func NewRange(label, where string, lowest, highest float64) Range {
-	return Range{Cue: text.Clip(label, longestLabel), Where: text.Clip(where, longestLabel), Lowest: rounded(lowest), Highest: rounded(highest)}
+	return Range{Cue: text.Clip(label, longestLabel), Where: text.Clip(where, longestLabel),
+		Lowest: rounded(lowest), Highest: rounded(highest)}
 }
 
 // A Report is a trace at one moment.
@@ -133,7 +136,8 @@ func New(program pad.Program) *Trace {
 // Fired adds a firing, and returns it in words.
 func (t *Trace) Fired(fired pad.Event) Event {
 	label := t.labels[fired.Cue-1]
-	event := Event{MS: fired.At.Milliseconds(), Step: fired.Step, Value: rounded(fired.Value), Already: fired.Already, Parts: fired.Parts, Mirrored: fired.Mirrored}
+	event := Event{MS: fired.At.Milliseconds(), Step: fired.Step, Value: rounded(fired.Value), Already: fired.Already,
+		Parts: fired.Parts, Mirrored: fired.Mirrored}
 	switch fired.Kind {
 	case pad.ReflexFired:
 		event.What = fmt.Sprintf("reflex %d: %s", fired.Reflex, label)
@@ -181,7 +185,8 @@ func (t *Trace) HoldBack(buttons pad.Buttons) (news bool) {
 
 // Whole is all that has been kept.
 func (t *Trace) Whole() Report {
-	report := Report{LeftOut: t.leftOut, HeldBack: t.heldBack.Names(), Reflexes: t.reflexes, HasReflexes: t.hasReflexes, Skipped: t.skipped}
+	report := Report{LeftOut: t.leftOut, HeldBack: t.heldBack.Names(), Reflexes: t.reflexes,
+		HasReflexes: t.hasReflexes, Skipped: t.skipped}
 	for _, event := range t.events {
 		report.Events = append(report.Events, event.Event)
 	}
@@ -190,7 +195,8 @@ func (t *Trace) Whole() Report {
 			continue
 		}
 		decisive := sense.Cue == t.decisive.Cue && sense.Where == t.decisive.Where
-		seen := NewRange(t.labels[sense.Cue-1], cmp.Or(sense.Where, t.places[sense.Cue-1]), sense.Lowest, sense.Highest).With(sense.Ranges, sense.Mirrored)
+		seen := NewRange(t.labels[sense.Cue-1], cmp.Or(sense.Where, t.places[sense.Cue-1]), sense.Lowest, sense.Highest).
+			With(sense.Ranges, sense.Mirrored)
 		seen.Steer = newSteer(sense.Steered)
 		report.Cues = append(report.Cues, seen)
 		if decisive {

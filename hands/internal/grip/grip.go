@@ -28,7 +28,8 @@ type Options struct {
 	Report func(wire.Event)    // must not block
 	Quit   func(*wire.Failure) // called when the grip has let go for good by its own rules
 
-	// Changed hears of each new state on the controller, and whether it is the owner's. It must not block.
+	// Changed hears of each new state on the controller, and whether it is the owner's. It must not
+	// block.
 	Changed func(state pad.State, driven bool)
 }
 

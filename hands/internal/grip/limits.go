@@ -12,7 +12,8 @@ const (
 	leaseSpan   = time.Second      // without a beat, let go
 	abandonSpan = 10 * time.Second // without a beat, leave
 
-	// Timers stand still while the machine sleeps and the clock does not, so it is also read on a tick.
+	// Timers stand still while the machine sleeps and the clock does not, so it is also read on a
+	// tick.
 	checkEvery = 100 * time.Millisecond
 )
 
@@ -49,7 +50,8 @@ func (g *Grip) overdue() *wire.Failure {
 	case g.now >= g.expiry():
 		return &wire.Failure{Code: wire.CodeExpired, Reason: "The session reached its expiry."}
 	case g.now >= g.lastBeat+abandonSpan:
-		return &wire.Failure{Code: "heartbeat_lost", Reason: "The hands heard nothing from Oriel for 10 seconds, so they let go and left."}
+		return &wire.Failure{Code: "heartbeat_lost",
+			Reason: "The hands heard nothing from Oriel for 10 seconds, so they let go and left."}
 	}
 	return nil
 }

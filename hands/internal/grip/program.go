@@ -18,9 +18,11 @@ type Program interface {
 	Sent(now time.Duration, heldBack pad.Buttons)
 	// Busy reports that it is in the midst of something that a newer program must wait for.
 	Busy() bool
-	// Part tells it that the agent is gone. It may stay in force to pause the game, or else it is ended.
+	// Part tells it that the agent is gone. It may stay in force to pause the game, or else it is
+	// ended.
 	Part(ending, cause string) (stays bool)
-	// End says that it is no longer in force, or never will be. The ending is empty if it ended by itself.
+	// End says that it is no longer in force, or never will be. The ending is empty if it ended by
+	// itself.
 	End(now time.Duration, ending string)
 }
 

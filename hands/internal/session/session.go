@@ -62,7 +62,8 @@ func Serve(ctx context.Context, verb string, in io.Reader, out io.Writer, clock 
 	if verb == wire.VerbSession {
 		past := history.New()
 		defer past.Close()
-		s.monitor = sight.New(sight.Options{Clock: clock, Report: s.out.Track, History: past, Trouble: func() string { return s.link.Trouble() }})
+		s.monitor = sight.New(sight.Options{Clock: clock, Report: s.out.Track, History: past,
+			Trouble: func() string { return s.link.Trouble() }})
 		s.turns = turn.Start(ctx, turn.Options{
 			Options: grip.Options{Clock: clock, Report: s.out.Send, Quit: s.quit}, Sight: s.monitor, Past: past,
 		})
@@ -159,7 +160,8 @@ func (s *session) work(ctx context.Context, task wire.Request) (released bool) {
 	return true
 }
 
-// read never waits for anything but the pipe and the grip, so a release is never stuck behind other work.
+// read never waits for anything but the pipe and the grip, so a release is never stuck behind other
+// work.
 func (s *session) read(ctx context.Context, in *bufio.Reader) {
 	var receiver wire.Receiver
 	for busy := false; ctx.Err() == nil; {
@@ -169,7 +171,8 @@ func (s *session) read(ctx context.Context, in *bufio.Reader) {
 		case errors.Is(err, wire.ErrUnfit):
 			s.out.Send(request.Refusal(err))
 		case errors.Is(err, wire.ErrGarbled):
-			s.quit(&wire.Failure{Code: "bad_args", Reason: "The hands cannot read what they were sent. If Oriel was updated while running, restart it."})
+			s.quit(&wire.Failure{Code: "bad_args",
+				Reason: "The hands cannot read what they were sent. If Oriel was updated while running, restart it."})
 		case err != nil:
 			s.end(errDone)
 		case isTask && (busy || verbOf(request) != s.verb):

@@ -12,9 +12,9 @@ import (
 type pressing struct {
 	job            *job          // nil once its verdict has come
 	verdict        pause.Outcome // of the last job
-	verdictOfPause bool
-	ordered        bool   // the judge wants the macro run, and it has not begun
-	macro          *macro // nil unless it is running
+	verdictOfPause bool          // that job was a pause
+	ordered        bool          // the judge wants the macro run, and it has not begun
+	macro          *macro        // nil unless it is running
 }
 
 // A macro is one run of the macro pause or resume.

@@ -67,7 +67,8 @@ func (t *turn) report() {
 	}
 }
 
-// soFarDue holds the first report back until something is on the controller, since an answer waits for it.
+// soFarDue holds the first report back until something is on the controller, since an answer waits
+// for it.
 func (t *turn) soFarDue() bool {
 	switch {
 	case t.heldBack != t.ran.HeldBack || t.presses != t.ran.Presses:
@@ -121,7 +122,8 @@ func (t *turn) awaitUntil() {
 	}()
 }
 
-// conclude sends the Outcome once the judge has had its say. The picture is made off the grip's goroutine.
+// conclude sends the Outcome once the judge has had its say. The picture is made off the grip's
+// goroutine.
 func (t *turn) conclude() {
 	if t.concluded || t.job != nil {
 		return
