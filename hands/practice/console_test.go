@@ -53,6 +53,15 @@ func TestEveryTapWithinOneFrameCounts(t *testing.T) {
 	}
 }
 
+func TestATapCountsThoughItsPressIsDelayedPastItsRelease(t *testing.T) {
+	timeline, g := scriptedTimeline()
+	timeline.Send(after(135), pad.State{Buttons: pad.Cross})
+	timeline.Send(after(10), pad.State{})
+	if timeline.Advance(after(200)); !g.Finished() || g.ticks[len(g.ticks)-1] != (pad.State{}) {
+		t.Errorf("the ticks saw %v", g.ticks)
+	}
+}
+
 func TestLettingGoIsNotQueuedBehindAFloodOfTaps(t *testing.T) {
 	timeline, g := scriptedTimeline()
 	for ms := range 1000 {

@@ -46,6 +46,9 @@ func NewTimeline(title string, start time.Time) *Timeline {
 func (t *Timeline) Send(at time.Time, state pad.State) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if n := len(t.changes); n > 0 && at.Before(t.changes[n-1].at) {
+		at = t.changes[n-1].at // no change overtakes one that is dated later
+	}
 	t.changes = append(t.changes, change{at, state})
 }
 

@@ -130,9 +130,7 @@ func (o *outbound) restart(profile int) error {
 
 // picture returns what the next frame shows. The tone's mark has no lag, since the sound has none.
 func (o *outbound) picture() *image.YCbCr {
-	o.draw(o.screen.canvas, o.sending.Pad, o.sending.Drawn)
-	// A press waits half a frame to be drawn, and the drawing half a frame more to be picked up.
-	shown := o.screen.show(o.sending.Pad, o.sending.Drawn, o.config.Lag-time.Second/time.Duration(o.launch.FPS))
+	shown := o.draw(o.screen, o.sending.Pad, o.sending.Drawn, time.Second/time.Duration(o.launch.FPS))
 	o.sending.Pad, o.sending.Drawn = shown.pad, shown.drawn
 	if o.knobsNow().blocked {
 		blacken(shown.img)

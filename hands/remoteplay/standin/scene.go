@@ -39,14 +39,19 @@ func (s *screen) show(state pad.State, now time.Time, lag time.Duration) drawing
 	return s.waiting[0]
 }
 
-func (c *Console) draw(img *image.YCbCr, state pad.State, at time.Time) {
+// draw returns the picture that is due at a time. A practice game can be drawn as it was, which
+// keeps its lag true however slowly frames go out. A Scene's drawings wait in the screen's queue.
+func (c *Console) draw(s *screen, state pad.State, at time.Time, frame time.Duration) drawing {
+	// A press waits half a frame to be drawn, and a queued drawing half a frame more to be picked up.
 	if c.config.Scene != nil {
-		c.config.Scene(img, state)
-		return
+		c.config.Scene(s.canvas, state)
+		return s.show(state, at, c.config.Lag-frame)
 	}
 	c.gameMu.Lock()
 	defer c.gameMu.Unlock()
-	c.game.Advance(at).Draw(img)
+	at = at.Add(-max(c.config.Lag-frame/2, 0))
+	c.shown.Advance(at).Draw(s.canvas)
+	return drawing{s.canvas, state, at}
 }
 
 func blacken(img *image.YCbCr) {

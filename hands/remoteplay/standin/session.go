@@ -282,5 +282,6 @@ func (c *Console) setPad(at time.Time, state pad.State) {
 	if c.game != nil {
 		delay, _ := c.spikeAt(at)
 		c.game.Send(at.Add(delay), state)
+		c.shown.Send(at.Add(delay), state)
 	}
 }

@@ -50,6 +50,7 @@ type Console struct {
 
 	gameMu sync.Mutex
 	game   *practice.Timeline // nil unless it streams a practice game
+	shown  *practice.Timeline // the same game, kept Config.Lag behind for drawing
 
 	mu      sync.Mutex
 	knobs   knobs
@@ -82,7 +83,7 @@ func Start(config Config) (*Console, error) {
 	}
 	c.started = time.Now()
 	if title := gameTitles[config.Video]; title != "" && config.Scene == nil {
-		c.game = practice.NewTimeline(title, c.started)
+		c.game, c.shown = practice.NewTimeline(title, c.started), practice.NewTimeline(title, c.started)
 	}
 	c.sound = silence
 	if config.Tone {
