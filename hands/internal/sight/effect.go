@@ -37,6 +37,7 @@ type Effect struct {
 	marked       time.Time     // Change is judged from this time.
 	rival        time.Time     // This is the next press of any input, which a change may answer instead.
 	tooSoon      time.Duration // A change this early answers an earlier press that was still on its way.
+	ownMotion    time.Duration // After a resume, a change this early is the game moving by itself.
 	latency      wire.Latency
 	latencyKnown bool
 	giveUp       *time.Timer
@@ -66,6 +67,12 @@ func (m *Monitor) Begin(in wire.Turn) *Effect {
 		e.openTiles()
 	}
 	return e
+}
+
+// FollowsResume says that the steps began as a pause ended, and how long the resume took to show.
+// Sight has seen only the still menu of late, so it would take the game's own motion for their doing.
+func (e *Effect) FollowsResume(took time.Duration) {
+	e.m.locked(func() { e.ownMotion = min(took, usualLag) * 2 / 3 })
 }
 
 // Moved notes the first change to the controller, from which latency counts.
@@ -128,6 +135,9 @@ func (e *Effect) markTime(frame time.Time) time.Time {
 }
 
 func (e *Effect) saw(screen video.Change, first, frame time.Time) {
+	if screen == video.Changed && e.ownMotion > 0 && first.Sub(e.marked) < e.ownMotion {
+		screen = video.Unknown
+	}
 	e.screens.note(frame, screen)
 	switch {
 	case screen != video.Changed || !e.marked.Equal(e.moved):

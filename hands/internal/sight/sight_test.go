@@ -317,3 +317,18 @@ func TestLooksAreCappedAndEachIsAnswered(t *testing.T) {
 		}
 	})
 }
+
+func TestMotionRightAfterAResumeIsNoAnswerToTheSteps(t *testing.T) {
+	for shows, want := range map[time.Duration]string{20 * ms: wire.ScreenUnknown, 120 * ms: wire.ScreenChanged} {
+		test(t, litFrom(shows), func(r *rig) {
+			effect := r.Begin(wire.Turn{ID: 1})
+			effect.FollowsResume(130 * ms)
+			effect.Moved(time.Now(), time.Time{})
+			time.Sleep(300 * ms)
+			effect.Ended()
+			if latency := <-r.latencies; effect.Screen() != want || latency.Measured != (want == wire.ScreenChanged) {
+				t.Errorf("a change at %v left the screen %s, with %+v", shows, effect.Screen(), latency)
+			}
+		})
+	}
+}

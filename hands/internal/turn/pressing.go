@@ -15,6 +15,7 @@ type pressing struct {
 	verdictOfPause bool          // that job was a pause
 	ordered        bool          // the judge wants the macro run, and it has not begun
 	macro          *macro        // nil unless it is running
+	resumedAt      time.Time     // when the resume was last pressed
 }
 
 // A macro is one run of the macro pause or resume.
@@ -157,6 +158,7 @@ func (t *turn) notePress(m *macro) {
 		t.presses.Pause++
 	default:
 		t.presses.Resume++
+		t.resumedAt = t.r.changedAt
 	}
 	m.pressed = true
 	if t.effect != nil { // what this press does to the screen is not the steps' doing
