@@ -103,9 +103,6 @@ func (r *inputAnswer) tell(ctx context.Context, soFar bool) Result {
 // answer makes the answer to an input, with its one status line.
 func (r *inputAnswer) answer(progress session.Progress, seen *seen, noPicture error) Result {
 	view, said := r.session.View(), account{progress}
-	if view.Pause.State == said.Pause.State { // the turn's own word has its unseen time
-		view.Pause = said.Pause
-	}
 	if said.resuming() {
 		view.Held = pad.State{} // that press is not hers
 	}
@@ -120,6 +117,7 @@ func (r *inputAnswer) answer(progress session.Progress, seen *seen, noPicture er
 	result := Result{ID: data.Session, Data: data}
 	if before := r.earlier; before != nil {
 		data.Earlier = &info.Earlier{Ending: before.Ending, RanMS: before.Elapsed.Milliseconds(), Report: before.Report.Short()}
+		data.Earlier.Game = text.When(before.Presses.Late != "", before.Pause.State)
 	}
 	if seen != nil {
 		data.Sight, data.Screen, result.Image = &seen.Sight, cmp.Or(seen.screen, data.Screen), seen.image

@@ -99,9 +99,7 @@ func (e *Engine) waitedInSession(
 	view := s.View()
 	data.Session, data.SecondsLeft, data.Pause = record.ID(view.ID), int(view.Left.Seconds()), info.PauseOf(view)
 	result.ID, result.Data = data.Session, data
-	if played && data.Played != nil {
-		data.Pause = data.Played.Pause
-	} else {
+	if !played || data.Played == nil {
 		result.Summary = e.summary(by, last.said.heldBack(), text.StatusLine(
 			whyWoken(data, s.Title), last.said.soFar(), last.said.skipped(), last.said.fired(), standing(view),
 			text.When(data.Mode == info.ModeManual, inManual), data.Phrase(), text.TimeLeft(view.Left, true), data.Reminding()))

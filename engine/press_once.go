@@ -43,7 +43,7 @@ func (e *Engine) PressOnce(ctx context.Context, by Actor, o Open, button string)
 	_, _ = e.firstFrame(ctx, s, pressFrameWait) // without one the press goes ahead, and its answer says so
 	changes.Await(sceneLearningTime, s.Ended())
 	result, err := e.Play(ctx, by, PlayRequest{
-		Session: opened.ID, Purpose: s.Purpose, Wait: true, StayPaused: true,
+		Session: opened.ID, Purpose: s.Purpose, Wait: true,
 		Sequence: pad.Sequence{Steps: []pad.Step{{Tap: name}}}, Until: &cue.Cue{Name: wire.UntilChanged}, Timeout: 2 * time.Second,
 	})
 	if err != nil {

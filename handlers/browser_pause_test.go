@@ -31,7 +31,10 @@ func thePauseReadsAlikeEverywhere(t *testing.T, chromium context.Context) {
 			overlay.inspect("overlay-" + name)
 		}
 	}
-	play(`"steps":[{"tap":"triangle"}],"until":"settled"`)
+	play(`"steps":[{"ms":500}],"end":"pause"`) // the title is still anyway, and has no menu
+	seeEverywhere("in-doubt")
+
+	play(`"steps":[{"tap":"triangle"}],"until":"settled","game_is":"running"`)
 	play(`"steps":[{"ms":60000,"buttons":["l1"]}],"wait":false,"goal":"Reach the end of the road"`)
 	h.Leave(h.agent())
 	b.see("#let-go", "The game was left running.")
@@ -42,13 +45,7 @@ func thePauseReadsAlikeEverywhere(t *testing.T, chromium context.Context) {
 	seeEverywhere("late")
 	b.see("#let-go", info.GameLeft(h.State().Play.Pause.State))
 
-	// This press does nothing to a screen that is still anyway, and this cue is always true.
 	play(`"steps":[{"ms":100}]`)
-	h.pippa("set_playbook", `{"macros":{"pause":[{"tap":"r3"}]},"cues":{"paused":{"color":"#ff00ff","below":0.5}}}`)
-	play(`"steps":[{"ms":100}],"end":"pause","game_is":"running"`)
-	seeEverywhere("in-doubt")
-
-	play(`"steps":[{"ms":100}],"game_is":"running"`)
 	b.click(".manual button")
 	b.see("#in-manual", "left running.")
 	seeEverywhere("manual")

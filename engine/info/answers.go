@@ -61,6 +61,7 @@ type Played struct {
 type Earlier struct {
 	Ending string `json:"ending"`
 	RanMS  int64  `json:"ran_ms"`
+	Game   string `json:"game,omitempty"` // what came of a pause that was pressed after it was cut off
 	trace.Report
 }
 

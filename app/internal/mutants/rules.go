@@ -17,7 +17,7 @@ const (
 	doorTests   = "./handlers/door"
 )
 
-var groups = slices.Concat(engineGroups, eyeGroups, takeoverGroups, accessGroups, recordingGroups, streamGroups, undoGroups, outerGroups)
+var groups = slices.Concat(engineGroups, eyeGroups, takeoverGroups, accessGroups, recordingGroups, streamGroups, undoGroups, pauseGroups, outerGroups)
 
 // outerGroups are the rules of the hands, the door and the relay.
 var outerGroups = []group{

@@ -80,6 +80,9 @@ func (ts *Turns) hearOutcome(t *Turn, outcome wire.Outcome) {
 		return
 	}
 	t.outcome = &outcome
+	if outcome.Pause.State == ts.belief.State { // only an outcome knows the unseen time
+		ts.belief = outcome.Pause
+	}
 	if outcome.Failure != nil {
 		ts.hearRan(t, wire.Ran{Ending: Refused})
 		if t == ts.last && t.before != nil { // that one goes on, and every rule for letting go must find it

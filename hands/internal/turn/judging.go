@@ -204,7 +204,7 @@ func (j *judging) startAfresh() {
 	if job := j.job; job != nil {
 		j.job = nil
 		j.r.Grip.Call(func() {
-			job.done(pause.Outcome{Belief: pause.Belief{State: pause.Unsure, Evidence: "the check failed"}})
+			job.done(pause.Outcome{Belief: pause.Belief{State: pause.Unsure, Evidence: "The check failed."}})
 		})
 	}
 }
@@ -281,7 +281,7 @@ func (j *judging) publish(since time.Time) {
 	belief := j.judge.Belief()
 	switch {
 	case j.job != nil && !j.job.pauses && belief.State == pause.Unsure:
-		belief = pause.Belief{State: pause.Running, Evidence: "the resume was pressed"}
+		belief = pause.Belief{State: pause.Running, Evidence: "The resume was pressed."}
 	case j.job != nil:
 	case belief.State == pause.Paused:
 		j.r.Past.Pause(since)
