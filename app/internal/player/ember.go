@@ -69,8 +69,8 @@ func (p *emberPlayer) choose(s emberScene) (says string, sequence pad.Sequence) 
 		return "Collecting all that the owl says.", p.listen(start...)
 	case s.chapter == door:
 		return "Giving the door its signs.", p.giveSigns()
-	case s.chapter == nowhere:
-		return "Waiting for a picture of Ember.", pad.Sequence{Steps: []pad.Step{rest(time.Second)}}
+	case s.chapter == nowhere: // A pause that was in doubt comes as tiles, so the game may well be running.
+		return "Waiting for a picture of Ember.", p.thenPause(pad.Sequence{Steps: []pad.Step{rest(time.Second / 2)}})
 	case !p.cues:
 		return "With no cues, I can only guess when to move.", pad.Sequence{Steps: append(start, guesses...)}
 	case s.chapter == road:
