@@ -41,7 +41,7 @@ func (j *Judge) effectOf(p *press, t time.Time) effect {
 		if !e.still { // Some may have drifted there since.
 			came = came.within(arrived(best.view, j.at(best.until.Add(beat/2))))
 		}
-		if len(came) >= max(few, best.score/4) {
+		if len(came) >= max(few, best.score/4) && came.likeness(p.before) < intactScene {
 			e.end, e.came, e.appeared = best, came, true
 		}
 	}
@@ -60,7 +60,7 @@ func (j *Judge) effectOf(p *press, t time.Time) effect {
 
 	// Video that is cut off looks like a halt, so only frames that were seen can show one.
 	rest := j.seen.Sub(e.end.until)
-	e.halted = e.still && e.onTime && p.moving > small && rest > slide && rest < patience && !j.cueFalse() &&
+	e.halted = e.still && e.onTime && p.moving > 3*small && rest > slide && rest < patience && !j.cueFalse() &&
 		len(j.motion(j.seen, rest-beat/2)) <= max(specks, min(p.moving/40, small/2))
 	fresh := arrived(p.before, now)
 	brought, taken := len(fresh), len(arrived(now, p.before))

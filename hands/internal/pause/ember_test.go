@@ -241,3 +241,27 @@ func TestACutThatHerOwnButtonMadeIsNoPause(t *testing.T) {
 		t.Error(out.Evidence)
 	}
 }
+
+func TestAStillPictureThatBeginsToMoveIsRunningWhateverTheCueSays(t *testing.T) {
+	onEmber(t, card, time.Second, func(r *rig) {
+		r.cue = alwaysTrue
+		r.session(nil)
+		r.run(time.Second)
+		r.believes(pause.Paused)
+		r.game.tap(r.now, pad.Triangle)
+		r.run(time.Second)
+		r.believes(pause.Running)
+		r.turn(0, 250*ms)
+	})
+}
+
+func TestLostFramesBringNoWrongPressInShortTurns(t *testing.T) {
+	onEmber(t, road, 0, func(r *rig) {
+		r.damaged = func(at time.Duration) bool { return at%(410*ms) < 170*ms }
+		for range 4 {
+			r.want(r.pause(), pause.Paused, 1)
+			r.want(r.resume(), pause.Running, 1)
+			r.run(40 * ms)
+		}
+	})
+}

@@ -50,7 +50,10 @@ func (j *Judge) due(goal State) bool {
 	switch state := j.Believed.State; {
 	case j.views == nil:
 	case goal == Paused && state == Unsure:
-		return !j.shows(j.Marks) && (j.Marks.Edges == nil && j.denied() || !j.still(j.seen, slide))
+		if j.shows(j.Marks) {
+			return !j.Marks.Animated && j.busy(j.seen)
+		}
+		return j.Marks.Edges == nil && j.denied() || !j.still(j.seen, slide)
 	case goal == Running && state == Running: // A session may open on a menu that moves.
 		return j.touched.IsZero() && j.cueWasFalse.IsZero() && j.cueTrue() && !j.denied()
 	}
@@ -127,10 +130,12 @@ func (j *Judge) End(now time.Time) Outcome {
 		}
 	case j.goal == Running && j.press == nil && (out.State == Unsure || out.State == Paused && !j.named()):
 		// Steps are withheld only from a menu that is known for one. Once they play, a pause is due.
-		out.State, j.Believed.State = Unsure, Unsure
-		if !j.shows(j.Marks) {
+		if out.State == Unsure || j.Marks.Animated {
 			j.believe(Running, "Play went on")
+		} else {
+			j.Believed.State = Unsure
 		}
+		out.State = Unsure
 	}
 	j.job = job{}
 	return out

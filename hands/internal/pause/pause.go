@@ -50,6 +50,7 @@ type Judge struct {
 	press   *press    // This is nil unless one is being judged.
 	live    *view     // This is the scene before the present pause, if that was seen.
 	resumed time.Time // The game was last seen to resume then.
+	judged  time.Time // The belief was last set then.
 	touched time.Time // A button last went down then.
 	inMenu  bool      // One has gone down during the present pause.
 	told    bool      // The present pause is known only from the agent's word.
@@ -69,7 +70,7 @@ func (j *Judge) believe(state State, did string) {
 	if j.hasCue() {
 		did += fmt.Sprintf("; the cue read %t (%.3g)", j.reading.True, j.reading.Value)
 	}
-	j.Believed, j.told = Belief{state, did + "."}, false
+	j.Believed, j.judged, j.told = Belief{state, did + "."}, j.seen, false
 }
 
 // SetLag gives the least and the longest time from a press to its picture, or zeros if unknown.
@@ -85,7 +86,7 @@ func (j *Judge) window() time.Duration {
 func (j *Judge) Told(state State) {
 	j.dropPress()
 	if !j.shows(j.Marks) {
-		j.live, j.Marks = nil, marks{}
+		j.live, j.Marks = nil, marks{Animated: j.views != nil && j.busy(j.seen)}
 	}
 	if state == Running {
 		j.cueLies = j.reading.True

@@ -57,6 +57,11 @@ func (s *screen) still(t time.Time, stretch time.Duration) bool {
 	return t.Sub(s.views[0].at) >= stretch && len(s.motion(t, stretch)) <= specks && len(s.motion(t, stretch/2)) <= specks
 }
 
+// busy reports whether more than a cursor is moving, and has been for longer than one change takes.
+func (s *screen) busy(t time.Time) bool {
+	return len(s.motion(t, beat)) > small && len(s.motion(t.Add(-settle), beat)) > small
+}
+
 // unrest is the least by which three recent looks of the screen differ. A blinking cursor has only two.
 func (s *screen) unrest(t time.Time) int {
 	return min(len(s.motion(t, slide)), len(s.motion(t.Add(-slide), slide)), len(s.motion(t, 2*slide)))

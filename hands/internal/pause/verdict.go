@@ -15,6 +15,9 @@ func (j *Judge) judge(t time.Time) {
 	if p.before == nil {
 		return
 	}
+	if j.justResumed(p) { // The menu that was there is the one that was going.
+		p.hadMenu, p.hadCue = p.hadMenu && j.shows(j.Menu), p.hadCue && j.cueTrue()
+	}
 	e, decide := j.effectOf(p, t), j.entering
 	if j.Marks.Edges.shownIn(p.before) {
 		decide = j.leaving
@@ -28,10 +31,14 @@ func (j *Judge) judge(t time.Time) {
 	}
 }
 
+func (j *Judge) justResumed(p *press) bool {
+	return p.prior.State == Running && p.first.Sub(j.resumed) < slide
+}
+
 // mark keeps what is needed to see the pause end.
 func (j *Judge) mark(e effect, state State, did string) verdict {
 	gradual := e.end.until.Sub(e.end.seen)-e.end.gap > beat
-	j.live, j.Marks = e.end.view, marks{Edges: e.came, Animated: !e.still, clean: e.clean, gradual: gradual}
+	j.live, j.Marks = e.end.view, marks{Edges: e.came, Animated: len(j.motion(j.seen, beat)) > small && !e.still, clean: e.clean, gradual: gradual}
 	if j.goal == Paused && e.changed {
 		j.picture.set(e.end)
 	}
@@ -51,11 +58,12 @@ func (j *Judge) entering(p *press, e effect, t time.Time) verdict {
 	// The known menu may look different in another place, so its absence never outweighs something new.
 	ignored := !e.appeared && (j.denied() && !e.goesOn || e.goesOn && !e.stayed) && (j.Menu.Edges == nil || j.denied())
 	unnamed := (p.hadMenu || p.hadCue) && !j.named()
+	setRunning := unnamed && e.changed && (p.moving <= specks || e.uncovered) || e.uncovered && !e.named && j.restless(t)
 	switch {
 	case e.blank && e.age < deadline:
 	case e.blank:
 		return j.mark(e, Unsure, "The screen went blank")
-	case unnamed && e.changed && (p.moving <= specks || e.uncovered), e.uncovered && !e.named && j.restless(t):
+	case setRunning && !j.justResumed(p) && (p.goal == "" || e.age > j.window()):
 		return verdict{Running, "The game had been paused, and the press set it running"}
 	case p.ranOn:
 		return j.mark(e, Unsure, "The menu came up, but the game goes on behind it")
@@ -120,7 +128,9 @@ func (j *Judge) leaving(p *press, e effect, t time.Time) verdict {
 	case gone && e.age >= patience:
 		return j.mark(e, Paused, "One menu gave way to another")
 	case gone:
-	case e.appeared && e.covered && !p.hadMenu && (e.named || e.still) && !e.early:
+	case !j.Marks.Animated && !e.covered && !j.shows(j.Menu) && j.busy(t) && !j.fading(t):
+		return verdict{Running, "The still picture has begun to move"} // The marks were scenery.
+	case e.appeared && e.covered && !p.hadMenu && (e.named || e.still) && !e.early && e.age > j.window():
 		return j.mark(e, Paused, pausedInstead)
 	case p.prior.State == Paused && e.age >= patience && stayed:
 		return verdict{Paused, "The menu stayed"}
@@ -143,6 +153,7 @@ func (j *Judge) leavingUnmarked(p *press, e effect, t time.Time) verdict {
 		return verdict{Running, "The paused picture gave way to the game"}
 	case p.hadCue && !j.restless(t) && e.age < patience:
 	case p.hadCue && !j.restless(t):
+		j.cueLied = true // It may have, since a menu would have gone.
 		return verdict{Paused, "The screen did not change"}
 	case j.overdue(p, e) || e.age >= patience:
 		return verdict{Unsure, "The screen showed no menu going"}

@@ -57,8 +57,11 @@ func (j *Judge) See(frame video.Frame, reading *cue.Reading, now time.Time) {
 // check holds the belief against the screen while no press is being judged.
 func (j *Judge) check(t time.Time) verdict {
 	switch {
+	case j.Believed.State != Running && !j.Marks.Animated && !j.shows(j.Menu) && j.stirs(t):
+		j.cueLies = j.reading.True
+		return verdict{Running, "The screen has left the paused view, and is moving"}
 	case j.shows(j.Marks):
-		if j.named() && j.Believed.State == Unsure && j.still(t, 2*slide) {
+		if (j.shows(j.Menu) || j.cueTrue() && !j.cueLied && !j.denied()) && j.Believed.State == Unsure && j.still(t, 2*slide) {
 			return verdict{Paused, "The menu is up and the screen has stopped"}
 		}
 		if j.named() || j.Believed.State != Paused || j.live == nil {
@@ -68,7 +71,7 @@ func (j *Judge) check(t time.Time) verdict {
 			return verdict{Unsure, "What came up may be no menu, since things go on moving"}
 		}
 	case j.shows(j.Menu):
-		if j.still(t, settle) || j.Menu.Animated && t.Sub(j.resumed) > slide && !j.sweeping(t) {
+		if j.still(t, settle) || !j.Menu.Animated && !j.busy(t) && t.Sub(j.resumed) > slide || j.Menu.Animated && t.Sub(j.resumed) > slide && !j.sweeping(t) {
 			j.Marks = j.Menu
 			return verdict{Paused, "The game's pause menu is on the screen"}
 		}
@@ -78,6 +81,11 @@ func (j *Judge) check(t time.Time) verdict {
 		return j.checkLeft(t)
 	}
 	return verdict{}
+}
+
+// stirs reports whether much has gone on moving since the last press had its effect.
+func (j *Judge) stirs(t time.Time) bool {
+	return t.Sub(j.judged) > 2*slide && j.busy(t) && j.unrest(t) > 3*small && !j.fading(t)
 }
 
 // checkCue believes a true cue of a running game only once the screen has stopped.
@@ -105,11 +113,13 @@ func (j *Judge) checkLeft(t time.Time) verdict {
 		j.Marks.Edges = rest // A cursor has moved.
 	case j.sweeping(t) && t.Sub(j.touched) > j.window():
 		return verdict{Running, "The screen has left the paused view, and is moving"}
+	case !marked && paused && j.live == nil && j.cueLied && !j.told && len(j.motion(t, slide)) > 3*small:
+		j.cueLies = j.reading.True
+		return verdict{Unsure, "The screen has left the paused view"}
 	case j.cueTrue(), j.told:
 	case marked && (j.live == nil && !j.inMenu || j.sceneIsBack()), !marked && paused && j.cueFalse() && !j.flashed():
 		return verdict{Running, "The menu is no longer on the screen"}
-	case marked && !j.Marks.Animated && t.Sub(j.touched) > patience && j.restless(t),
-		!marked && !j.Marks.Animated && paused && j.unrest(t) > 3*small, !marked && !paused && j.restless(t):
+	case marked && !j.Marks.Animated && t.Sub(j.touched) > patience && j.restless(t), !marked && !paused && j.restless(t):
 		return verdict{Running, "The screen has left the paused view, and is moving"}
 	case marked && paused && (!j.inMenu || t.Sub(j.touched) > j.window()+settle/2 && len(j.motion(t, settle/2)) > small):
 		return verdict{Unsure, "The screen has left the paused view"}
