@@ -51,7 +51,7 @@ type cutting struct {
 	inner  image.Rectangle
 	w, h   int
 	shades []shade
-	known  []bool // false beyond the picture's edge
+	known  []bool // This is false beyond the picture's edge.
 }
 
 func (c *cutting) index(x, y int) int { return (y+c.inner.Min.Y)*c.w + x + c.inner.Min.X }
@@ -59,35 +59,20 @@ func (c *cutting) index(x, y int) int { return (y+c.inner.Min.Y)*c.w + x + c.inn
 func (c *cutting) inside(i int) bool { return image.Pt(i%c.w, i/c.w).In(c.inner) }
 
 // surroundings scales r of the image to w×h, and its margin alike.
-//
-//go:norace
 func surroundings(img *image.YCbCr, r image.Rectangle, w, h int) *cutting {
 	margin := max(min(w, h)/5, 3)
 	c := &cutting{inner: image.Rect(margin, margin, margin+w, margin+h), w: w + 2*margin, h: h + 2*margin}
-	c.shades, c.known = make([]shade, c.w*c.h), make([]bool, c.w*c.h)
 	whole := levelOf(img, image.Rectangle{Max: img.Rect.Size()})
 	xStep, yStep := float64(r.Dx())/float64(w), float64(r.Dy())/float64(h)
-	for i := range c.shades {
-		left, top := float64(r.Min.X)+float64(i%c.w-margin)*xStep, float64(r.Min.Y)+float64(i/c.w-margin)*yStep
-		c.shades[i], c.known[i] = whole.mean(left, top, left+xStep, top+yStep)
-	}
-	return c
-}
-
-// mean is that of a rectangle whose edges may cut through pixels. It is false if the rectangle misses the level.
-//
-//go:norace
-func (l *level) mean(left, top, right, bottom float64) (mean shade, ok bool) {
-	var area float64
-	for y := max(int(top), 0); y < l.h && float64(y) < bottom; y++ {
-		for x := max(int(left), 0); x < l.w && float64(x) < right; x++ {
-			cover := (min(float64(x+1), right) - max(float64(x), left)) * (min(float64(y+1), bottom) - max(float64(y), top))
-			luma, cb, cr := l.at(x, y)
-			mean, area = shade{mean[0] + cover*float64(luma), mean[1] + cover*float64(cb), mean[2] + cover*float64(cr)}, area+cover
+	left, top := float64(r.Min.X)-float64(margin)*xStep, float64(r.Min.Y)-float64(margin)*yStep
+	var view window
+	view.scale(&whole, left, top, float64(c.w)*xStep, float64(c.h)*yStep, image.Pt(c.w, c.h))
+	for y := range c.h {
+		for x := range c.w {
+			middleX, middleY := left+(float64(x)+0.5)*xStep, top+(float64(y)+0.5)*yStep
+			c.shades = append(c.shades, view.scaled.shade(x, y))
+			c.known = append(c.known, middleX > 0 && middleY > 0 && middleX < float64(whole.w) && middleY < float64(whole.h))
 		}
 	}
-	if area < 0.01 {
-		return shade{}, false
-	}
-	return shade{mean[0] / area, mean[1] / area, mean[2] / area}, true
+	return c
 }

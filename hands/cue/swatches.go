@@ -56,13 +56,13 @@ func commonShades(l level) []shade {
 				places[key], bins = len(bins), append(bins, bin{})
 			}
 			b := &bins[places[key]]
-			*b = bin{shade{b.sum[0] + float64(luma), b.sum[1] + float64(cb), b.sum[2] + float64(cr)}, b.count + 1}
+			b.sum, b.count = b.sum.plus(l.shade(x, y)), b.count+1
 		}
 	}
 	slices.SortStableFunc(bins, func(a, b bin) int { return cmp.Compare(b.count, a.count) })
 	shades := make([]shade, len(bins))
 	for i, b := range bins {
-		shades[i] = shade{b.sum[0] / b.count, b.sum[1] / b.count, b.sum[2] / b.count}
+		shades[i] = b.sum.times(1 / b.count)
 	}
 	return shades
 }

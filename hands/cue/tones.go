@@ -7,19 +7,19 @@ import (
 )
 
 const (
-	leastInk   = 24   // levels between ink and ground
-	groundBand = 0.12 // of that contrast, within which a ground is even
+	leastInk   = 24   // Ink and ground are at least this many levels apart.
+	groundBand = 0.12 // A ground is even within this share of that contrast.
 )
 
 // tones say how near some pixels come to being ink on a ground.
 type tones struct {
-	ground    shade   // the commonest colour
-	low, axis shade   // one end of the line that the colours lie along, and its direction
-	ends      float64 // the share that is near either end
-	contrast  float64 // from the one end of their colours to the other
-	even      float64 // the share that is ground
-	beyond    float64 // how far the ground lies from the nearer end, as a share of the contrast
-	stray     float64 // how far the colours lie from the line between the ends, likewise
+	ground    shade   // This is the commonest colour.
+	low, axis shade   // The colours lie along a line, which has this end and this direction.
+	ends      float64 // This share of the pixels is near either end.
+	contrast  float64 // The two ends are this far apart.
+	even      float64 // This share of the pixels is ground.
+	beyond    float64 // The ground lies this share of the contrast from the nearer end.
+	stray     float64 // The colours lie this share of the contrast from the line, on average.
 }
 
 func tonesOf(pixels []shade) (t tones) {
@@ -47,7 +47,8 @@ func tonesOf(pixels []shade) (t tones) {
 	return t
 }
 
-// endsOf gives the two ends of n sorted levels. It passes over a few strays, unless they are all the ink that there is, as with a short word on a large button.
+// endsOf gives the two ends of n sorted levels. It passes over a few strays, unless they are
+// all the ink that there is, as with a short word on a large button.
 func endsOf(n int, level func(int) float64) (low, high int) {
 	usual, rare := n/50, n/400
 	if level(n-1-rare)-level(rare) > 2*(level(n-1-usual)-level(usual)) {
@@ -62,8 +63,7 @@ func (t tones) level(pixel shade) float64 { return pixel.minus(t.low).dot(t.axis
 // strays is how far a colour lies from the line between the ends, as a share of the contrast.
 func (t tones) strays(pixel shade) float64 {
 	off := pixel.minus(t.low)
-	off = off.minus(t.axis.times(off.dot(t.axis)))
-	return math.Sqrt(off.dot(off)) / t.contrast
+	return off.minus(t.axis.times(off.dot(t.axis))).length() / t.contrast
 }
 
 // mainAxis is the direction in which some colours differ most, and their standard deviation along it.
@@ -83,11 +83,11 @@ func mainAxis(pixels []shade) (axis shade, deviation float64) {
 	}
 	axis = slices.MaxFunc(rows[:], func(a, b shade) int { return cmp.Compare(a.dot(a), b.dot(b)) })
 	for range 6 {
-		length := math.Sqrt(axis.dot(axis))
+		length := axis.length()
 		if length < 1e-6 {
 			return shade{1, 0, 0}, 0
 		}
 		axis, deviation = shade{rows[0].dot(axis), rows[1].dot(axis), rows[2].dot(axis)}.times(1/length), math.Sqrt(length)
 	}
-	return axis.times(1 / math.Sqrt(axis.dot(axis))), deviation
+	return axis.times(1 / axis.length()), deviation
 }

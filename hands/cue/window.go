@@ -40,7 +40,7 @@ func (l *level) take(src *level, left, top float64, size image.Point) {
 	}
 }
 
-// scale shrinks a part of src to a size, as Cut does, so that thin strokes blur as they did in the patch.
+// scale shrinks a part of src to a size. Cut uses it too, so thin strokes blur as they did in the patch.
 //
 //go:norace
 func (w *window) scale(src *level, left, top, width, height float64, size image.Point) {
