@@ -9,10 +9,11 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 )
 
-const maxKeysFile = 8 << 20 // some ten thousand RSA keys
+const maxKeysFile = 8 << 20 // This holds some ten thousand RSA keys.
 
 // setLine makes line the only entry for key in an authorized_keys file; an empty
 // line removes the entry. It returns the entry that was there before, if any.
@@ -129,14 +130,9 @@ func lock(folder string) (unlock func(), err error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
-	dir, err := os.Open(folder)
-	if err != nil {
-		return nil, err
-	}
-	unlock = func() { _ = dir.Close() }
-	if err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX); err != nil {
-		unlock()
+	held := flock.New(folder, flock.SetFlag(os.O_RDONLY))
+	if err := held.Lock(); err != nil {
 		return nil, fmt.Errorf("lock %s: %w", folder, err)
 	}
-	return unlock, nil
+	return func() { _ = held.Close() }, nil
 }

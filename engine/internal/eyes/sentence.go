@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"oriel/engine/internal/text"
 )
 
 // A sentence is an error worded for the owner, which wraps its cause.
@@ -12,8 +14,8 @@ type sentence struct{ error }
 func (s sentence) Unwrap() error { return s.error }
 
 func (s sentence) Error() string {
-	text := strings.TrimRight(s.error.Error(), ". ") + "."
-	return strings.ToUpper(text[:1]) + text[1:]
+	words := strings.TrimRight(s.error.Error(), ". ") + "."
+	return strings.ToUpper(words[:1]) + words[1:]
 }
 
 func sayf(format string, args ...any) error { return sentence{fmt.Errorf(format, args...)} }
@@ -24,8 +26,5 @@ func because(reason, complaint string) error {
 	if complaint == "" {
 		return errors.New(reason)
 	}
-	if letters := []rune(complaint); len(letters) > limit {
-		complaint = string(letters[:limit]) + "…"
-	}
-	return fmt.Errorf("%s (ffmpeg: %s)", reason, complaint)
+	return fmt.Errorf("%s (ffmpeg: %s)", reason, text.Clip(complaint, limit))
 }
