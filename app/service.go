@@ -14,16 +14,18 @@ import (
 )
 
 func serviceCommand() *cobra.Command {
+	here := service.For(runtime.GOOS)
 	return group(&cobra.Command{
 		Use: "service", Short: "Keep Oriel running as a launchd agent or a systemd user unit",
 		Example: "  oriel service install\n  oriel service restart",
 	},
-		serviceInstallCommand(),
-		guarded("restart", "Restart the service, unless the deploy guard says no", "Restarted the service.", service.Restart),
-		guarded("uninstall", "Stop and remove the service, unless the deploy guard says no", "Removed the service. The data folder is untouched.", service.Uninstall))
+		serviceInstallCommand(here),
+		guarded("restart", "Restart the service, unless the deploy guard says no", "Restarted the service.", here.Restart),
+		guarded("uninstall", "Stop and remove the service, unless the deploy guard says no",
+			"Removed the service. The data folder is untouched.", here.Uninstall))
 }
 
-func serviceInstallCommand() *cobra.Command {
+func serviceInstallCommand(here service.Service) *cobra.Command {
 	var where folder
 	cmd := &cobra.Command{
 		Use:   "install",
@@ -51,7 +53,7 @@ folder. Its output goes to service.log in the data folder.`,
 			if err := makePrivate(dir); err != nil {
 				return err
 			}
-			file, err := service.Install(cmd.Context(), options)
+			file, err := here.Install(cmd.Context(), options)
 			if err == nil {
 				say(cmd, "Installed %s.\nOriel's output, with the link that sets a first PIN, goes to %s.", file, options.LogFile)
 				if runtime.GOOS == "linux" {

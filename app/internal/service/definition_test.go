@@ -51,7 +51,7 @@ func TestSystemdReadsTheUnitAsMeant(t *testing.T) {
 	must(t, os.Link(o.Binary, unquoted))
 
 	for _, o.Binary = range []string{o.Binary, unquoted} {
-		file, err := Install(t.Context(), o)
+		file, err := For(runtime.GOOS).Install(t.Context(), o)
 		if err != nil || file != home+"/elsewhere/systemd/user/oriel.service" {
 			t.Fatalf("installed %s (%v)", file, err)
 		}

@@ -32,9 +32,6 @@ func (launchd) definition(o Options) string {
 	if o.Path != "" {
 		fmt.Fprintf(&optional, "\t<key>EnvironmentVariables</key><dict><key>PATH</key>%s</dict>\n", plistString(o.Path))
 	}
-	if o.LogFile != "" {
-		fmt.Fprintf(&optional, "\t<key>StandardOutPath</key>%[1]s\n\t<key>StandardErrorPath</key>%[1]s\n", plistString(o.LogFile))
-	}
 	return fmt.Sprintf(`<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
@@ -43,7 +40,9 @@ func (launchd) definition(o Options) string {
 	<key>ProgramArguments</key>
 	<array>
 %s	</array>
-%s	<key>RunAtLoad</key><true/>
+%s	<key>StandardOutPath</key>%[4]s
+	<key>StandardErrorPath</key>%[4]s
+	<key>RunAtLoad</key><true/>
 	<key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
 	<key>ThrottleInterval</key><integer>%d</integer>
 	<key>ExitTimeOut</key><integer>%d</integer>
@@ -51,7 +50,7 @@ func (launchd) definition(o Options) string {
 	<key>ProcessType</key><string>Interactive</string>
 </dict>
 </plist>
-`, plistString(agentLabel), &arguments, &optional, pauseSeconds, stopSeconds)
+`, plistString(agentLabel), &arguments, &optional, plistString(o.LogFile), pauseSeconds, stopSeconds)
 }
 
 func plistString(text string) string { return "<string>" + html.EscapeString(text) + "</string>" }
@@ -62,7 +61,7 @@ func (l launchd) start(ctx context.Context, file string) error {
 		return err
 	}
 	if loaded {
-		return run(ctx, "launchctl", "kickstart", l.target()) // does nothing to one that runs
+		return run(ctx, "launchctl", "kickstart", l.target()) // This does nothing to one that runs.
 	}
 	if err := run(ctx, "launchctl", "enable", l.target()); err != nil {
 		return err

@@ -13,8 +13,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -24,20 +22,20 @@ import (
 )
 
 const (
-	stopSeconds  = 20 // from SIGTERM to SIGKILL
-	pauseSeconds = 5  // before starting again after a failure
+	stopSeconds  = 20 // SIGKILL follows SIGTERM after this long.
+	pauseSeconds = 5  // The manager waits this long before it starts a failed Oriel again.
 	managerLimit = 90 * time.Second
 )
 
 // ErrNotInstalled is what Restart returns when there is no service.
 var ErrNotInstalled = errors.New("no Oriel service is installed: run `oriel service install`")
 
-// Options say how the service runs Oriel.
+// Options say how the service runs Oriel. Every path among them must be absolute.
 type Options struct {
 	Binary  string
-	Args    []string // any path among them must be absolute
-	Path    string   // its PATH, so that it finds ffmpeg; empty leaves the manager's
-	LogFile string   // gets stdout and stderr; empty leaves them to the manager
+	Args    []string
+	Path    string // This is its PATH, so that it finds ffmpeg. If it is empty, the manager's stands.
+	LogFile string // This file gets its stdout and stderr.
 }
 
 // A manager is launchd or systemd. Its verbs take the definition's path.
@@ -49,48 +47,39 @@ type manager interface {
 	remove(ctx context.Context, file string) error
 }
 
-func managerFor(goos string) manager {
+// A Service is Oriel under one system's service manager.
+type Service struct{ manager manager }
+
+// For gives the service of a system, named as in runtime.GOOS.
+func For(goos string) Service {
 	if goos == "darwin" {
-		return launchd{}
+		return Service{launchd{}}
 	}
-	return systemd{}
+	return Service{systemd{}}
 }
 
 // Install writes the definition and starts the service, now and at each login.
 // One that is already running goes on, and takes up the new definition at Restart.
-func Install(ctx context.Context, o Options) (file string, err error) {
-	return install(ctx, managerFor(runtime.GOOS), o)
-}
-
-// Restart stops the service gracefully and starts it from its current definition.
-func Restart(ctx context.Context) error { return restart(ctx, managerFor(runtime.GOOS)) }
-
-// Uninstall stops the service and removes its definition, if there is one.
-func Uninstall(ctx context.Context) error { return uninstall(ctx, managerFor(runtime.GOOS)) }
-
-func install(ctx context.Context, m manager, o Options) (string, error) {
-	o, err := o.resolve()
+func (s Service) Install(ctx context.Context, o Options) (file string, _ error) {
+	if err := o.check(); err != nil {
+		return "", err
+	}
+	file, existed, err := s.locate()
 	if err != nil {
 		return "", err
 	}
-	file, existed, err := locate(m)
-	if err != nil {
-		return "", err
-	}
-	if o.LogFile != "" {
-		if err := makeLog(o.LogFile); err != nil {
-			return "", fmt.Errorf("make the service's log: %w", err)
-		}
+	if err := makeLog(o.LogFile); err != nil {
+		return "", fmt.Errorf("make the service's log: %w", err)
 	}
 	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 		return "", err
 	}
 	// launchd refuses a definition that others can write, whatever the umask was.
-	if err := renameio.WriteFile(file, []byte(m.definition(o)), 0o644,
+	if err := renameio.WriteFile(file, []byte(s.manager.definition(o)), 0o644,
 		renameio.WithTempDir(filepath.Dir(file)), renameio.WithStaticPermissions(0o644)); err != nil {
 		return "", err
 	}
-	if err := m.start(ctx, file); err != nil {
+	if err := s.manager.start(ctx, file); err != nil {
 		if !existed {
 			// Left there, it could start at the next login though the install failed.
 			err = errors.Join(err, os.Remove(file))
@@ -100,27 +89,29 @@ func install(ctx context.Context, m manager, o Options) (string, error) {
 	return file, nil
 }
 
-func restart(ctx context.Context, m manager) error {
-	file, exists, err := locate(m)
+// Restart stops the service gracefully and starts it from its current definition.
+func (s Service) Restart(ctx context.Context) error {
+	file, exists, err := s.locate()
 	if err != nil {
 		return err
 	}
 	if !exists {
 		return ErrNotInstalled
 	}
-	return m.restart(ctx, file)
+	return s.manager.restart(ctx, file)
 }
 
-func uninstall(ctx context.Context, m manager) error {
-	file, exists, err := locate(m)
+// Uninstall stops the service and removes its definition, if there is one.
+func (s Service) Uninstall(ctx context.Context) error {
+	file, exists, err := s.locate()
 	if err != nil || !exists {
 		return err
 	}
-	return m.remove(ctx, file)
+	return s.manager.remove(ctx, file)
 }
 
-func locate(m manager) (file string, exists bool, err error) {
-	file, err = m.file()
+func (s Service) locate() (file string, exists bool, err error) {
+	file, err = s.manager.file()
 	if err != nil {
 		return "", false, err
 	}
@@ -131,29 +122,20 @@ func locate(m manager) (file string, exists bool, err error) {
 	return file, err == nil, err
 }
 
-func (o Options) resolve() (_ Options, err error) {
-	o.Binary, err = filepath.Abs(o.Binary)
-	if err != nil {
-		return o, err
-	}
-	if o.LogFile != "" {
-		o.LogFile, err = filepath.Abs(o.LogFile)
-		if err != nil {
-			return o, err
-		}
-	}
-	for _, text := range slices.Concat([]string{o.Binary, o.Path, o.LogFile}, o.Args) {
+// check refuses what a definition could not hold or run.
+func (o Options) check() error {
+	for _, text := range append([]string{o.Binary, o.Path, o.LogFile}, o.Args...) {
 		if !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
-			return o, fmt.Errorf("%q has a character that a service definition cannot hold", text)
+			return fmt.Errorf("%q has a character that a service definition cannot hold", text)
 		}
 	}
 	if strings.TrimRight(o.LogFile, ` \`) != o.LogFile {
-		return o, fmt.Errorf("the log's name %q may not end in a space or a backslash", o.LogFile)
+		return fmt.Errorf("the log's name %q may not end in a space or a backslash", o.LogFile)
 	}
 	if _, err := exec.LookPath(o.Binary); err != nil {
-		return o, fmt.Errorf("the service needs a program to run: %w", err)
+		return fmt.Errorf("the service needs a program to run: %w", err)
 	}
-	return o, nil
+	return nil
 }
 
 // makeLog makes the log private before the manager can make it public: the

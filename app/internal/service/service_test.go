@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -99,12 +100,12 @@ func TestLifeOfAService(t *testing.T) {
 				restarted = slices.Concat(removed, first)
 			}
 
-			m := managerFor(goos)
-			if err := restart(t.Context(), m); !errors.Is(err, ErrNotInstalled) {
+			m := For(goos)
+			if err := m.Restart(t.Context()); !errors.Is(err, ErrNotInstalled) {
 				t.Errorf("restart with nothing installed: %v", err)
 			}
 			for _, calls := range [][]string{first, second} {
-				if got, err := install(t.Context(), m, o); err != nil || got != file || !exists(file) {
+				if got, err := m.Install(t.Context(), o); err != nil || got != file || !exists(file) {
 					t.Fatalf("installed %s (%v), want %s", got, err, file)
 				}
 				wantCalls(t, home, calls...)
@@ -112,10 +113,10 @@ func TestLifeOfAService(t *testing.T) {
 			if info, err := os.Stat(o.LogFile); err != nil || info.Mode().Perm() != 0o600 {
 				t.Errorf("the log is %v (%v), want it private", info, err)
 			}
-			must(t, restart(t.Context(), m))
+			must(t, m.Restart(t.Context()))
 			wantCalls(t, home, restarted...)
-			must(t, uninstall(t.Context(), m))
-			must(t, uninstall(t.Context(), m))
+			must(t, m.Uninstall(t.Context()))
+			must(t, m.Uninstall(t.Context()))
 			wantCalls(t, home, removed...)
 			if exists(file) {
 				t.Error("the definition is still there")
@@ -128,8 +129,8 @@ func TestManagersRefusalIsReportedAndLeavesNoDefinition(t *testing.T) {
 	for goos, verb := range map[string]string{"linux": "daemon-reload", "darwin": "bootstrap"} {
 		home, o := setUp(t)
 		write(t, filepath.Join(home, "fail"), verb+"\n")
-		_, err := install(t.Context(), managerFor(goos), o)
-		if file, _ := managerFor(goos).file(); err == nil || !strings.Contains(err.Error(), "no bus today") || exists(file) {
+		_, err := For(goos).Install(t.Context(), o)
+		if file, _ := For(goos).manager.file(); err == nil || !strings.Contains(err.Error(), "no bus today") || exists(file) {
 			t.Errorf("%s: got %v; the definition is left: %v", goos, err, exists(file))
 		}
 	}
@@ -138,11 +139,11 @@ func TestManagersRefusalIsReportedAndLeavesNoDefinition(t *testing.T) {
 func TestServiceThatWillNotStopKeepsItsDefinition(t *testing.T) {
 	for goos, verb := range map[string]string{"linux": "disable", "darwin": "bootout"} {
 		home, o := setUp(t)
-		file, err := install(t.Context(), managerFor(goos), o)
+		file, err := For(goos).Install(t.Context(), o)
 		must(t, err)
 		write(t, filepath.Join(home, "fail"), verb+"\n")
 		ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
-		err = uninstall(ctx, managerFor(goos))
+		err = For(goos).Uninstall(ctx)
 		cancel()
 		if err == nil || !exists(file) {
 			t.Errorf("%s: got %v; the definition is kept: %v", goos, err, exists(file))
@@ -160,7 +161,7 @@ func TestBadOptionsReachNoManager(t *testing.T) {
 	} {
 		o := good
 		change(&o)
-		if _, err := Install(t.Context(), o); err == nil || !strings.Contains(err.Error(), reason) {
+		if _, err := For(runtime.GOOS).Install(t.Context(), o); err == nil || !strings.Contains(err.Error(), reason) {
 			t.Errorf("got %v, want %q", err, reason)
 		}
 	}

@@ -37,10 +37,7 @@ func (systemd) definition(o Options) string {
 	}
 	var optional string
 	if o.Path != "" {
-		optional += "Environment=" + unitWord("PATH="+o.Path) + "\n"
-	}
-	if o.LogFile != "" {
-		optional += "StandardOutput=append:" + strings.ReplaceAll(o.LogFile, "%", "%%") + "\nStandardError=inherit\n"
+		optional = "Environment=" + unitWord("PATH="+o.Path) + "\n"
 	}
 	return fmt.Sprintf(`[Unit]
 Description=Oriel
@@ -54,10 +51,13 @@ KillMode=control-group
 TimeoutStopSec=%d
 Restart=on-failure
 RestartSec=%d
-%s
+%sStandardOutput=append:%s
+StandardError=inherit
+
 [Install]
 WantedBy=default.target
-`, unitCommand(command...), unitCommand("/bin/sh", "-c", stopScript), stopSeconds, pauseSeconds, optional)
+`, unitCommand(command...), unitCommand("/bin/sh", "-c", stopScript), stopSeconds, pauseSeconds,
+		optional, strings.ReplaceAll(o.LogFile, "%", "%%"))
 }
 
 // unitCommand starts with a colon, which turns off systemd's own expansion of $.
