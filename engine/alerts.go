@@ -87,7 +87,8 @@ func (l *alertList) addEnd(end info.End, playingAgain bool) {
 	switch why := end.Why().Play(end.Title, end.Console); {
 	case end.Reason == stoprules.Closed || end.Session == 0:
 	case end.By == access.Oriel.Label:
-		l.add(alerts.Ended, end.Session, fmt.Sprintf("/sessions/%d", end.Session), "the session ended", why, info.GameLeft(end.Game))
+		report := fmt.Sprintf("/sessions/%d", end.Session)
+		l.add(alerts.Ended, end.Session, report, "the session ended", why, info.GameLeft(end.Game))
 	case end.Game != "" && end.Game != wire.GamePaused && !playingAgain:
 		l.addLeftRunning(end.Session, why, end.Game)
 	}

@@ -29,7 +29,9 @@ type playOpened struct {
 // opened is the answer to opening a session, with the first part of the game's notes.
 func (e *Engine) opened(by Actor, id int64, s *session.Session, grant gate.Grant, notes store.Notes) Result {
 	part := e.games.ShowNotes(by.who, notes, 0)
-	data := playOpened{record.ID(id), s.Console, s.Title, grant.Minutes, grant.WholeController, s.View().ExpiresAt, part.Text, part.Next}
+	data := playOpened{
+		record.ID(id), s.Console, s.Title, grant.Minutes, grant.WholeController, s.View().ExpiresAt, part.Text, part.Next,
+	}
 	summary := fmt.Sprintf("Playing %s on %s until %s", s.Title, s.Console, text.ClockTime(data.ExpiresAt.Time)) +
 		text.When(grant.WholeController, ", with the whole controller")
 	if s.Purpose != "" {

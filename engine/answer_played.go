@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// completeLimit is how much longer than MaxWait steps that are over may take to give their picture and to pause.
+	// completeLimit is how far past MaxWait an answer waits for the pause and picture of finished steps.
 	completeLimit = 5 * time.Second
 	// lastWordLimit is how long an answer waits to learn where the end of the session cut its steps.
 	lastWordLimit = 300 * time.Millisecond
@@ -84,8 +84,8 @@ func (e *Engine) follow(ctx context.Context, by Actor, s *session.Session, sent 
 	return r.tell(ctx, true), nil
 }
 
-// tell answers with all that is known of the input. With soFar, steps that are still running give a picture too.
-// The steps ran, so a picture that cannot be had refuses nothing: the answer says why there is none.
+// tell answers with all that is known of the input. With soFar, running steps give a picture too.
+// A missing picture is no refusal, since the steps ran: the answer says why there is none.
 func (r *inputAnswer) tell(ctx context.Context, soFar bool) Result {
 	progress := r.session.Turns.Tell(r.sent)
 	switch {
@@ -103,8 +103,11 @@ func (r *inputAnswer) tell(ctx context.Context, soFar bool) Result {
 // answer makes the answer to an input, with its one status line.
 func (r *inputAnswer) answer(progress session.Progress, seen *seen, noPicture error) Result {
 	view, said := r.session.View(), account{progress}
-	if said.resuming() {
-		view.Held = pad.State{} // that press is not hers
+	if said.beginning() {
+		view.Held = pad.State{}
+	} else if said.Presses.Resume > 0 && said.Ending != wire.RanTakenOver {
+		// The last press of the resume may overlap her first steps.
+		view.Held.Buttons &= r.sent.Buttons()
 	}
 	r.said = said
 	data := &info.Played{
@@ -129,8 +132,8 @@ func (r *inputAnswer) answer(progress session.Progress, seen *seen, noPicture er
 	}
 	if end := view.End; end != nil && (said.Ending != wire.RanDone || said.AskedPause && !data.Paused) {
 		data.Ending, data.Pad, data.SecondsLeft, data.LastEnd = code.SessionEnded, pad.Step{}, 0, end
-		result.Summary = r.e.summary(r.by, said.heldBack(),
-			"Cut short"+text.When(said.Step > 0, " "+said.place())+": "+said.brief()+".", end.Why().Sentence(), info.GameLeft(end.Game))
+		cut := "Cut short" + text.When(said.Step > 0, " "+said.place()) + ": " + said.brief() + "."
+		result.Summary = r.e.summary(r.by, said.heldBack(), cut, end.Why().Sentence(), info.GameLeft(end.Game))
 		return result
 	}
 	if said.Ending == session.StillRunning {
@@ -140,10 +143,8 @@ func (r *inputAnswer) answer(progress session.Progress, seen *seen, noPicture er
 	return result
 }
 
-// resuming reports that the resume is still being pressed or judged, so no step has begun.
-func (r account) resuming() bool {
-	return r.Ending == session.StillRunning && r.Presses.Resume > 0 && r.Step == 0
-}
+// beginning reports that no step has begun, so whatever is on the controller is not of her steps.
+func (r account) beginning() bool { return r.Ending == session.StillRunning && r.Step == 0 }
 
 // summary puts the pause before the picture and the clock, since a long line is cut at its end.
 func (r *inputAnswer) summary(data *info.Played, view session.View) string {
@@ -151,7 +152,7 @@ func (r *inputAnswer) summary(data *info.Played, view session.View) string {
 	pause := pausePhrase(data.Pause, said.AskedPause && !running && said.Ending != wire.RanTakenOver)
 	var before, noPicture string
 	switch {
-	case said.resuming():
+	case said.beginning() && !r.sent.StayPaused && (said.Presses.Resume > 0 || data.Paused):
 		pause = "resuming first"
 	case said.PausePending:
 		pause = "still pausing (call wait)"
@@ -164,9 +165,10 @@ func (r *inputAnswer) summary(data *info.Played, view session.View) string {
 	}
 	unreported := running && view.Held == pad.State{} // the hands may not have told of the first step yet
 	return r.e.summary(r.by, before, said.heldBack(),
-		text.When(said.Presses.Resume > 0 && !said.Presses.NotResumed && !said.resuming(), "Resumed."),
+		text.When(said.Presses.Resume > 0 && !said.Presses.NotResumed && !said.beginning(), "Resumed."),
 		text.When(r.interrupted && running, text.Owner+" said something."),
 		text.StatusLine(said.opening()+text.When(running && r.sent.Wait, " (call wait for its end)"), pause,
-			said.skipped(), said.reflexes(), screenPhrases[data.Screen], text.When(!unreported, holding(view.Held, view.Unconfirmed)),
-			data.Phrase(), noPicture, text.TimeLeft(view.Left, true), data.Reminding()))
+			said.skipped(), said.reflexes(), screenPhrases[data.Screen],
+			text.When(!unreported, holding(view.Held, view.Unconfirmed)), data.Phrase(), noPicture,
+			text.TimeLeft(view.Left, true), data.Reminding()))
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"oriel/engine/internal/session"
+	"oriel/hands/pad"
 	"oriel/hands/wire"
 )
 
@@ -15,5 +16,33 @@ func TestStepsThatACueEndedTellTheTimeTheyTook(t *testing.T) {
 		if got := (account{session.Progress{Run: ran}}).brief(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestAResumeIsNotToldAsSomethingThatSheHolds(t *testing.T) {
+	for want, c := range map[string]struct {
+		step int
+		held pad.Buttons
+	}{
+		"; resuming first; 30 min left.":              {0, pad.Options},
+		"; game running; holding cross; 30 min left.": {1, pad.Options | pad.Cross},
+	} {
+		inHouse(t, func(h *house) {
+			h.want("", h.solo(30))
+			h.want("", h.playAndWait(tapAndPause)())
+			h.console.set(func(c *consoleState) { c.running = true })
+			h.want("", h.hold())
+			hands := h.console.get().hands
+			hands.acts <- func() {
+				hands.status.Pad.Buttons = c.held
+				hands.say(wire.Event{Status: new(hands.status)})
+			}
+			h.console.report(wire.Ran{Step: c.step, Presses: wire.Presses{Resume: 1}})
+			s := h.play.Current()
+			turn, _ := s.Turns.Untold(h.pippa.who.Conversation)
+			if said := h.started(h.pippa, s, turn).Summary; !strings.HasSuffix(said, want) {
+				t.Errorf("she is told %q; want %q", said, want)
+			}
+		})
 	}
 }

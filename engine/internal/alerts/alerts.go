@@ -34,7 +34,7 @@ const (
 
 const (
 	burst = 10
-	// refill keeps a flood of one kind at about 100 a day, so that it cannot use up a service's daily allowance.
+	// refill keeps a flood of one kind to about 100 a day, which is within the services' allowances.
 	refill       = 15 * time.Minute
 	urgentRefill = time.Minute
 	testRefill   = 10 * time.Second

@@ -188,3 +188,6 @@ func macroBlocked(macro string, blocked pad.Buttons) error {
 	return code.Refusef(code.ButtonBlocked, "blocked_buttons forbids %s, which the macro %s presses, so none of the sequence ran.",
 		text.List(blocked.Names()), macro).ToAgent("%s, or save another %s with set_playbook.", instead, macro)
 }
+
+// Buttons are those that the order's own steps and reflexes can press.
+func (o Order) Buttons() pad.Buttons { return o.turn.Program.Held() }

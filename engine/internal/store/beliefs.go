@@ -11,7 +11,8 @@ type Belief struct {
 // PutBelief keeps a belief in place of that of any game on the console. It keeps nothing for a
 // console that is not paired.
 func (t *Tx) PutBelief(hostID, title string, b Belief) {
-	t.exec(`REPLACE INTO beliefs SELECT host_id, ?, ?, ? FROM consoles WHERE host_id = ?`, text.Fold(title), b.State, b.Memory, hostID)
+	t.exec(`REPLACE INTO beliefs SELECT host_id, ?, ?, ? FROM consoles WHERE host_id = ?`,
+		text.Fold(title), b.State, b.Memory, hostID)
 }
 
 // DropOtherBelief forgets a console's belief unless it is of this game.

@@ -61,7 +61,8 @@ func (s Session) Length() time.Duration {
 
 // AddSession starts a session's record and returns its id.
 func (t *Tx) AddSession(s Session) int64 {
-	return t.exec(`INSERT INTO sessions (console, title, opened_by, grounds, words, opened_at, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+	return t.exec(`INSERT INTO sessions (console, title, opened_by, grounds, words, opened_at, expires_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?)`,
 		s.Console, s.Title, s.OpenedBy, s.Grounds, s.Words, s.OpenedAt, s.ExpiresAt)
 }
 
@@ -95,7 +96,8 @@ func (r Reader) LastKnownOpen(s Session) (Time, error) {
 
 // EndSession notes when and why a session ended.
 func (t *Tx) EndSession(id int64, at Time, by, reason, detail string) {
-	t.exec(`UPDATE sessions SET ended_at = ?, ended_by = ?, end_reason = ?, end_detail = ? WHERE id = ?`, at, by, reason, detail, id)
+	t.exec(`UPDATE sessions SET ended_at = ?, ended_by = ?, end_reason = ?, end_detail = ? WHERE id = ?`,
+		at, by, reason, detail, id)
 }
 
 // SetGame notes whether a session's game is paused, so that its record can say so after a crash.
@@ -169,7 +171,8 @@ func (r Reader) InputPage(session, before int64, limit int) ([]Input, int64, err
 
 // TimelinePage is InputPage with the owner's takeovers among the inputs.
 func (r Reader) TimelinePage(session, before int64, limit int) ([]Input, int64, error) {
-	return keyed(r, `SELECT a.id, a.at, a.actor, a.detail, a.receipt, i.latency_ms, i.fired, t.age_ms AS look_age_ms, i.id IS NULL AS takeover
+	return keyed(r, `SELECT a.id, a.at, a.actor, a.detail, a.receipt, i.latency_ms, i.fired, t.age_ms AS look_age_ms,
+		i.id IS NULL AS takeover
 		FROM activity a INDEXED BY activity_by_session LEFT JOIN inputs i ON i.id = a.id LEFT JOIN thumbnails t ON t.input = a.id
 		WHERE a.session > 0 AND a.session = ? AND (i.id IS NOT NULL OR a.kind = ?) AND a.id < ? ORDER BY a.id DESC LIMIT ?`,
 		func(i Input) int64 { return i.ID }, before, limit, session, kind.Takeover)

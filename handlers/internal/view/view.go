@@ -21,14 +21,16 @@ import (
 func Parse() (*template.Template, error) {
 	return template.New("").Funcs(template.FuncMap{
 		"asset": static.URL, "press": press, "region": region, "refetch": refetch,
-		"clock": clock, "moment": moment, "countdown": countdown, "span": span, "seconds": seconds, "millis": millis, "count": Count,
-		"until": time.Until, "since": time.Since, "label": label, "canUndo": engine.CanUndo, "ending": ending, "nextStep": nextStep, "source": source, "tone": tone,
+		"clock": clock, "moment": moment, "countdown": countdown, "span": span, "seconds": seconds,
+		"millis": millis, "count": Count,
+		"until": time.Until, "since": time.Since, "label": label, "canUndo": engine.CanUndo,
+		"ending": ending, "nextStep": nextStep, "source": source, "tone": tone,
 		"rect": rect, "percent": percent, "lastLine": lastLine, "offset": offset, "gameLeft": info.GameLeft,
 		"controller": drawController, "isNumber": isNumber, "codeParts": codeParts,
 	}).ParseFS(templates.Files, "*.html")
 }
 
-// press makes a form that works as it is, and with script stays on the page and shows its answer as a notice.
+// press makes a form that works without script. With script it shows its answer as a notice.
 // A browser must not refill it on Back, which would put old text beside a new version.
 func press(path ...any) template.HTMLAttr {
 	var action string
@@ -176,8 +178,8 @@ func Caption(sight info.Sight) string {
 // tone is the colour of a kind of activity, the outcome of a call or the state of the pause.
 func tone(rowKind string) string {
 	switch {
-	case strings.HasSuffix(rowKind, code.Refused), rowKind == code.Failed, rowKind == kind.Unconfirmed, rowKind == kind.GuardOverride,
-		rowKind == kind.NotParked:
+	case strings.HasSuffix(rowKind, code.Refused), rowKind == code.Failed, rowKind == kind.Unconfirmed,
+		rowKind == kind.GuardOverride, rowKind == kind.NotParked:
 		return "bad"
 	case rowKind == kind.PlayOpened, rowKind == kind.EyesOpened, rowKind == kind.WatchStarted, rowKind == kind.PlayExtended,
 		rowKind == wire.GameUnsure:
