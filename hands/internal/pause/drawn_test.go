@@ -24,7 +24,7 @@ type drawn struct {
 	blurs   bool
 	dims    bool // the scene darkens while the menu fades in, and the menu shows only at the end
 	blinks  bool
-	plain   bool // the game is a grey screen, and its menu a white one
+	plain   bool // the game is a grey screen, perhaps with a moving square, and its menu a white one
 	plasma  bool // the menu fills the screen with a moving background
 	noisy   bool // as from a starved encoder, with a key frame every second
 	ignores int  // so many presses
@@ -100,6 +100,9 @@ func (g *drawn) level(x, y int) float64 {
 		return g.cutTo(x, y)
 	}
 	if g.plain {
+		if at := int(g.speed * g.clock.Seconds()); g.speed > 0 && x >= at%70 && x < at%70+8 && y > 17 && y < 27 {
+			return 235
+		}
 		return 60 + 175*g.shown
 	}
 	u, v := float64(x)+g.speed*g.clock.Seconds(), float64(y)
@@ -148,6 +151,7 @@ func TestMenusOfEveryKindAreAPauseWithoutACue(t *testing.T) {
 		"fading, fast camera":   {speed: 150, menu: middle, fade: 250 * ms, blurs: true},
 		"after a slow dimming":  {speed: 1, menu: corner, fade: 500 * ms, dims: true},
 		"plain":                 {plain: true},
+		"plain, over a square":  {plain: true, speed: 48},
 		"sliding":               {speed: 10, menu: middle, fade: 250 * ms, slides: true},
 		"noisy":                 {speed: 10, menu: corner, noisy: true},
 		"noisy and still":       {menu: corner, noisy: true},

@@ -69,7 +69,8 @@ func (j *Judge) effectOf(p *press, t time.Time) effect {
 	if e.dimmed = dimmed(p.before, now); e.kept > sameScene {
 		e.goesOn = j.motion(t, slide).near(p.haunts) > max(specks, p.moving/5)
 		e.covered = brought > few+2*taken
-		e.uncovered = !e.dimmed && taken > small+2*brought && (p.moving <= small || p.hadMenu || p.hadCue)
+		lifted := !e.dimmed && taken > small+2*brought || dimmed(now, p.before)
+		e.uncovered = lifted && (p.moving <= small || p.hadMenu || p.hadCue)
 	}
 	return e
 }

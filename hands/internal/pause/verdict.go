@@ -52,7 +52,7 @@ func (j *Judge) entering(p *press, e effect, t time.Time) verdict {
 	same := e.kept > sameScene
 	likely := !j.denied() && (e.onTime && (same || !p.repeated) || e.appeared && same && !e.early && e.age < patience)
 	// A press that skips a cutscene changes the picture too, so a moving menu must lie over the scene.
-	overlaid := likely && e.onTime && e.kept > intactScene && len(e.came) >= small && rest > slide
+	overlaid := likely && e.onTime && !e.uncovered && e.kept > intactScene && len(e.came) >= small && rest > slide
 	// A new scene that moved for a while before it stopped is a cut, and no menu.
 	prompt := e.kept > intactScene || rest < silence || !t.Equal(j.seen)
 	// The known menu may look different in another place, so its absence never outweighs something new.

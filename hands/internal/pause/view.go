@@ -60,10 +60,10 @@ func viewOf(frame video.Frame) *view {
 		v.tone[2] += int(c[at+columns/2])
 	}
 	v.tone = [3]int{v.tone[0] / samples, v.tone[1] / samples, v.tone[2] / samples}
-	// A plain screen is given an edge against grey down its side, so that one can be told from another.
+	// A plain screen is given four lines of its level against grey, to tell it from another.
 	// Black, or a glaring colour, stays blank, since it is a cut or a flash.
 	if v.tone[0] > black && v.colour() < glare && !slices.ContainsFunc(v.edges[:], isStrong) {
-		for i := columns - 1; i < luma; i += columns {
+		for i := 0; i < luma; i += columns / 4 {
 			v.edges[i] = int8(v.tone[0] - 128)
 		}
 	}

@@ -22,14 +22,14 @@ func (j *Judge) See(frame video.Frame, reading *cue.Reading, now time.Time) {
 		j.study(p)
 	}
 	if following && j.presses == 1 && j.goal == Paused && j.seen.Sub(p.first) <= j.longest {
-		j.picture.set(j.present()) // the steps ended here, if no pause follows
+		j.picture.set(j.present()) // The steps ended here, if no pause follows.
 	}
 	if fresh && following {
 		previous := j.present()
-		previous.frame, previous.gap = j.frame.Hold(), max(now.Sub(j.seen), 0)
+		previous.gap = max(now.Sub(j.seen), 0)
+		defer previous.frame.Hold().Release()
 		j.add(frame)
 		j.follow(p, previous)
-		previous.frame.Release()
 	} else if fresh {
 		j.add(frame)
 	}
