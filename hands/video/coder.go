@@ -76,7 +76,7 @@ func Code(ctx context.Context, ffmpeg string, frames *Latest, fresh <-chan struc
 			frame.Release()
 			var unit []byte
 			if err == nil {
-				unit, err = readAVIUnit(out)
+				unit, err = ReadAVIUnit(out)
 			}
 			stall.arrived()
 			if err != nil {
@@ -116,8 +116,9 @@ func (c *coding) write(img *image.YCbCr) error {
 	return nil
 }
 
-// readAVIUnit passes over the empty chunks of ticks without a frame.
-func readAVIUnit(r io.Reader) ([]byte, error) {
+// ReadAVIUnit reads the next picture of an AVI stream. It passes over the empty chunks of ticks
+// without a frame.
+func ReadAVIUnit(r io.Reader) ([]byte, error) {
 	for {
 		size, err := nextAVIFrame(r)
 		if err != nil {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/binary"
 	"fmt"
 	"image"
 	"io"
@@ -61,7 +60,7 @@ func (x *x264) next() (unit []byte, err error) {
 	for _, plane := range [][]byte{img.Y, img.Cb, img.Cr} {
 		_, _ = x.in.Write(plane) // if ffmpeg has gone, the read says so
 	}
-	encoded, err := x.readUnit()
+	encoded, err := video.ReadAVIUnit(x.out)
 	if err != nil {
 		x.close()
 		return nil, fmt.Errorf("ffmpeg: %w: %s", err, x.log.Bytes())
@@ -75,24 +74,6 @@ func (x *x264) next() (unit []byte, err error) {
 		}
 	}
 	return unit, nil
-}
-
-// readUnit steps into each list, and over every chunk but a picture.
-func (x *x264) readUnit() ([]byte, error) {
-	for {
-		var header [8]byte
-		if _, err := io.ReadFull(x.out, header[:]); err != nil {
-			return nil, err
-		}
-		name, size := string(header[:4]), binary.LittleEndian.Uint32(header[4:])
-		if name == "RIFF" || name == "LIST" {
-			size = 4
-		}
-		chunk := make([]byte, size+size%2)
-		if _, err := io.ReadFull(x.out, chunk); err != nil || name == "00dc" && size > 0 {
-			return chunk[:size], err
-		}
-	}
 }
 
 func (x *x264) close() {

@@ -23,7 +23,7 @@ func (p foxPose) draw(c *paint.Canvas) {
 	}
 	c.Fill(ink.Faded(0.25), paint.Oval(0, 0, 24-p.height/8, 3.5).At(p.x, p.y, p.size, p.size))
 	y := p.y - p.height - 1.5*math.Abs(swing)*squash
-	part := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(p.x, y, p.size, p.size*squash)) }
+	part := c.At(p.x, y, p.size, p.size*squash)
 	for _, leg := range [][2]float64{{-12, -9}, {-8, -4}, {8, 4}, {12, 9}} {
 		part(bark, paint.Line(leg[0], -14, leg[0]+leg[1]*swing, -1-2*math.Abs(swing), 4))
 	}
@@ -42,7 +42,7 @@ func (p foxPose) draw(c *paint.Canvas) {
 }
 
 func drawBeetle(c *paint.Canvas, x, y, run float64) {
-	part := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(x, y, 1, 1)) }
+	part := c.At(x, y, 1, 1)
 	part(ink.Faded(0.25), paint.Oval(0, 0, 22, 3.5))
 	for i, leg := range []float64{-9, 1, 11} {
 		part(bark, paint.Line(leg, -7, leg+4*math.Sin(run/6+2*float64(i)), -1, 2.6))
@@ -65,7 +65,7 @@ func drawWasps(c *paint.Canvas, x, y, run float64) {
 }
 
 func drawWasp(c *paint.Canvas, x, y, run float64) {
-	part := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(x, y, 1, 1)) }
+	part := c.At(x, y, 1, 1)
 	part(cream.Faded(0.85), paint.Blob(-2, -6, -2, -6, -2, -20, 14, -20+5*math.Sin(run/2)))
 	part(bark, paint.Polygon(14, -3, 24, 2, 14, 4))
 	part(yellow, paint.Oval(0, 0, 17, 10.5))
@@ -75,7 +75,7 @@ func drawWasp(c *paint.Canvas, x, y, run float64) {
 }
 
 func drawOwl(c *paint.Canvas, x, y float64) {
-	part := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(x, y, 1, 1)) }
+	part := c.At(x, y, 1, 1)
 	part(ink.Faded(0.25), paint.Oval(0, 0, 32, 4))
 	part(bark, paint.Polygon(-28, 0, -20, -10, -19, -36, 19, -36, 20, -10, 28, 0))
 	part(amber.Toward(timber, 0.5), paint.Oval(0, -36, 19, 5))
@@ -92,8 +92,8 @@ func drawOwl(c *paint.Canvas, x, y float64) {
 
 // drawBoat is the boat from astern, with the fox in it.
 func drawBoat(c *paint.Canvas, x, y, heel float64) {
-	part := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(x, y, 1, 1)) }
-	aboard := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(x+7*heel, y, 1, 1)) }
+	part := c.At(x, y, 1, 1)
+	aboard := c.At(x+7*heel, y, 1, 1)
 	part(cream.Faded(0.3), paint.Polygon(-26, 2, 26, 2, 52-30*heel, 24, -52-30*heel, 24))
 	part(timber, paint.Blob(18*heel, -34, 18*heel, -34, 30, -22, 33, -6, 33, -6, -33, -6, -33, -6, -30, -22))
 	part(bark, paint.Blob(15*heel, -28, 15*heel, -28, 24, -19, 27, -8, 27, -8, -27, -8, -27, -8, -24, -19))

@@ -40,7 +40,7 @@ func drawLandLayer(c *paint.Canvas) {
 	for row, color := range []paint.Color{mist.Toward(pine, 0.35), mist.Toward(pine, 0.65), pine} {
 		for x := 0.0; x < paint.Width; x += 16 + 8*float64(row) {
 			height := between(30, 44)
-			repeated(x+between(0, 12), func(x float64) { drawPine(c, color, x, 238+14*float64(row), height) })
+			repeated(x+between(0, 12), func(x float64) { c.Fill(color, paint.Pine(x, 246+14*float64(row), 1.25*height)) })
 		}
 	}
 
@@ -59,7 +59,7 @@ func drawLandLayer(c *paint.Canvas) {
 	for i := range 90 {
 		x, y := between(0, paint.Width), between(300, 350)
 		repeated(x, func(x float64) {
-			c.Fill(grass, paint.Polygon(-4, 0, -6, -7, -1, -2, 0, -10, 2, -2, 6, -7, 4, 0).At(x, y, 1, 1))
+			c.Fill(grass, paint.Tuft(x, y))
 			if i%3 == 0 {
 				c.Fill(blossom, paint.Disc(x, y-10, 2))
 			}
@@ -75,15 +75,10 @@ func repeated(x float64, draw func(x float64)) {
 }
 
 func drawMountain(c *paint.Canvas, x, y, height float64) {
-	part := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(x, y, height/10, height/10)) }
+	part := c.At(x, y, height/10, height/10)
 	part(paint.RGB(0x8fa9cc), paint.Polygon(-16, 0, -6, -6, -4, -6.5, 0, -10, 5, -6, 7, -5.5, 16, 0))
 	part(cream, paint.Polygon(-4, -6.5, 0, -10, 5, -6, 2.5, -6.6, 1, -5.2, -1, -6.8, -2.4, -5.8))
 	part(slate.Faded(0.16), paint.Polygon(0, -10, 5, -6, 7, -5.5, 16, 0, 3, 0, 0.5, -4, 1.4, -7))
-}
-
-func drawPine(c *paint.Canvas, color paint.Color, x, y, height float64) {
-	c.Fill(color, paint.Polygon(0, -10, 1.7, -6.5, 1, -6.5, 2.6, -3, 1.7, -3, 3.6, 1, 3.6, 6, -3.6, 6, -3.6, 1, -1.7, -3, -2.6, -3, -1, -6.5, -1.7, -6.5).
-		At(x, y, height/10, height/10))
 }
 
 func drawLand(c *paint.Canvas, layer *image.YCbCr, run float64) {
@@ -98,7 +93,7 @@ func drawLand(c *paint.Canvas, layer *image.YCbCr, run float64) {
 }
 
 func drawCherryTree(c *paint.Canvas, x, y, size float64) {
-	part := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(x, y, size, size)) }
+	part := c.At(x, y, size, size)
 	part(bark, paint.Polygon(-8, 0, -4, -12, -3, -42, -20, -68, -16, -70, 0, -52, 14, -74, 18, -72, 4, -42, 5, -12, 9, 0))
 	shade := blossom.Toward(heart, 0.22)
 	part(shade, paint.Oval(-26, -74, 25, 17))

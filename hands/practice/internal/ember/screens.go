@@ -17,18 +17,13 @@ func drawTitle(c *paint.Canvas) {
 	foxPose{x: 200, y: groundY + 4, size: 2}.draw(c)
 	drawBeetle(c, 400, groundY, 0)
 	drawWasps(c, 510, groundY, 0)
-	c.Fill(ink, paint.Box(226, 312, 188, 38, 19))
-	drawSign(c, pad.Cross, 247, 331, 12)
-	c.Fill(cream, paint.Centred(332, 338, 20, "Press Cross"))
+	style.PressCross(c, 331, signColors[pad.Cross], cream)
 	c.Fill(ink.Faded(0.8), paint.Box(110, 166, 380, 22, 11))
 	c.Fill(amber, paint.Centred(300, 182, 14, "Square: the story    Triangle: the Road    Circle: the Reefs"))
 }
 
 func drawEnding(c *paint.Canvas, seconds, falls int) {
-	for _, spread := range []float64{14, 28, 42} {
-		c.Fill(cream.Faded(0.14), paint.Polygon(480, 66, 0, 70-spread, 0, 70+spread))
-		c.Fill(cream.Faded(0.14), paint.Polygon(480, 66, 640, 64-spread/3, 640, 64+spread/3))
-	}
+	style.Beams(c, 480, 66, 70)
 	drawBeacon(c, 480, 250, 0.8, true)
 	drawBoat(c, 110, 290, 0)
 	result := fmt.Sprintf("You finished Ember in %d:%02d. Falls: %d", seconds/60, seconds%60, falls)

@@ -96,7 +96,7 @@ func drawArch(c *paint.Canvas, color paint.Color, x, y, size float64) {
 
 // drawBeacon stands the tower and its island on x,y.
 func drawBeacon(c *paint.Canvas, x, y, size float64, lit bool) {
-	part := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(x, y, size, size)) }
+	part := c.At(x, y, size, size)
 	part(rock, paint.Blob(-190, 24, -190, 24, -140, -10, -40, -18, 110, -16, 190, 24, 190, 24, 0, 34))
 	part(grass.Toward(rock, 0.5), paint.Oval(0, 0, 132, 14))
 	part(paint.RGB(0xd8c0b8), paint.Polygon(-72, 0, -40, -196, 40, -196, 72, 0))
@@ -111,5 +111,5 @@ func drawBeacon(c *paint.Canvas, x, y, size float64, lit bool) {
 		c.Light(x, y-232*size, 90*size, 0.5)
 		style.Flame(c, x, y-217*size, 1.7*size, 2)
 	}
-	part(door, append(paint.Box(-48, -96, 96, 96, 44), paint.Box(-48, -48, 96, 48, 0)...))
+	part(door, paint.Arch(0, 0, 96, 96))
 }

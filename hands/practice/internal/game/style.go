@@ -40,3 +40,20 @@ func (s Style) Flame(c *paint.Canvas, x, y, size, lean float64) {
 		size /= 1.7
 	}
 }
+
+// Beams shines a lighthouse's light from x,y to both edges, and meets the left one at a height.
+func (s Style) Beams(c *paint.Canvas, x, y, left float64) {
+	for _, spread := range []float64{16, 29, 42} {
+		c.Fill(s.Cream.Faded(0.14), paint.Polygon(x, y, 0, left-spread, 0, left+spread))
+		c.Fill(s.Cream.Faded(0.14), paint.Polygon(x, y, paint.Width, y-4-spread/3, paint.Width, y-4+spread/3))
+	}
+}
+
+// PressCross is the prompt of a title screen, with its middle at a height.
+func (s Style) PressCross(c *paint.Canvas, y float64, button, cross paint.Color) {
+	part := c.At(320, y, 1, 1)
+	part(s.Ink, paint.Box(-94, -19, 188, 38, 19))
+	part(button, paint.Disc(-73, 0, 12))
+	part(cross, append(paint.Line(-78, -5, -68, 5, 2), paint.Line(-78, 5, -68, -5, 2)...))
+	part(s.Cream, paint.Centred(12, 7, 20, "Press Cross"))
+}

@@ -20,8 +20,8 @@ func (p pose) lantern() spot {
 
 func (p pose) draw(c *paint.Canvas) {
 	swing := math.Sin(p.stride / 7)
-	planted := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(p.x, p.y, p.size*p.facing, p.size)) }
-	part := func(color paint.Color, s paint.Shape) { planted(color, s.At(0, -1.5*math.Abs(swing), 1, 1)) }
+	planted := c.At(p.x, p.y, p.size*p.facing, p.size)
+	part := planted.At(0, -1.5*math.Abs(swing), 1, 1)
 	shade := red.Toward(bark, 0.35)
 	planted(ink.Faded(0.4), paint.Oval(0, 0, 14, 4))
 	planted(bark, paint.Line(-4, -8, -4+4*swing, -1.5, 4.5))
@@ -37,7 +37,7 @@ func (p pose) draw(c *paint.Canvas) {
 	}
 	part(brass, paint.Line(8, -13, 21, -32-p.lift, 1.5))
 	part(cream, paint.Disc(10.5, -16.5, 2.3))
-	lantern := func(color paint.Color, s paint.Shape) { part(color, s.At(21, -20-p.lift, 1, 1)) }
+	lantern := part.At(21, -20-p.lift, 1, 1)
 	lantern(brass, paint.Line(0, -12, 0, -6, 1))
 	lantern(amber, paint.Box(-5, -6, 10, 12, 4))
 	lantern(cream, paint.Oval(0, 0.3, 2.6, 4))
@@ -92,19 +92,4 @@ func drawRipples(c *paint.Canvas, color paint.Color, over area, count int) {
 		half := between(3, 7) + (y-over.top)/12
 		c.Fill(color.Faded(between(0.1, 0.4)), paint.Line(x-half, y, x+half, y, 1.3))
 	}
-}
-
-func drawPine(c *paint.Canvas, color paint.Color, x, y, height float64) {
-	tree := paint.Polygon(0, -10, 1.6, -7, 0.9, -7, 2.5, -4, 1.5, -4, 3.3, -1, 0.4, -1, 0.4, 0,
-		-0.4, 0, -0.4, -1, -3.3, -1, -1.5, -4, -2.5, -4, -0.9, -7, -1.6, -7)
-	c.Fill(color, tree.At(x, y, height/10, height/10))
-}
-
-func drawTuft(c *paint.Canvas, color paint.Color, x, y float64) {
-	c.Fill(color, paint.Polygon(-3, 0, -5, -6, -1, -2, 0, -8, 1.5, -2, 5, -6, 3, 0).At(x, y, 1, 1))
-}
-
-// arch is a doorway or a window that stands on x,y.
-func arch(x, y, width, height float64) paint.Shape {
-	return append(paint.Box(x-width/2, y-height, width, height, width/2), paint.Box(x-width/2, y-height+width/2, width, height-width/2, 0)...)
 }

@@ -12,7 +12,7 @@ func drawGarden(c *paint.Canvas) {
 	drawStars(c, 80, 50)
 	drawMoon(c, 400, 54, 11)
 	for x := 0.0; x < paint.Width; x += between(22, 48) {
-		drawPine(c, night, x, 108, between(36, 70))
+		c.Fill(night, paint.Pine(x, 108, between(36, 70)))
 	}
 	c.Wash(104, paint.Height, moss, moss.Toward(pine, 0.55))
 	for x := 0.0; x < 660; x += between(20, 30) {
@@ -21,7 +21,7 @@ func drawGarden(c *paint.Canvas) {
 		c.Fill(moss.Faded(0.6), paint.Oval(x-3, 102-r/2, r*0.6, r*0.3))
 	}
 	for range 110 {
-		drawTuft(c, leaf.Faded(between(0.4, 0.9)), between(0, 600), between(128, 316))
+		c.Fill(leaf.Faded(between(0.4, 0.9)), paint.Tuft(between(0, 600), between(128, 316)))
 	}
 	for range 40 {
 		x, y := between(10, 590), between(130, 306)
@@ -82,16 +82,16 @@ func drawHall(c *paint.Canvas) {
 		c.Fill(brass.Faded(0.3), paint.Polygon(0, -9, 9, 0, 0, 9, -9, 0).At(x, doorY+20, 1, 1))
 	}
 	for _, x := range []float64{70, 570} {
-		c.Fill(stone, arch(x, 122, 48, 78))
-		c.Fill(water, arch(x, 118, 40, 70))
+		c.Fill(stone, paint.Arch(x, 122, 48, 78))
+		c.Fill(water, paint.Arch(x, 118, 40, 70))
 		c.Fill(cream, append(paint.Disc(x-9, 68, 1.2), paint.Disc(x+11, 98, 1)...))
 		c.Fill(stone, append(paint.Line(x, 48, x, 118, 2.5), paint.Line(x-20, 82, x+20, 82, 2.5)...))
 		c.Fill(haze.Faded(0.07), paint.Polygon(x-20, 148, x+20, 148, x+6, 206, x-46, 206))
 	}
 	for _, b := range braziers {
-		part := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(b.x, b.y, 1, 1)) }
-		part(stone.Toward(night, 0.4), arch(0, -18, 68, 92))
-		part(night.Toward(ink, 0.4), arch(0, -18, 58, 86))
+		part := c.At(b.x, b.y, 1, 1)
+		part(stone.Toward(night, 0.4), paint.Arch(0, -18, 68, 92))
+		part(night.Toward(ink, 0.4), paint.Arch(0, -18, 58, 86))
 		part(ink.Faded(0.4), paint.Oval(0, 1, 22, 5))
 		part(stone, paint.Polygon(-6, -24, 6, -24, 7, -6, 15, 1, -15, 1, -7, -6))
 		part(timber, append(paint.Line(-13, -38, 8, -44, 5), paint.Line(-8, -44, 13, -38, 5)...))
@@ -115,8 +115,8 @@ func drawPier(c *paint.Canvas) {
 	c.Fill(stone, paint.Polygon(x-52, 20, x+52, 20, x+62, 146, x-62, 146))
 	c.Fill(timber, paint.Polygon(x-54, 48, x+52, 24, x+55, 54, x-57, 80))
 	c.Fill(ink.Faded(0.2), paint.Polygon(x+32, 20, x+52, 20, x+62, 146, x+38, 146))
-	c.Fill(slate, arch(x, 146, 60, 72))
-	c.Fill(ink, arch(x, 146, 48, 66))
+	c.Fill(slate, paint.Arch(x, 146, 60, 72))
+	c.Fill(ink, paint.Arch(x, 146, 48, 66))
 
 	c.Fill(ink.Faded(0.45), paint.Box(84, 262, x-48, 30, 6))
 	for post := 96.0; post < x+40; post += 65 {
@@ -157,7 +157,7 @@ func drawLampRoom(c *paint.Canvas) {
 	c.Fill(timber, paint.Box(0, sill-3, paint.Width, 6, 0))
 	drawCourses(c, wallFoot, stageBottom, 128, 14, bark, bark.Toward(timber, 0.55))
 
-	part := func(color paint.Color, s paint.Shape) { c.Fill(color, s.At(lampRing.x, 214, 1, 1)) }
+	part := c.At(lampRing.x, 214, 1, 1)
 	tarnish := brass.Toward(bark, 0.4)
 	part(ink.Faded(0.4), paint.Oval(0, 0, 58, 8))
 	part(tarnish, paint.Polygon(-22, -40, 22, -40, 18, -16, 44, -6, 44, 0, -44, 0, -44, -6, -18, -16))

@@ -14,10 +14,7 @@ func drawTitle(c *paint.Canvas) {
 	c.Fill(ink.Faded(0.6), paint.Centred(320, 133, 72, "Lantern"))
 	c.Fill(cream, paint.Centred(320, 130, 72, "Lantern"))
 	c.Fill(haze, paint.Centred(320, 162, 17, "The lighthouse is dark. Carry the light to it."))
-	c.Fill(ink.Faded(0.85), paint.Box(226, 296, 188, 38, 19))
-	c.Fill(amber, paint.Disc(247, 315, 12))
-	c.Fill(ink, append(paint.Line(242, 310, 252, 320, 2.4), paint.Line(242, 320, 252, 310, 2.4)...))
-	c.Fill(cream, paint.Centred(332, 322, 20, "Press Cross"))
+	style.PressCross(c, 315, amber, ink)
 }
 
 func drawPanel(c *paint.Canvas, width float64, title, footer string) {

@@ -29,7 +29,7 @@ func (s still) drawFittings(c *paint.Canvas) {
 	case pier:
 		x := pierGate.x - 7
 		if s.doorOpen {
-			c.Fill(brass, arch(x, 146, 48, 66))
+			c.Fill(brass, paint.Arch(x, 146, 48, 66))
 			c.Light(x, 130, 80, 0.5)
 			return
 		}

@@ -116,6 +116,17 @@ func (c *Canvas) Fill(color Color, shape Shape) {
 	blend(c.img, box, mask.Pix, color)
 }
 
+// A Pen fills shapes that are given in a figure's own coordinates.
+type Pen func(Color, Shape)
+
+// At is a pen for a figure that stands on x,y at a scale.
+func (c *Canvas) At(x, y, scaleX, scaleY float64) Pen { return Pen(c.Fill).At(x, y, scaleX, scaleY) }
+
+// At is a pen for a part of the figure.
+func (p Pen) At(x, y, scaleX, scaleY float64) Pen {
+	return func(color Color, s Shape) { p(color, s.At(x, y, scaleX, scaleY)) }
+}
+
 // Light shines warm light around x,y. It multiplies what is there, so it
 // brings out texture as a lamp does. A strength of 1 is a bright lantern.
 func (c *Canvas) Light(x, y, radius, strength float64) {

@@ -39,6 +39,23 @@ func Box(x, y, w, h, radius float64) Shape {
 	return Shape{outline}
 }
 
+// Arch is a doorway or a window that stands on x,y.
+func Arch(x, y, width, height float64) Shape {
+	left, top := x-width/2, y-height
+	return append(Box(left, top, width, height, width/2), Box(left, top+width/2, width, height-width/2, 0)...)
+}
+
+// Pine is a tree that stands on x,y.
+func Pine(x, y, height float64) Shape {
+	return Polygon(0, -10, 1.6, -7, 0.9, -7, 2.5, -4, 1.5, -4, 3.3, -1, 0.4, -1, 0.4, 0,
+		-0.4, 0, -0.4, -1, -3.3, -1, -1.5, -4, -2.5, -4, -0.9, -7, -1.6, -7).At(x, y, height/10, height/10)
+}
+
+// Tuft is some blades of grass that stand on x,y.
+func Tuft(x, y float64) Shape {
+	return Polygon(-3, 0, -5, -6, -1, -2, 0, -9, 1.5, -2, 5, -6, 3, 0).At(x, y, 1, 1)
+}
+
 // Oval is an ellipse around x,y.
 func Oval(x, y, rx, ry float64) Shape { return Shape{arc(nil, point{x, y}, rx, ry, 0, 2*math.Pi)} }
 
