@@ -55,7 +55,7 @@ This command holds no key and opens nothing. It starts while Oriel is down, and 
 		},
 	}
 	flags := command.Flags()
-	flags.SetInterspersed(false) // the program's flags are its own, with or without the --
+	flags.SetInterspersed(false) // The program's flags are its own, with or without the --.
 	flags.IntVar(&maxStarts, "max-starts", 10, "the most `times` that it is started in one session, since each costs money")
 	flags.StringVar(&address, "door", "", "the door's `address`, in place of ORIEL_DOOR_URL")
 	return command
@@ -77,9 +77,7 @@ func sweepCommand() *cobra.Command {
 }
 
 func runAgent(command *cobra.Command, program runner.Program, maxStarts int) error {
-	ctx, stop := interruptible(command)
-	defer stop()
-	ctx, end := context.WithCancel(ctx)
+	ctx, end := context.WithCancel(interruptible(command))
 	link, news := runner.NewLink(program.Door), make(chan upkeep.Session)
 	r := runner.Runner{Name: filepath.Base(program.Args[0]), MaxStarts: maxStarts, Run: program.Run, Report: func(state info.Runner) {
 		if link.Report(state) {

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -52,13 +53,14 @@ Commands find a running Oriel through ORIEL_URL (the page) and ORIEL_DOOR_URL
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetOut(printable.Writer(os.Stdout)) // what an agent or a console wrote must not steer the terminal
+	root.SetOut(printable.Writer(os.Stdout)) // What an agent or a console wrote must not steer the terminal.
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see `%s --help`)", err, cmd.CommandPath())
 	})
-	root.AddCommand(serveCommand(), callCommand(), mcpCommand(), agentCommand(), demoCommand(), stopCommand(), handsCommand(), relayCommand(),
-		guardCommand(), serviceCommand(), doctorCommand(), backupCommand(), restoreCommand(), pinCommand(), versionCommand(), sweepCommand())
+	root.AddCommand(serveCommand(), callCommand(), mcpCommand(), agentCommand(), demoCommand(), stopCommand(),
+		handsCommand(), relayCommand(), guardCommand(), serviceCommand(), doctorCommand(), backupCommand(), restoreCommand(),
+		pinCommand(), versionCommand(), sweepCommand())
 	return root
 }
 
@@ -71,10 +73,19 @@ func group(cmd *cobra.Command, members ...*cobra.Command) *cobra.Command {
 }
 
 // interruptible is done at Ctrl-C, a termination or a hang-up. A second one ends the program.
-func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+func interruptible(cmd *cobra.Command) context.Context {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)
-	return ctx, stop
+	return ctx
+}
+
+// pause waits, and reports whether ctx is still alive.
+func pause(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-ctx.Done():
+	case <-time.After(length):
+	}
+	return ctx.Err() == nil
 }
 
 // say prints a line of a command's output.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +15,6 @@ import (
 	"oriel/engine"
 	"oriel/engine/lenient"
 	"oriel/handlers/door"
-	"oriel/hands/cue"
 )
 
 func callCommand() *cobra.Command {
@@ -47,14 +45,13 @@ With an action, --help lists its arguments. The actions:` + actionList(),
 			}
 			action, unknown := door.Find(call.Action)
 			if unknown != nil {
-				action = &door.Action{} // the door refuses it, and keeps the receipt
+				action = &door.Action{} // The door refuses it, and keeps the receipt.
 			}
 			args, err := callArguments(words[1:], command.InOrStdin())
 			if err != nil && action.Effect != door.Stop {
 				return err
 			}
-			ctx, stop := interruptible(command)
-			defer stop()
+			ctx := interruptible(command)
 			var answer engine.Answer
 			call.Args = args
 			if action.Audience == door.Session {
@@ -88,28 +85,25 @@ With an action, --help lists its arguments. The actions:` + actionList(),
 
 // describeAction prints an action's part of the catalogue, if there is such an action.
 func describeAction(command *cobra.Command, name string) bool {
-	entries := door.Catalogue()
-	i := slices.IndexFunc(entries, func(e door.Entry) bool { return cue.Fold(e.Name) == cue.Fold(name) })
-	if i < 0 {
+	action, err := door.Find(name)
+	if err != nil {
 		return false
 	}
-	entry, example := entries[i], entries[i].BareExample()
-	say(command, "%s\n", entry.Summary)
-	for _, field := range entry.Fields() {
-		if field.Name == "session" { // the command fills it in
+	say(command, "%s\n", action.Summary)
+	for _, field := range action.Entry().Fields() {
+		if field.Name == "session" { // The command fills it in.
 			continue
 		}
-		field.Type = field.Types()
 		if field.Required {
 			field.Type += ", required"
 		}
 		say(command, "  %s (%s)\n      %s", field.Name, field.Type, field.Description)
 	}
-	example = "'" + example + "'"
-	if entry.Audience == door.Others {
+	example := "'" + action.BareExample() + "'"
+	if action.Audience == door.Others {
 		example += ` --instruction "THE OWNER'S WORDS"`
 	}
-	say(command, "\nExample:\n  oriel call %s %s", entry.Name, example)
+	say(command, "\nExample:\n  oriel call %s %s", action.Name, example)
 	return true
 }
 
@@ -136,8 +130,8 @@ func callArguments(typed []string, stdin io.Reader) (args json.RawMessage, err e
 		text = []byte(typed[0])
 	}
 	if string(text) == "-" {
-		text, err = io.ReadAll(io.LimitReader(stdin, 2<<20))
-		if err != nil { // past the door's limit, so that the door refuses it
+		text, err = io.ReadAll(io.LimitReader(stdin, 2<<20)) // This is past the door's limit, so the door refuses more.
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -149,7 +143,7 @@ func callArguments(typed []string, stdin io.Reader) (args json.RawMessage, err e
 }
 
 func callPlay(ctx context.Context, c *client.Client, call client.Call, args json.RawMessage, look bool) (engine.Answer, error) {
-	if !client.Has(args, "session") {
+	if _, given := lenient.Without(args, "session"); given == nil {
 		session, err := c.OpenSession(ctx)
 		if err != nil {
 			return engine.Answer{}, err

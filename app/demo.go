@@ -29,7 +29,7 @@ import (
 const (
 	// demoPatience is how long the demo tries again while there is no picture or no link.
 	demoPatience = 30 * time.Second
-	demoBow      = 2 * time.Second // the ending stays on Dad's page this long
+	demoBow      = 2 * time.Second // The ending stays on Dad's page this long.
 	modelTurn    = 7 * time.Second
 )
 
@@ -56,9 +56,8 @@ It exits 0 only once it has seen the ending. Ctrl-C lets go and closes the sessi
 				return err
 			}
 			d.say = func(line string) { say(command, "%s", line) }
-			signal.Ignore(syscall.SIGPIPE) // a closed pipe must not leave the session open
-			ctx, stop := interruptible(command)
-			defer stop()
+			signal.Ignore(syscall.SIGPIPE) // A closed pipe must not leave the session open.
+			ctx := interruptible(command)
 			if throwaway {
 				return throwawayDemo(ctx, command, &d)
 			}
@@ -81,7 +80,7 @@ type demo struct {
 
 	door    *client.Client
 	session string
-	line    string // what the player last said, for its next sequence to show
+	line    string // The player said this last, and its next sequence shows it.
 }
 
 func (d *demo) chooseGame() error {
@@ -126,7 +125,7 @@ func (d *demo) run(ctx context.Context) error {
 	}
 	err := d.finish(ctx)
 	if refusedFor(err, code.SessionEnded, code.WrongSession) {
-		return err // whatever is open now is not ours to close
+		return err // Whatever is open now is not ours to close.
 	} else if err == nil {
 		pause(ctx, demoBow)
 	}
@@ -169,7 +168,7 @@ type demoRequest struct {
 func (d *demo) openOnWord(ctx context.Context, word string) error {
 	call := client.Call{Action: "open_play", Publish: true, Instruction: word, Args: demoRequest{Console: d.console, Title: d.title}}
 	answer, err := d.door.Must(ctx, call, nil)
-	if ctx.Err() != nil { // an open goes on connecting after its caller has left
+	if ctx.Err() != nil { // An open goes on connecting after its caller has left.
 		return errors.Join(ctx.Err(), d.door.Stop("close_play"))
 	} else if err == nil {
 		d.session = answer.ID
@@ -239,11 +238,4 @@ func (d *demo) see(ctx context.Context, call client.Call) (image.Image, error) {
 func refusedFor(err error, codes ...string) bool {
 	refused, ok := errors.AsType[*code.Refusal](err)
 	return ok && slices.Contains(codes, refused.Code)
-}
-
-func pause(ctx context.Context, length time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(length):
-	}
 }

@@ -74,12 +74,11 @@ func (g *guard) run(cmd *cobra.Command, deploy func(context.Context) error) erro
 	} else if err != nil {
 		return err
 	}
-	ctx, stop := interruptible(cmd)
+	ctx := interruptible(cmd)
 	holding, release := context.WithCancel(cmd.Context())
 	var holder sync.WaitGroup
 	defer holder.Wait()
 	defer release()
-	defer stop()
 	holder.Go(func() { g.keepHolding(holding, hold) })
 	if deploy == nil {
 		return nil
@@ -122,14 +121,12 @@ func (g *guard) keepHolding(ctx context.Context, hold io.ReadCloser) {
 	for {
 		if held := hold; held != nil {
 			unhook := context.AfterFunc(ctx, func() { _ = held.Close() })
-			_, _ = io.Copy(io.Discard, held) // it ends when that Oriel does
+			_, _ = io.Copy(io.Discard, held) // The copy ends when that Oriel does.
 			unhook()
 			_ = held.Close()
 		}
-		select {
-		case <-ctx.Done():
+		if !pause(ctx, 100*time.Millisecond) {
 			return
-		case <-time.After(100 * time.Millisecond):
 		}
 		hold = g.holdAnew(ctx)
 	}
@@ -145,9 +142,9 @@ func (g *guard) holdAnew(ctx context.Context) io.ReadCloser {
 		return nil
 	}
 	if _, err := s.do(ctx, upkeep.Guard, upkeep.Request{}); err != nil {
-		return nil // a refused hold would leave a row at each try
+		return nil // A refused hold would leave a row at each try.
 	}
-	_, hold, _ := s.open(ctx, upkeep.Deploy, upkeep.Request{}) // on an error it is tried again
+	_, hold, _ := s.open(ctx, upkeep.Deploy, upkeep.Request{}) // After an error the caller tries again.
 	return hold
 }
 

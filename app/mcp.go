@@ -29,17 +29,13 @@ however that comes, lets go of what it holds.`,
   codex mcp add oriel -- /path/to/oriel mcp --brain codex`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if caller.Conversation == "" {
-				caller.Conversation = strings.ToLower(rand.Text()[:4])
-			}
+			caller.Conversation = cmp.Or(caller.Conversation, strings.ToLower(rand.Text()[:4]))
 			c, err := client.New(cmp.Or(address, config.DoorURL()), caller)
 			if err != nil {
 				return err
 			}
-			signal.Ignore(syscall.SIGPIPE) // so that there is time to let go when the client dies first
-			ctx, stop := interruptible(command)
-			defer stop()
-			return mcp.Serve(ctx, c, versionName(), os.Stdin, os.Stdout)
+			signal.Ignore(syscall.SIGPIPE) // There must be time to let go when the client dies first.
+			return mcp.Serve(interruptible(command), c, versionName(), os.Stdin, os.Stdout)
 		},
 	}
 	callerFlags(command, &caller)

@@ -24,13 +24,10 @@ import (
 // answerLimit is how long a running Oriel may take over a question that it answers from memory.
 const answerLimit = 5 * time.Second
 
-// direct has no time limit, since a hold lasts as long as its deploy.
-var direct = client.Direct(0)
-
 // A server is the Oriel that a command acts on.
 type server struct {
 	dir string
-	url string // of its door; empty when none runs
+	url string // This is its door's address, or empty when none runs.
 }
 
 var errSilent = errors.New("an Oriel is running but does not answer")
@@ -94,11 +91,7 @@ func (s server) open(ctx context.Context, op string, request upkeep.Request) (re
 	if err != nil {
 		return reply, nil, err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url+upkeep.Prefix+op, bytes.NewReader(body))
-	if err != nil {
-		return reply, nil, err
-	}
-	resp, err := direct.Do(req)
+	resp, err := client.Send(ctx, http.MethodPost, s.url+upkeep.Prefix+op, nil, bytes.NewReader(body))
 	if err != nil {
 		return reply, nil, err
 	}

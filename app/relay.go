@@ -15,6 +15,9 @@ import (
 )
 
 func relayCommand() *cobra.Command {
+	check := relayRequestCommand("check", "Prove again that discovery runs through the relay and nothing else does",
+		upkeep.RelayCheck, tell)
+	uninstall := relayRequestCommand("uninstall", "Take the relay's line back out, on the PIN", upkeep.RelayUninstall, asDad)
 	return group(&cobra.Command{
 		Use:   "relay",
 		Short: "Start the hands through this machine's own SSH server, as macOS needs",
@@ -22,7 +25,7 @@ func relayCommand() *cobra.Command {
 program started by sshd can. The relay starts the hands through ssh to 127.0.0.1,
 with a key of its own that can run nothing else.`,
 		Example: "  oriel relay install\n  oriel relay check",
-	}, relayInstallCommand(), relayCheckCommand(), relayUninstallCommand(), &cobra.Command{
+	}, relayInstallCommand(), check, uninstall, &cobra.Command{
 		Use: "run", Short: "The forced command; sshd runs it", Args: cobra.NoArgs,
 		Long:    "Run the hands for the verb in SSH_ORIGINAL_COMMAND: session or discover.\nAnything else is refused with exit status 7.",
 		Example: "  SSH_ORIGINAL_COMMAND=id oriel relay run    # refused",
@@ -71,26 +74,13 @@ proof fails, the line is taken back out.`,
 	return cmd
 }
 
-func relayCheckCommand() *cobra.Command {
+// relayRequestCommand is a command that only sends one request, by tell or by asDad.
+func relayRequestCommand(name, short, op string, send func(*cobra.Command, server, string, upkeep.Request) error) *cobra.Command {
 	var where folder
 	cmd := &cobra.Command{
-		Use: "check", Short: "Prove again that discovery runs through the relay and nothing else does",
-		Example: "  oriel relay check", Args: cobra.NoArgs,
+		Use: name, Short: short, Example: "  oriel relay " + name, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return where.with(cmd.Context(), func(s server) error { return tell(cmd, s, upkeep.RelayCheck, upkeep.Request{}) })
-		},
-	}
-	where.addFlags(cmd)
-	return cmd
-}
-
-func relayUninstallCommand() *cobra.Command {
-	var where folder
-	cmd := &cobra.Command{
-		Use: "uninstall", Short: "Take the relay's line back out, on the PIN",
-		Example: "  oriel relay uninstall", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return where.with(cmd.Context(), func(s server) error { return asDad(cmd, s, upkeep.RelayUninstall, upkeep.Request{}) })
+			return where.with(cmd.Context(), func(s server) error { return send(cmd, s, op, upkeep.Request{}) })
 		},
 	}
 	where.addFlags(cmd)

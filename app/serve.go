@@ -50,9 +50,7 @@ instead where none is set. A second Oriel on the same data folder is refused.`,
 			if err != nil {
 				return fmt.Errorf("--log-level: %w", err)
 			}
-			ctx, stop := interruptible(cmd)
-			defer stop()
-			return serve(ctx, c, levels, func(ctx context.Context, r running) error {
+			return serve(interruptible(cmd), c, levels, func(ctx context.Context, r running) error {
 				r.announce(cmd)
 				<-ctx.Done()
 				return nil
@@ -69,13 +67,13 @@ instead where none is set. A second Oriel on the same data folder is refused.`,
 // running is an Oriel that is being served.
 type running struct {
 	engine     *engine.Engine
-	page, door string // URLs
-	setup      string // the path that sets a first PIN, if none is set
+	page, door string // These are URLs.
+	setup      string // This path sets a first PIN, if none is set.
 }
 
 // serve runs Oriel until during returns. Its context is also done when a listener fails.
 func serve(ctx context.Context, c config.Config, levels logs.Levels, during func(context.Context, running) error) (err error) {
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed terminal or log pipe must not cut a broadcast
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // A closed terminal or log pipe must not cut a broadcast.
 	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), minThreads))
 	envPIN()
 	if err := makePrivate(c.Engine.Dir); err != nil {
@@ -107,7 +105,7 @@ func serve(ctx context.Context, c config.Config, levels logs.Levels, during func
 		err = during(ctx, running{e, pageSite.url, doorSite.url, page.SetupPath()})
 		err = errors.Join(err, context.Cause(pageSite.serving), context.Cause(doorSite.serving))
 	}
-	e.Halt() // let go first
+	e.Halt() // The controller is let go before anything else is shut down.
 	page.Close()
 	pageSite.close()
 	doorSite.close()

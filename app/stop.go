@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"oriel/app/internal/client"
 	"oriel/app/internal/config"
 	"oriel/engine/info"
 	"oriel/handlers/upkeep"
@@ -50,12 +51,7 @@ It exits 4 when the console has not confirmed that the controller was let go.`,
 func stopAtPage(ctx context.Context) (upkeep.Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, answerLimit)
 	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, config.PageURL()+"/stop", nil)
-	if err != nil {
-		return upkeep.Reply{}, err
-	}
-	req.Header.Set("Accept", "application/json")
-	resp, err := direct.Do(req)
+	resp, err := client.Send(ctx, http.MethodPost, config.PageURL()+"/stop", http.Header{"Accept": {"application/json"}}, nil)
 	if err != nil {
 		return upkeep.Reply{}, err
 	}

@@ -44,7 +44,7 @@ type Action struct {
 	Example  json.RawMessage `json:"example"`         // This is an example of its arguments.
 
 	args reflect.Type
-	// Where a field belongs that is found in the body, or in args, by its folded name.
+	// These say where a misplaced field belongs, by its folded name: one found in the body, and one in args.
 	fromBody, fromArgs map[string]string
 	run                func(call, any) (engine.Result, error)
 }
@@ -61,11 +61,13 @@ type Listing struct {
 	Codes   []Code  `json:"codes"`
 }
 
-// Catalogue lists every action. It needs no running Oriel, and the caller may change what it gets.
-func Catalogue() []Entry {
-	entries := make([]Entry, len(actions))
-	for i, action := range actions {
-		entries[i] = Entry{*action, lenient.Schema(action.args)}
+// Entry gives the action with its schema, which the caller may change.
+func (a *Action) Entry() Entry { return Entry{*a, lenient.Schema(a.args)} }
+
+// Catalogue lists every action. It needs no running Oriel.
+func Catalogue() (entries []Entry) {
+	for _, action := range actions {
+		entries = append(entries, action.Entry())
 	}
 	return entries
 }

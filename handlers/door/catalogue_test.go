@@ -70,7 +70,8 @@ func TestTheCatalogueOnlyGrows(t *testing.T) {
 			have = append(have, "draft "+entry.Name)
 		}
 		for _, f := range entry.Fields() {
-			field := fmt.Sprint("field ", entry.Name, " ", f.Name, " ", f.Type)
+			first, _, _ := strings.Cut(f.Type, " or ") // A field may gain a second type.
+			field := fmt.Sprint("field ", entry.Name, " ", f.Name, " ", first)
 			if have = append(have, field); !f.Required {
 				have[len(have)-1] += " optional"
 			} else if slices.Contains(promised, action) && !slices.Contains(promised, field) && !inNewObject(promised, entry.Name, f.Name) {
@@ -144,7 +145,6 @@ func reference(t *testing.T, listing door.Listing) string {
 			if f.Description == "" {
 				t.Errorf("%s does not describe %s", entry.Name, f.Name)
 			}
-			f.Type = f.Types()
 			if f.Required {
 				f.Type += ", required"
 			}

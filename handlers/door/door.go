@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"net/http"
 	"reflect"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -18,6 +19,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"oriel/engine"
 	"oriel/engine/code"
@@ -30,7 +32,7 @@ type door struct {
 	engine   *engine.Engine
 	underWay atomic.Int64
 	rates    rates
-	pace     pace
+	pace     *rate.Limiter
 	present  present
 	intake   *front.Intake
 	memory   *semaphore.Weighted
@@ -39,8 +41,8 @@ type door struct {
 // New returns the door, behind its Guard.
 func New(e *engine.Engine) http.Handler {
 	return Guard(&door{
-		engine: e, pace: newPace(), present: present{byCaller: map[string]int{}},
-		intake: front.NewIntake(), memory: semaphore.NewWeighted(maxCost),
+		engine: e, pace: rate.NewLimiter(rate.Limit(floodRatePerCPU*runtime.NumCPU()), 1),
+		present: present{byCaller: map[string]int{}}, intake: front.NewIntake(), memory: semaphore.NewWeighted(maxCost),
 	})
 }
 
@@ -89,7 +91,7 @@ func (d *door) serve(w http.ResponseWriter, r *http.Request, name string) engine
 		if d.underWay.Add(1) > maxCalls {
 			refused = cmp.Or(refused, errCrowded)
 		} else {
-			defer func() { d.pace.wait(r.Context(), d.underWay.Load()) }()
+			defer d.slowFlood(r.Context())
 		}
 	}
 	memory := share{of: d.memory}
@@ -125,6 +127,14 @@ func (d *door) serve(w http.ResponseWriter, r *http.Request, name string) engine
 	}
 	answer.Data = fitData(answer.Data, unheard, d.engine.SendCoaching) // R6
 	return answer
+}
+
+// slowFlood holds back the answers of a flood. It never holds back a call itself, which a later
+// stop could then overtake.
+func (d *door) slowFlood(ctx context.Context) {
+	if d.underWay.Load() > calmCalls {
+		_ = d.pace.Wait(ctx) // A caller who has left need not wait.
+	}
 }
 
 // read takes in a call, which may be refused already. Afterwards it holds no more memory than its share.

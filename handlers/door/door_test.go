@@ -181,7 +181,7 @@ func TestAskingDadAndWaitingForHim(t *testing.T) {
 func TestPictureOptionsReachTheEngine(t *testing.T) {
 	t.Parallel()
 	h := newHouse(t)
-	h.solo()
+	h.soloIn("Ember")
 	plain := h.do("look", `{}`).Image
 	if plain.Width != 640 || plain.MIME != "image/jpeg" || len(plain.Bytes) > 60_000 {
 		t.Errorf("a default look is %d wide and %d bytes", plain.Width, len(plain.Bytes))
@@ -195,8 +195,10 @@ func TestPictureOptionsReachTheEngine(t *testing.T) {
 	if got := h.do("play", `{"session": 1, "steps": [{"ms": 1}], "until": "Changed", "timeout_ms": 50}`); !dataOf[info.Played](t, got).TimedOut {
 		t.Errorf("nothing was pressed, so the wait should run out: %s", got.Data)
 	}
-	tiled := h.do("play", `{"session": 1, "steps": [{"tap": "cross"}, {"ms": 100}, {"tap": "down", "times": 3}], "moments": 4, "width": 800}`)
-	if played := dataOf[info.Played](t, tiled); tiled.Image.Width < 790 || tiled.Image.Width > 800 || len(played.MomentsMS) < 2 || played.Ending != "done" {
+	// On Ember's road the scenery scrolls, so no two moments are alike.
+	h.do("play", `{"session": 1, "steps": [{"tap": "triangle", "times": 2}]}`)
+	tiled := h.do("play", `{"session": 1, "steps": [{"ms": 1500}], "moments": 4, "width": 800}`)
+	if played := dataOf[info.Played](t, tiled); tiled.Image.Width < 790 || tiled.Image.Width > 800 || len(played.MomentsMS) != 4 || played.Ending != "done" {
 		t.Errorf("four moments: %d wide, %s", tiled.Image.Width, tiled.Data)
 	}
 	if got := h.do("play", `{"session": 1, "steps": [{"ms": 60000}], "wait": false}`); dataOf[info.Played](t, got).Ending != "running" || got.Image != nil {

@@ -15,5 +15,8 @@ func Meaning(name, args string) (string, error) {
 	}
 	sent := envelope{Args: json.RawMessage(args)}
 	read, err := sent.readArgs(context.Background(), action, &share{of: semaphore.NewWeighted(maxCost)})
+	if look, ok := read.(*lookArgs); ok {
+		look.dropFillers()
+	}
 	return string(encode(read)), err
 }

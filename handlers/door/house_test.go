@@ -151,9 +151,11 @@ func (h *house) say(text, allows string) string {
 }
 
 // solo opens a session, the first of which is "1", and waits for its picture.
-func (h *house) solo() {
+func (h *house) solo() { h.soloIn("Lantern") }
+
+func (h *house) soloIn(title string) {
 	h.t.Helper()
-	h.must(h.OpenPlay(engine.Dad(), engine.Open{Console: "practice", Title: "Lantern"}))
+	h.must(h.OpenPlay(engine.Dad(), engine.Open{Console: "practice", Title: title}))
 	need.Eventually(h.t, "there is a picture", func() bool {
 		_, err := h.Preview(h.t.Context(), "", video.View{})
 		return err == nil

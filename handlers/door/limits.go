@@ -13,17 +13,22 @@ import (
 
 // No limit here counts or holds back a stop.
 const (
-	maxCalls = 512 // under way at once
+	maxCalls = 512 // This many calls may be under way at once.
 
-	callRate   = 200 // a second, for each caller
+	callRate   = 200 // Each caller may make this many calls a second.
 	callBurst  = 2000
-	maxCallers = 1000 // whose rates are remembered
+	maxCallers = 1000 // The rates of this many callers are remembered.
 
-	// What reading a call's arguments may cost, in bytes of memory, with room to spare.
+	// With more calls than calmCalls under way, answers are slowed to so many a second for each core,
+	// so that a stop finds a core free. An agent has up to three calls under way.
+	calmCalls       = 4
+	floodRatePerCPU = 100
+
+	// Reading a call's arguments costs at most this many bytes of memory.
 	costPerByte  = 8
 	costPerValue = 256
-	cheapCall    = 64 << 10 // a cost that is not counted
-	maxCost      = 32 << 20 // of all other calls under way
+	cheapCall    = 64 << 10 // A cost up to this is not counted.
+	maxCost      = 32 << 20 // All other calls under way share this much.
 	costWait     = 5 * time.Second
 )
 
@@ -73,8 +78,4 @@ func (s *share) take(ctx context.Context, bytes, values int) error {
 	return nil
 }
 
-func (s *share) giveBack() {
-	if s.cost > 0 {
-		s.of.Release(s.cost)
-	}
-}
+func (s *share) giveBack() { s.of.Release(s.cost) }

@@ -9,19 +9,11 @@ import (
 
 // A Field is one argument of an action, as a reference lists it.
 type Field struct {
-	Name        string // A step's fields are named as steps[].ms.
-	Type        string
-	Or          string // The field may have this second type.
+	Name string // A step's fields are named as steps[].ms.
+	Type string
+
 	Required    bool
 	Description string
-}
-
-// Types names all that the field may be.
-func (f Field) Types() string {
-	if f.Or == "" {
-		return f.Type
-	}
-	return f.Type + " or " + f.Or
 }
 
 // Fields lists the action's arguments, each object followed by its fields.
@@ -37,7 +29,7 @@ func schemaFields(prefix string, object *jsonschema.Schema) (fields []Field) {
 		listOf := func(kind string) string { return strings.Repeat("[", depth) + kind + strings.Repeat("]", depth) }
 		f := Field{Name: prefix + name, Type: listOf(inner.Type), Required: slices.Contains(object.Required, name), Description: s.Description}
 		if inner.Types != nil {
-			f.Type, f.Or = listOf(inner.Types[0]), listOf(inner.Types[1])
+			f.Type = listOf(inner.Types[0]) + " or " + listOf(inner.Types[1])
 		}
 		fields = append(append(fields, f), schemaFields(f.Name+strings.Repeat("[]", depth)+".", inner)...)
 	}

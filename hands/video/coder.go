@@ -6,42 +6,26 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"os/exec"
-	"runtime"
 	"strings"
 	"time"
 )
 
-const keyEvery = 500 * time.Millisecond // as in codeArgs
+const keyEvery = 500 * time.Millisecond // This must agree with codeArgs.
 
 // RunCoder runs ffmpeg for as long as work does, which it stops by ending ffmpeg when ctx is done.
 // Its error ends with ffmpeg's last complaint.
 func RunCoder(ctx context.Context, ffmpeg, args string, work func(in io.Writer, out io.Reader) error) error {
-	runtime.LockOSThread() // as in runChild
-	defer runtime.UnlockOSThread()
+	const common = "-nostdin -nostats -loglevel error -filter_threads 1 -nofind_stream_info -probesize 32 -analyzeduration 0 -threads 1 "
 	ctx, kill := context.WithCancel(ctx)
 	defer kill()
-	cmd := exec.CommandContext(ctx, ffmpeg, strings.Fields(
-		"-nostdin -nostats -loglevel error -filter_threads 1 -nofind_stream_info -probesize 32 -analyzeduration 0 -threads 1 "+args)...)
 	said := &complaints{}
-	cmd.SysProcAttr, cmd.Stderr, cmd.WaitDelay = diesWithParent(), said, 100*time.Millisecond
-	in, childIn, err := frameSocket()
+	c, err := startChild(ctx, ffmpeg, strings.Fields(common+args), said)
 	if err != nil {
 		return err
 	}
-	defer in.Close()
-	cmd.Stdin = childIn
-	out, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	childIn.Close()
-	if err != nil {
-		return err
-	}
-	err = work(in, bufio.NewReaderSize(out, 64<<10))
+	err = work(c.in, bufio.NewReaderSize(c.out, 64<<10))
 	kill()
-	_ = cmd.Wait() // it was killed
+	_ = c.wait() // It was just killed, so its status says nothing.
 	return fmt.Errorf("%w: %s", err, said.last)
 }
 

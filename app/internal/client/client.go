@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"sync/atomic"
@@ -23,7 +24,7 @@ import (
 )
 
 const (
-	longestCall = 4 * time.Minute // an open may wait three for Dad to type a passcode
+	longestCall = 4 * time.Minute // An open may wait three minutes for Dad to type a passcode.
 	maxAnswer   = 4 << 20
 )
 
@@ -31,8 +32,7 @@ const (
 type Client struct {
 	url    string
 	caller door.Caller
-	http   *http.Client
-	// brief came with a call that the client made for itself, and is owed to its user.
+	// The brief may come with a call that the client made for itself. It is kept for the next answer.
 	brief atomic.Pointer[json.RawMessage]
 }
 
@@ -42,46 +42,66 @@ func New(address string, caller door.Caller) (*Client, error) {
 	if err != nil || u.Scheme != "http" || u.Host == "" {
 		return nil, fmt.Errorf("the door's address, %q, should look like http://%s", address, config.DefaultDoor)
 	}
-	return &Client{url: "http://" + u.Host, caller: caller, http: Direct(0)}, nil
+	return &Client{url: "http://" + u.Host, caller: caller}, nil
 }
 
-// URL is the door's.
+// URL is the door's address.
 func (c *Client) URL() string { return c.url }
 
-// Direct makes an HTTP client that follows no redirect and uses no proxy, which the door would refuse.
-func Direct(timeout time.Duration) *http.Client {
-	return &http.Client{
-		Transport:     &http.Transport{MaxIdleConnsPerHost: 8},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Timeout:       timeout,
+// Direct follows no redirect and uses no proxy, which the door would refuse.
+var Direct = &http.Client{
+	Transport:     &http.Transport{MaxIdleConnsPerHost: 8},
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
+
+// Send makes a request of a running Oriel. Only ctx limits how long it takes.
+func Send(ctx context.Context, method, url string, header http.Header, body io.Reader) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, url, body)
+	if err != nil {
+		return nil, err
 	}
+	maps.Copy(request.Header, header)
+	return Direct.Do(request)
 }
 
 // A Call is an action and its envelope, less the actor. Its values go as they
 // are, so that a mistake in one is the door's to refuse and leaves a receipt.
 type Call struct {
 	Action      string   `json:"-"`
-	RequestID   string   `json:"request_id,omitempty"` // made up where one is needed
+	RequestID   string   `json:"request_id,omitempty"` // Do makes one up where it is needed.
 	Publish     any      `json:"publish,omitempty"`
 	Instruction any      `json:"instruction,omitempty"`
 	Heard       []string `json:"heard,omitempty"`
 	Args        any      `json:"args,omitempty"`
-	Attended    bool     `json:"-"` // its input must not outlive the caller's Presence
+	Attended    bool     `json:"-"` // Its input must not outlive the caller's Presence.
 }
 
 // Do makes one call. A refusal is an answer; an error means that none came.
 func (c *Client) Do(ctx context.Context, call Call) (engine.Answer, error) {
-	ctx, cancel := context.WithTimeout(ctx, longestCall)
-	defer cancel()
 	if action, err := door.Find(call.Action); call.RequestID == "" && (err != nil || action.Once()) {
 		call.RequestID = rand.Text()
 	}
-	response, err := c.post(ctx, "/actions/"+url.PathEscape(call.Action), call)
+	return c.exchange(ctx, longestCall, "/actions/"+url.PathEscape(call.Action), call)
+}
+
+// exchange posts a call and reads its answer, within a time limit.
+func (c *Client) exchange(ctx context.Context, limit time.Duration, path string, call Call) (answer engine.Answer, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	response, err := c.post(ctx, path, call)
 	if err != nil {
-		return engine.Answer{}, err
+		return answer, err
 	}
 	defer response.Body.Close()
-	return c.readAnswer(response)
+	text, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	if err != nil {
+		return answer, fmt.Errorf("the answer from Oriel was cut short: %w", err)
+	}
+	if json.Unmarshal(text, &answer) != nil || answer.Outcome == "" {
+		return engine.Answer{}, fmt.Errorf("%s answered %q, and is not Oriel's door; the door has its own port, by default %s",
+			c.url, response.Status, config.DefaultDoor)
+	}
+	return answer, nil
 }
 
 func (c *Client) post(ctx context.Context, path string, call Call) (*http.Response, error) {
@@ -94,34 +114,19 @@ func (c *Client) post(ctx context.Context, path string, call Call) (*http.Respon
 	}{c.caller, call}); err != nil {
 		return nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.url+path, &body)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Content-Type", "application/json")
+	// An empty Idempotency-Key is not sent, but lets net/http try again on a connection that a restart
+	// has closed. The request id keeps such a call from acting twice.
+	header := http.Header{"Content-Type": {"application/json"}, "Idempotency-Key": nil}
 	if call.Attended {
-		request.Header.Set(door.PresenceHeader, "held")
+		header.Set(door.PresenceHeader, "held")
 	}
-	// This unsent header lets net/http try again on a connection that a restart has closed. R5 makes that safe.
-	request.Header["Idempotency-Key"] = nil
-	response, err := c.http.Do(request)
+	response, err := Send(ctx, http.MethodPost, c.url+path, header, &body)
 	if errors.Is(err, syscall.ECONNREFUSED) {
 		return nil, fmt.Errorf("no Oriel is running at %s: start it with `oriel serve`, or set ORIEL_DOOR_URL to its door", c.url)
 	} else if err != nil {
 		return nil, fmt.Errorf("no answer came from Oriel: %w", err)
 	}
 	return response, nil
-}
-
-func (c *Client) readAnswer(response *http.Response) (answer engine.Answer, _ error) {
-	text, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
-	if err != nil {
-		return answer, fmt.Errorf("the answer from Oriel was cut short: %w", err)
-	}
-	if json.Unmarshal(text, &answer) != nil || answer.Outcome == "" {
-		return engine.Answer{}, fmt.Errorf("%s answered %q, and is not Oriel's door; the door has its own port, by default %s", c.url, response.Status, config.DefaultDoor)
-	}
-	return answer, nil
 }
 
 // Must is Do for a caller with no use for a refusal, which comes back as a *code.Refusal.

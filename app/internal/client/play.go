@@ -32,26 +32,20 @@ func (c *Client) Play(ctx context.Context, call Call) (engine.Answer, error) {
 	}
 	sending, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
-	var answer engine.Answer
-	var err error
-	answered := make(chan struct{})
-	go func() {
-		defer close(answered)
-		answer, err = c.Do(sending, call)
-	}()
-	select {
-	case <-answered:
-		if brief := c.brief.Swap(nil); brief != nil && err == nil {
-			answer.Data = With(answer.Data, "brief", brief)
-		}
-		return answer, err
-	case <-ctx.Done():
+	left := make(chan error, 1)
+	unhook := context.AfterFunc(ctx, func() {
+		time.AfterFunc(landing, abandon)
+		left <- c.Leave()
+	})
+	answer, err := c.Do(sending, call)
+	if !unhook() {
+		<-left // That Leave may have overtaken the sequence, so a second one follows it.
+		return engine.Answer{}, errors.Join(ctx.Err(), c.Leave())
 	}
-
-	defer time.AfterFunc(landing, abandon).Stop()
-	_ = c.Leave() // this may overtake the sequence, so the next one is the one that counts
-	<-answered
-	return engine.Answer{}, errors.Join(ctx.Err(), c.Leave())
+	if brief := c.brief.Swap(nil); brief != nil && err == nil {
+		answer.Data = With(answer.Data, "brief", brief)
+	}
+	return answer, err
 }
 
 // OpenSession returns the id of the open play session, or "" when there is none.
@@ -66,12 +60,6 @@ func (c *Client) OpenSession(ctx context.Context) (string, error) {
 	return answer.ID, nil
 }
 
-// Has reports whether args gives a field, under any spelling that the door takes.
-func Has(args json.RawMessage, name string) bool {
-	_, value := lenient.Without(args, name)
-	return value != nil
-}
-
 // With adds a field that args lacks, and keeps the rest as it was written.
 // Arguments that are no object reach the door unchanged.
 func With(args json.RawMessage, name string, value any) json.RawMessage {
@@ -79,7 +67,7 @@ func With(args json.RawMessage, name string, value any) json.RawMessage {
 	if given != nil || rest[0] != '{' {
 		return args
 	}
-	field, _ := json.Marshal(map[string]any{name: value}) // callers give a string, a bool or JSON
+	field, _ := json.Marshal(map[string]any{name: value}) // Callers give a string, a bool or JSON, which all encode.
 	if len(rest) == len("{}") {
 		return field
 	}

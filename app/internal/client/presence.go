@@ -13,7 +13,7 @@ import (
 )
 
 // A Presence is a connection held open to the door. When it closes, however its
-// program ends, Oriel lets go of what the caller holds. Nil is one that was never held.
+// program ends, Oriel lets go of what the caller holds. A nil Presence was never held.
 type Presence struct{ ended atomic.Bool }
 
 // Held is false once Oriel has gone away.
@@ -33,7 +33,7 @@ func (c *Client) Attend(ctx context.Context) (*Presence, error) {
 	go func() {
 		defer cancel()
 		defer response.Body.Close()
-		_, _ = io.Copy(io.Discard, response.Body) // any end is the end
+		_, _ = io.Copy(io.Discard, response.Body) // The presence is over however the connection ends.
 		p.ended.Store(true)
 	}()
 	// A refused name is refused again by the call that follows, with the reason.
@@ -45,19 +45,12 @@ func (c *Client) Attend(ctx context.Context) (*Presence, error) {
 
 const (
 	attendLimit    = 10 * time.Second
-	availableLimit = 5 * time.Second // past it a client is given an old list of tools, so a busy machine must fit
+	availableLimit = 5 * time.Second // This is generous, since past it a client is given an old list of tools.
 )
 
 // Leave lets go if this caller's input is in force. Like Stop, it takes no context.
 func (c *Client) Leave() error {
-	ctx, cancel := context.WithTimeout(context.Background(), stopLimit)
-	defer cancel()
-	response, err := c.post(ctx, door.LeavePath, Call{})
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	_, err = c.readAnswer(response)
+	_, err := c.exchange(context.Background(), stopLimit, door.LeavePath, Call{})
 	return err
 }
 
@@ -65,11 +58,7 @@ func (c *Client) Leave() error {
 func (c *Client) Available(ctx context.Context) (available door.Available, err error) {
 	ctx, cancel := context.WithTimeout(ctx, availableLimit)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.url+door.AvailablePath, nil)
-	if err != nil {
-		return available, err
-	}
-	response, err := c.http.Do(request)
+	response, err := Send(ctx, http.MethodGet, c.url+door.AvailablePath, nil, nil)
 	if err != nil {
 		return available, err
 	}

@@ -29,7 +29,7 @@ type Link struct {
 // NewLink does no I/O.
 func NewLink(door string) *Link { return &Link{door: door, changed: make(chan struct{}, 1)} }
 
-// Report never waits, and says whether the state is news.
+// Report passes on the program's state without waiting, and says whether it has changed.
 func (l *Link) Report(state info.Runner) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -57,7 +57,7 @@ func (l *Link) Keep(ctx context.Context, news chan<- upkeep.Session, lost func(e
 		if code.IsRefusal(err) {
 			return err
 		}
-		tell(upkeep.Session{}) // no session outlives its Oriel
+		tell(upkeep.Session{}) // No session outlives its Oriel.
 		if ctx.Err() == nil && (heard || first) {
 			lost(err)
 		}
@@ -78,11 +78,7 @@ func (l *Link) hold(ctx context.Context, tell func(upkeep.Session)) (heard bool,
 	context.AfterFunc(ctx, func() { _ = body.Close() })
 	sending.Go(func() { l.send(ctx, up) })
 
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, l.door+upkeep.Prefix+upkeep.Runner, body)
-	if err != nil {
-		return false, err
-	}
-	response, err := client.Direct(0).Do(request)
+	response, err := client.Send(ctx, http.MethodPost, l.door+upkeep.Prefix+upkeep.Runner, nil, body)
 	if err != nil {
 		return false, err
 	}
