@@ -47,7 +47,7 @@ func (h *heldPlay) fight() (hangUp func()) {
 	body := fmt.Sprintf(`{"actor": "pippa", "request_id": "%d", "args": {"session": %q, %s}}`, time.Now().UnixNano(), h.session, fightThenPause)
 	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, h.Door+"/actions/play", strings.NewReader(body))
 	go func() {
-		if response, err := client.Direct(0).Do(request); err == nil {
+		if response, err := client.Direct.Do(request); err == nil {
 			response.Body.Close()
 		}
 	}()

@@ -55,7 +55,7 @@ func TestCostlyBodiesTakeLittleMemoryAndHoldBackNoStop(t *testing.T) {
 		for range 60 {
 			flood.Go(func() {
 				// An error is a refusal that came before all was sent.
-				if response, err := client.Direct(0).Post(c.url, "application/json", strings.NewReader(c.body)); err == nil {
+				if response, err := client.Direct.Post(c.url, "application/json", strings.NewReader(c.body)); err == nil {
 					_, _ = io.Copy(io.Discard, response.Body)
 					response.Body.Close()
 					if response.StatusCode >= http.StatusInternalServerError {

@@ -54,7 +54,7 @@ func TestOnlyACallerWhoIsStillWaitingLetsGoByHangingUp(t *testing.T) {
 		body := fmt.Sprintf(`{"actor": "pippa", "request_id": %q, "args": {"session": %q, %s}`, id, session, args[1:])
 		request, _ := http.NewRequestWithContext(ctx, http.MethodPost, o.Door+"/actions/play", strings.NewReader(body))
 		request.Close, request.Header = true, header
-		if response, err := client.Direct(0).Do(request); err == nil {
+		if response, err := client.Direct.Do(request); err == nil {
 			response.Body.Close()
 		}
 	}

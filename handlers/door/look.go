@@ -37,17 +37,22 @@ func (m *moments) ReadJSON(raw json.RawMessage) error {
 	return lenient.Read(raw, (*int)(m))
 }
 
+// dropFillers leaves out a 0 in at_ms or from_ms that stands beside the other, since a model that
+// fills in every field gives 0 for both.
+func (a *lookArgs) dropFillers() {
+	at := a.AtMS
+	if at != nil && *at == 0 && (a.FromMS != nil || a.ToMS != 0) {
+		a.AtMS = nil
+	}
+	if a.FromMS != nil && *a.FromMS == 0 && at != nil && a.ToMS == 0 {
+		a.FromMS = nil
+	}
+}
+
 func look(c call, a *lookArgs) (engine.Result, error) {
-	// A model that fills in every field gives 0 for at_ms and from_ms alike, so a 0 beside the other is left out.
-	at, from := a.AtMS, a.FromMS
-	if at != nil && *at == 0 && (from != nil || a.ToMS != 0) {
-		at = nil
-	}
-	if from != nil && *from == 0 && a.AtMS != nil && a.ToMS == 0 {
-		from = nil
-	}
+	a.dropFillers()
 	return c.Look(c.ctx, c.by, engine.Looking{
 		Eye: a.Eye, View: video.View(a.view), Cues: a.Cues, Grid: a.Grid, Marks: a.Marks, Brighten: a.Brighten,
-		AtMS: at, FromMS: from, ToMS: a.ToMS, Moments: int(a.Moments),
+		AtMS: a.AtMS, FromMS: a.FromMS, ToMS: a.ToMS, Moments: int(a.Moments),
 	})
 }

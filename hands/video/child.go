@@ -35,7 +35,7 @@ var ffmpegArgs = strings.Fields(fmt.Sprintf(`-nostdin -nostats -loglevel error -
 	-fps_mode passthrough -enc_time_base 1:%d -threads 1 -noautoscale -pix_fmt yuv420p -c:v rawvideo
 	-avioflags direct -flush_packets 1 -f avi pipe:1`, ticksPerSecond))
 
-// A child is one ffmpeg that decodes H.264.
+// A child is one ffmpeg, which decodes or codes.
 type child struct {
 	in, out *os.File // one socket for both ways would wake ffmpeg at each of our reads
 	pid     int
@@ -43,7 +43,7 @@ type child struct {
 }
 
 // startChild starts an ffmpeg that is killed when ctx is done. The caller then calls wait.
-func startChild(ctx context.Context, ffmpeg string, stderr io.Writer) (*child, error) {
+func startChild(ctx context.Context, ffmpeg string, args []string, stderr io.Writer) (*child, error) {
 	in, childIn, err := frameSocket()
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func startChild(ctx context.Context, ffmpeg string, stderr io.Writer) (*child, e
 		return nil, err
 	}
 	defer childOut.Close()
-	cmd := exec.CommandContext(ctx, ffmpeg, ffmpegArgs...)
+	cmd := exec.CommandContext(ctx, ffmpeg, args...)
 	cmd.SysProcAttr, cmd.WaitDelay = diesWithParent(), 100*time.Millisecond
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = childIn, childOut, stderr
 	c, started := &child{in: in, out: out, ended: make(chan error, 1)}, make(chan struct{})
@@ -91,7 +91,7 @@ func streamHeader() []byte { return appendIVFHeader(nil, "H264", image.Pt(16, 16
 func (d *Decoder) runChild(ctx context.Context) error {
 	ctx, kill := context.WithCancel(ctx)
 	defer kill()
-	c, err := startChild(ctx, d.ffmpeg, &complaints{})
+	c, err := startChild(ctx, d.ffmpeg, ffmpegArgs, &complaints{})
 	if err != nil {
 		return err
 	}

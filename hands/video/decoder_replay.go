@@ -77,7 +77,7 @@ type Replay struct {
 func StartReplay(ctx context.Context, ffmpeg string, units iter.Seq[[]byte]) (*Replay, error) {
 	ctx, kill := context.WithCancel(ctx)
 	// ffmpeg calls a stream that begins in the middle corrupt, so what it says is logged only for debugging.
-	c, err := startChild(ctx, ffmpeg, &complaints{lines: usualComplaints})
+	c, err := startChild(ctx, ffmpeg, ffmpegArgs, &complaints{lines: usualComplaints})
 	if err != nil {
 		kill()
 		return nil, err
