@@ -249,7 +249,8 @@ func TestAPauseThatIsCutShortIsStillWatched(t *testing.T) {
 }
 
 func TestAnyMemoryIsTakenSafely(t *testing.T) {
-	for _, memory := range []string{"", "{", `{"Believed":{"State":"gone"}}`, `{"Menu":{"Edges":"////////"}}`, `{"Marks":{"Edges":7}}`} {
+	for _, memory := range []string{"", "{", `{"Believed":{"State":"gone"}}`,
+		`{"Menu":{"Edges":"////////"}}`, `{"Marks":{"Edges":7}}`} {
 		r := newRig(t, links[1], &drawn{speed: 10, menu: middle}, nil)
 		r.session([]byte(memory))
 		r.run(700 * ms)

@@ -38,7 +38,8 @@ func (j *Judge) justResumed(p *press) bool {
 // mark keeps what is needed to see the pause end.
 func (j *Judge) mark(e effect, state State, did string) verdict {
 	gradual := e.end.until.Sub(e.end.seen)-e.end.gap > beat
-	j.live, j.Marks = e.end.view, marks{Edges: e.came, Animated: len(j.motion(j.seen, beat)) > small && !e.still, clean: e.clean, gradual: gradual}
+	animated := !e.still && len(j.motion(j.seen, beat)) > small
+	j.live, j.Marks = e.end.view, marks{Edges: e.came, Animated: animated, clean: e.clean, gradual: gradual}
 	if j.goal == Paused && e.changed {
 		j.picture.set(e.end)
 	}

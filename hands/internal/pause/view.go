@@ -62,7 +62,7 @@ func viewOf(frame video.Frame) *view {
 	v.tone = [3]int{v.tone[0] / samples, v.tone[1] / samples, v.tone[2] / samples}
 	// A plain screen is given four lines of its level against grey, to tell it from another.
 	// Black, or a glaring colour, stays blank, since it is a cut or a flash.
-	if v.tone[0] > black && v.colour() < glare && !slices.ContainsFunc(v.edges[:], isStrong) {
+	if v.tone[0] > black && v.colour() < glare && !slices.ContainsFunc(v.edges[:], uneven) {
 		for i := 0; i < luma; i += columns / 4 {
 			v.edges[i] = int8(v.tone[0] - 128)
 		}
@@ -79,7 +79,7 @@ type (
 	sketch []edge
 )
 
-func isStrong(step int8) bool { return abs(int(step)) >= strong }
+func uneven(step int8) bool { return abs(int(step)) > noise/3 }
 
 func abs(n int) int { return max(n, -n) }
 
@@ -156,7 +156,7 @@ func (v *view) details() sketch {
 	if v.strong == nil {
 		v.strong = make(sketch, 0, cells/2)
 		for i, step := range v.edges {
-			if isStrong(step) {
+			if abs(int(step)) >= strong {
 				v.strong = append(v.strong, edge{uint16(i), step})
 			}
 		}

@@ -71,7 +71,7 @@ func (j *Judge) check(t time.Time) verdict {
 			return verdict{Unsure, "What came up may be no menu, since things go on moving"}
 		}
 	case j.shows(j.Menu):
-		if j.still(t, settle) || !j.Menu.Animated && !j.busy(t) && t.Sub(j.resumed) > slide || j.Menu.Animated && t.Sub(j.resumed) > slide && !j.sweeping(t) {
+		if j.still(t, settle) || t.Sub(j.resumed) > slide && (!j.busy(t) || j.Menu.Animated && !j.sweeping(t)) {
 			j.Marks = j.Menu
 			return verdict{Paused, "The game's pause menu is on the screen"}
 		}
