@@ -64,6 +64,7 @@ func pausedTurns(t *testing.T, name string, config standin.Config, playbook stri
 
 	var toPause, toStep, decoding samples
 	var firstLive []time.Time
+	var early float64
 	turns := max(*inputs/10, 10)
 	for range turns {
 		pause(300*time.Millisecond, q)
@@ -81,7 +82,10 @@ func pausedTurns(t *testing.T, name string, config standin.Config, playbook stri
 			live = c.frames[slices.IndexFunc(c.frames, func(f standin.SentFrame) bool { return f.Drawn.After(sent) && f.Pad == optionsHeld })].Sent
 		})
 		firstLive = append(firstLive, live)
-		toStep.add(presses[1].at.Sub(live))
+		if presses[1].at.Before(live) {
+			early++
+		}
+		toStep.add(presses[1].at.Sub(live).Abs()) // a step that is early misses the frame too
 		toPause.add(presses[2].at.Sub(presses[1].at.Add(step)))
 	}
 	if len(toStep) < turns/2 {
@@ -93,5 +97,7 @@ func pausedTurns(t *testing.T, name string, config standin.Config, playbook stri
 	}
 	t.Logf("to the pause: %v\nto the first step: %v\nbare decoding: %v", toPause, toStep, decoding)
 	report(t, row{"a program's end to its pause press, " + name + ", median", "ms", toPause.median(), 0, byValue, 2})
-	report(t, row{"first live frame to the first step, " + name + ", median", "ms", toStep.median(), decoding.median(), byExcess, millis(q.frame())})
+	report(t, row{"first live frame to the first step, " + name + ", median", "ms",
+		toStep.median(), decoding.median(), byExcess, millis(q.frame())})
+	report(t, row{Measure: "steps that began before that frame, " + name, Unit: "%", Oriel: 100 * early / float64(len(toStep))})
 }
