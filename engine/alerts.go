@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"strings"
 
 	"oriel/engine/info"
 	"oriel/engine/internal/access"
@@ -10,6 +9,7 @@ import (
 	"oriel/engine/internal/settings"
 	"oriel/engine/internal/stoprules"
 	"oriel/engine/internal/store"
+	"oriel/engine/internal/text"
 	"oriel/hands/wire"
 )
 
@@ -17,18 +17,15 @@ import (
 type alertList []alerts.Alert
 
 func (l *alertList) add(kind alerts.Kind, id int64, path, title string, sentences ...string) {
-	*l = append(*l, alerts.Alert{Kind: kind, ID: id, Path: path, Title: "Oriel: " + title, Text: strings.Join(sentences, " ")})
+	*l = append(*l, alerts.Alert{Kind: kind, ID: id, Path: path, Title: "Oriel: " + title, Text: text.Sentences(sentences...)})
 }
 
 // dueAlerts lists everything for which the owner is needed now.
 func dueAlerts(st info.State, values settings.Values) []alerts.Alert {
 	var l alertList
 	for _, card := range st.Cards {
-		asks := fmt.Sprintf("%s asks to %s.", values.AgentName, card.What())
-		if card.Why != "" {
-			asks += " “" + card.Why + "”"
-		}
-		l.add(alerts.Request, card.ID, "/", "a request is waiting", asks)
+		l.add(alerts.Request, card.ID, "/", "a request is waiting",
+			values.AgentName, "asks to", card.What()+".", text.When(card.Why != "", "“"+card.Why+"”"))
 	}
 	if st.Play != nil {
 		l.addPlay(st, values)
@@ -51,7 +48,7 @@ func dueAlerts(st info.State, values settings.Values) []alerts.Alert {
 
 // addPlay waits for her pause to be judged, so that one alert gives both the cause and the outcome.
 func (l *alertList) addPlay(st info.State, values settings.Values) {
-	p, title := st.Play, "“"+st.Play.Title+"”"
+	p, title := st.Play, text.Quote(st.Play.Title)
 	silent := st.Mode == info.ModePlay && !p.OneOff && (p.Silent >= values.Silence() || p.CutOff == stoprules.BySilence)
 	if silent && !p.Unsettled {
 		l.add(alerts.Silent, p.ID, "/", "the agent is silent",
@@ -76,7 +73,7 @@ func (l *alertList) addPlay(st info.State, values settings.Values) {
 			title, "goes on, but is not being recorded.", feed.NotRecording, triesAgain)
 	case !feed.ResumedAt.IsZero():
 		l.add(alerts.RecordingResumed, feed.BrokeAt.UnixNano(), "/eyes", "recording again",
-			title, "is being recorded again, since", feed.ResumedAt.Local().Format("15:04."))
+			title, "is being recorded again, since", text.ClockTime(feed.ResumedAt)+".")
 	}
 }
 

@@ -40,8 +40,8 @@ func (e *Engine) opened(by Actor, id int64, s *session.Session, grant gate.Grant
 	return Result{ID: data.Session, Summary: summary, Data: data}
 }
 
-// Brief is nil but for the first answer with room for it that a conversation gets in a session.
-// It gives up the notes, the oldest lines and then names until it fits, and says what has the rest.
+// Brief is given once to each conversation in a session, with the first answer that has room for it.
+// To fit, it drops the notes, the oldest lines and then names, and says where the rest can be read.
 func (e *Engine) Brief(by Actor, requestID string, fits func(*info.Brief) bool) *info.Brief {
 	s, err := e.play.Open()
 	if err != nil || s.Purpose != "" || s.Briefs.Given(by.who.Conversation, requestID) {

@@ -24,69 +24,35 @@ const (
 	lastWordLimit = 300 * time.Millisecond
 )
 
-// An inputAnswer gathers what the sender of an input is told about it.
-type inputAnswer struct {
-	e       *Engine
-	by      Actor
-	session *session.Session
-	sent    *session.Turn
-
-	earlier     *session.Progress
-	interrupted bool    // coaching ended the wait
-	said        account // what the last answer was made from
-}
-
-// started answers for an input that has just been sent.
-func (e *Engine) started(by Actor, s *session.Session, sent *session.Turn) Result {
-	r := inputAnswer{e: e, by: by, session: s, sent: sent, earlier: s.Turns.Earlier(sent)}
-	return r.answer(s.Turns.Progress(sent), nil, nil)
-}
-
-// atOnce completes the answer of started for a caller who does not wait for the steps.
-func (e *Engine) atOnce(ctx context.Context, by Actor, s *session.Session, sent *session.Turn, started Result) (Result, error) {
-	r := inputAnswer{e: e, by: by, session: s, sent: sent}
-	if err := r.dropped(); err != nil || !sent.LookNow {
-		return started, err
-	}
-	seen, err := e.see(ctx, s, wire.Look{View: sent.View}, true)
-	r.earlier = s.Turns.Earlier(sent)
-	return r.answer(s.Turns.Progress(sent), seen, err), nil
-}
-
-func (r *inputAnswer) dropped() error {
-	if r.session.Turns.Progress(r.sent).Refusal == nil {
-		return nil
-	}
-	return r.session.Turns.Tell(r.sent).Refusal
+// answerSoFar answers with what is known of the input now, and leaves its news untold.
+func (r *playCall) answerSoFar(seen *seen, noPicture error) Result {
+	r.earlier = r.session.Turns.Earlier(r.sent)
+	return r.answer(r.session.Turns.Progress(r.sent), seen, noPicture)
 }
 
 // follow waits for the steps, their picture and their pause, or for coaching that is newer than a message.
-func (e *Engine) follow(ctx context.Context, by Actor, s *session.Session, sent *session.Turn, coached int64) (Result, error) {
-	r := &inputAnswer{e: e, by: by, session: s, sent: sent}
+func (r *playCall) follow(ctx context.Context, coached int64) {
+	s, sent := r.session, r.sent
 	over := func() bool { // a pause that waits for the link is left to a later wait
 		return changes.Closed(sent.Complete()) || changes.Closed(s.Ended()) || changes.Closed(sent.Done()) && s.View().Redialing
 	}
-	r.e.changes.Until(ctx, session.MaxWait-time.Since(r.sent.Began), func() bool {
+	r.e.changes.Until(ctx, session.MaxWait-time.Since(sent.Began), func() bool {
 		r.interrupted = !over() && r.e.knownTo(r.by).Coaching > coached
 		return r.interrupted || over()
 	})
 	switch {
-	case changes.Closed(r.session.Ended()):
-		changes.Await(lastWordLimit, r.sent.Done(), r.sent.Complete())
-	case changes.Closed(r.sent.Done()) && (!r.interrupted || r.sent.Until == nil):
+	case changes.Closed(s.Ended()):
+		changes.Await(lastWordLimit, sent.Done(), sent.Complete())
+	case changes.Closed(sent.Done()) && (!r.interrupted || sent.Until == nil):
 		r.interrupted = false
-		r.e.changes.Until(ctx, max(completeLimit, session.MaxWait-time.Since(r.sent.Began)), over)
+		r.e.changes.Until(ctx, max(completeLimit, session.MaxWait-time.Since(sent.Began)), over)
 	}
-	if err := r.dropped(); err != nil {
-		return Result{}, err
-	}
-	r.earlier = r.session.Turns.Earlier(r.sent)
-	return r.tell(ctx, true), nil
+	r.earlier = s.Turns.Earlier(sent)
 }
 
 // tell answers with all that is known of the input. With soFar, running steps give a picture too.
 // A missing picture is no refusal, since the steps ran: the answer says why there is none.
-func (r *inputAnswer) tell(ctx context.Context, soFar bool) Result {
+func (r *playCall) tell(ctx context.Context, soFar bool) Result {
 	progress := r.session.Turns.Tell(r.sent)
 	switch {
 	case progress.NoPicture != nil:
@@ -101,7 +67,7 @@ func (r *inputAnswer) tell(ctx context.Context, soFar bool) Result {
 }
 
 // answer makes the answer to an input, with its one status line.
-func (r *inputAnswer) answer(progress session.Progress, seen *seen, noPicture error) Result {
+func (r *playCall) answer(progress session.Progress, seen *seen, noPicture error) Result {
 	view, said := r.session.View(), account{progress}
 	if said.beginning() {
 		view.Held = pad.State{}
@@ -147,7 +113,7 @@ func (r *inputAnswer) answer(progress session.Progress, seen *seen, noPicture er
 func (r account) beginning() bool { return r.Ending == session.StillRunning && r.Step == 0 }
 
 // summary puts the pause before the picture and the clock, since a long line is cut at its end.
-func (r *inputAnswer) summary(data *info.Played, view session.View) string {
+func (r *playCall) summary(data *info.Played, view session.View) string {
 	said, running := r.said, r.said.Ending == session.StillRunning
 	pause := pausePhrase(data.Pause, said.AskedPause && !running && said.Ending != wire.RanTakenOver)
 	var before, noPicture string

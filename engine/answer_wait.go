@@ -84,7 +84,7 @@ func (e *Engine) waitedInSession(
 		}
 	}
 	var result Result
-	last := inputAnswer{e: e, by: by, session: s}
+	last := playCall{e: e, by: by, session: s}
 	if last.sent, _ = s.Turns.Untold(by.who.Conversation); last.sent != nil {
 		result = last.tell(ctx, false)
 		data.Played, data.HeldBack = result.Data.(*info.Played), last.said.Report.HeldBack

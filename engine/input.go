@@ -14,6 +14,7 @@ import (
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
 	"oriel/engine/kind"
+	"oriel/hands/wire"
 )
 
 const (
@@ -51,14 +52,21 @@ func (e *Engine) Play(ctx context.Context, by Actor, in PlayRequest) (result Res
 	} else {
 		r.sent.AwaitStart()
 	}
-	started, err := r.log(by)
-	switch {
-	case err != nil:
+	if result, err = r.log(); err != nil {
 		return Result{}, err
-	case order.Wait:
-		return e.follow(ctx, by, r.session, r.sent, coached)
 	}
-	return e.atOnce(ctx, by, r.session, r.sent, started)
+	if order.Wait {
+		r.follow(ctx, coached)
+	}
+	switch {
+	case r.session.Turns.Progress(r.sent).Refusal != nil:
+		return Result{}, r.session.Turns.Tell(r.sent).Refusal
+	case order.Wait:
+		return r.tell(ctx, true), nil
+	case order.LookNow:
+		return r.answerSoFar(e.see(ctx, r.session, wire.Look{View: order.View}, true)), nil
+	}
+	return result, nil
 }
 
 // compile checks an input whole, against the open session's playbook and pictures.
@@ -74,16 +82,21 @@ func (e *Engine) compile(ctx context.Context, in PlayRequest) (session.Order, er
 	return s.Prepare(ctx, in, book)
 }
 
-// A run is a call of Play whose input has been sent.
-type run struct {
+// A playCall is an input that has been sent, with what its sender is to be told of it.
+type playCall struct {
 	e       *Engine
+	by      Actor
 	session *session.Session
 	sent    *session.Turn
+
+	earlier     *session.Progress
+	interrupted bool    // coaching ended the wait
+	said        account // what the last answer was made from
 }
 
 // send checks and sends under the gate's lock, so no input can pass a stop.
-func (e *Engine) send(by Actor, in PlayRequest, order session.Order) (*run, error) {
-	r := &run{e: e}
+func (e *Engine) send(by Actor, in PlayRequest, order session.Order) (*playCall, error) {
+	r := &playCall{e: e, by: by}
 	var err error
 	e.tightenAsOriel(func(t *tightening) {
 		t.enforce()
@@ -119,28 +132,27 @@ func (t *tightening) sessionFor(in PlayRequest) (*session.Session, error) {
 }
 
 // log writes the input's row and receipt. Both are completed when its steps are over.
-func (r *run) log(by Actor) (Result, error) {
-	letGo := func() { r.letGoUnlogged(by) }
-	stalled := time.AfterFunc(logLimit, letGo)
-	result, err := r.e.commit(by, func(tx *store.Tx) (Result, error) {
+func (r *playCall) log() (Result, error) {
+	stalled := time.AfterFunc(logLimit, r.letGoUnlogged)
+	result, err := r.e.commit(r.by, func(tx *store.Tx) (Result, error) {
 		session := r.session.Row(tx)
-		row := tx.AddActivity(by.sessionRow(session, kind.Input, account{r.session.Turns.Progress(r.sent)}.row(maxRow)))
+		row := tx.AddActivity(r.by.sessionRow(session, kind.Input, account{r.session.Turns.Progress(r.sent)}.row(maxRow)))
 		tx.AddInput(row, session)
 		tx.OnCommit(func() { r.session.Logged(r.sent, row) })
-		return r.e.started(by, r.session, r.sent), nil
+		return r.answerSoFar(nil, nil), nil
 	})
 	if stalled.Stop() && err != nil {
-		letGo()
+		r.letGoUnlogged()
 	}
 	return result, err
 }
 
 // letGoUnlogged lets go of an input whose receipt is not written, and takes no more until the log
 // has caught up.
-func (r *run) letGoUnlogged(by Actor) {
+func (r *playCall) letGoUnlogged() {
 	r.e.gate.With(func(*gate.Locked) {
 		r.session.Turns.ReleaseOwn(stoprules.ByStore, "", nil)
-		row := oriel.sessionRow(r.session.View().ID, kind.LetGo, "Let go of an input from "+by.String()+
+		row := oriel.sessionRow(r.session.View().ID, kind.LetGo, "Let go of an input from "+r.by.String()+
 			", because its receipt could not be written: "+text.Clip(r.session.Turns.Progress(r.sent).Steps, 400)+".")
 		row.Code = code.StoreFailed
 		r.session.Turns.Bar(r.e.record.QueueRow(row))

@@ -40,7 +40,8 @@ func TestAResumeIsNotToldAsSomethingThatSheHolds(t *testing.T) {
 			h.console.report(wire.Ran{Step: c.step, Presses: wire.Presses{Resume: 1}})
 			s := h.play.Current()
 			turn, _ := s.Turns.Untold(h.pippa.who.Conversation)
-			if said := h.started(h.pippa, s, turn).Summary; !strings.HasSuffix(said, want) {
+			call := playCall{e: h.Engine, by: h.pippa, session: s, sent: turn}
+			if said := call.answerSoFar(nil, nil).Summary; !strings.HasSuffix(said, want) {
 				t.Errorf("she is told %q; want %q", said, want)
 			}
 		})

@@ -182,7 +182,7 @@ var engineGroups = []group{
 	{"engine/input.go", engineTests, []mutant{
 		{"input: only for its own session", "case id != record.ID(open) || s.Purpose", "case id != record.ID(open) && false || s.Purpose"},
 		{"input: not in Manual", "case t.gate.Stands(gate.Manual):", "case false:"},
-		{"input: let go when its receipt is not written", "stalled := time.AfterFunc(logLimit, letGo)", "stalled := time.AfterFunc(2*logLimit, letGo)"},
+		{"input: let go when its receipt is not written", "stalled := time.AfterFunc(logLimit, r.letGoUnlogged)", "stalled := time.AfterFunc(2*logLimit, r.letGoUnlogged)"},
 		{"let go: when the caller hangs up", `e.letGoOf(r.session, stoprules.ByHangUp, "", r.sent)`, ""},
 	}},
 	{parts + "session/turns.go", engineTests, []mutant{
