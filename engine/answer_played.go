@@ -78,7 +78,7 @@ func (r *playCall) answer(progress session.Progress, seen *seen, noPicture error
 	r.said = said
 	data := &info.Played{
 		Session: record.ID(view.ID), Ending: said.Ending, RanMS: said.Elapsed.Milliseconds(),
-		Step: said.Step, Round: said.Round, Rounds: said.Rounds, Screen: said.Ran.Screen,
+		Step: said.Step, Round: said.Round, Rounds: said.Rounds, Screen: said.Screen,
 		Paused: view.Pause.State == wire.GamePaused, Pause: info.PauseOf(view),
 		Pad: view.Held.Step(), LatencyMS: said.LatencyMS, SecondsLeft: int(view.Left.Seconds()), Report: said.Report.Short(),
 		Woke: text.When(r.interrupted, presence.WokeByDad), Release: text.When(view.Unconfirmed, store.Unconfirmed),

@@ -40,7 +40,7 @@ var outerGroups = []group{
 		{"hands: let go after 1 s without a heartbeat", "leaseSpan   = time.Second ", "leaseSpan   = time.Second + time.Millisecond "},
 		{"hands: leave after 10 s without one", "abandonSpan = 10 * time.Second", "abandonSpan = 10*time.Second + time.Millisecond"},
 		{"hands: a stale heartbeat proves nothing", "min(sent, g.now))", "g.now)"},
-		{"hands: leave at the expiry", "g.now >= g.expiry():", "g.now-time.Millisecond >= g.expiry():"},
+		{"hands: leave at the expiry", "g.status.Expires = max(at, 1)", "g.status.Expires = at + time.Millisecond"},
 		{"hands: let go at hold_max_seconds", "g.letGoItself(wire.RanHoldLimit)", "g.holds = pad.Holds{}"},
 	}},
 	{"hands/internal/grip/input.go", gripTests, []mutant{

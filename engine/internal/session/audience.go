@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"slices"
-	"sync"
 	"time"
 
 	"oriel/engine/internal/store"
@@ -77,18 +76,12 @@ type Show struct {
 type Broadcast struct {
 	slot *Slot
 
-	mu       sync.Mutex
+	lock
 	show     Show
 	markedBy uint64 // the turn that show.Marks belong to
 	aired    Audience
 	captions int64
 	hidden   []string // folded
-}
-
-func (b *Broadcast) locked(do func()) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	do()
 }
 
 func (b *Broadcast) change(do func()) {

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"strconv"
-	"sync"
 	"time"
 
 	"oriel/engine/code"
@@ -21,19 +20,13 @@ const (
 type Looks struct {
 	link *Link
 
-	mu        sync.Mutex
+	lock
 	count     uint64
 	asked     map[uint64]chan wire.Seen
 	cuts      map[string]cue.Patch // These have been cut, by the crop and picture that they were written with.
 	unseenRow int64                // This is the last turn's row, until that has a thumbnail.
 	shrinking bool                 // A thumbnail is being made.
 	ageMS     float64              // This is the age of the last picture that the agent was given.
-}
-
-func (l *Looks) locked(do func()) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	do()
 }
 
 func (l *Looks) hear(seen wire.Seen) {

@@ -49,7 +49,7 @@ type Session struct {
 	checkpointAt time.Duration
 	checkpointed <-chan struct{} // closed once the last checkpoint has been written
 
-	mu                  sync.Mutex
+	lock
 	stages              []Stage
 	address             string
 	failure             error // why it never opened
@@ -58,9 +58,12 @@ type Session struct {
 	extending, wasOnAir bool
 }
 
-func (s *Session) locked(do func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+// A lock guards the fields that follow it in a struct.
+type lock struct{ mu sync.Mutex }
+
+func (l *lock) locked(do func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	do()
 }
 

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"sync"
 	"time"
 
 	"oriel/engine/internal/stoprules"
@@ -26,17 +25,11 @@ type Takeovers struct {
 	link  *Link
 	turns *Turns
 
-	mu            sync.Mutex
+	lock
 	driver        *Takeover // nil unless the owner has the controller
 	demonstration takeover.Demonstration
 	report        takeover.Report
 	reportedTo    map[string]bool // by conversation
-}
-
-func (o *Takeovers) locked(do func()) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	do()
 }
 
 func (o *Takeovers) now() time.Duration { return o.link.slot.Clock() }

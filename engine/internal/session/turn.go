@@ -77,46 +77,24 @@ func (t *Turn) holdCut() bool {
 	return t.lingered != nil && (t.lingered.Ending == wire.RanAborted || t.lingered.Ending == wire.RanBlind)
 }
 
-// A Run is one sequence and how far it has got.
-type Run struct {
-	Steps         string // in one line
-	Count         int
-	Length        time.Duration
+// Progress is how far a turn has got.
+type Progress struct {
+	Steps  string // in one line
+	Count  int
+	Length time.Duration
+
 	Ending        string // one of the hands', StillRunning, Refused, or empty when the hands never said
 	Step          int    // the step that is running or was cut short, from 1
 	Round, Rounds int    // of that step, if it has several
 	Elapsed       time.Duration
 	Reported      time.Duration // how long it had run when the hands last told of it
 	Report        trace.Report
+	Screen        string // empty while the steps run
+	LatencyMS     *float64
 	Cause         string         // of the engine's letting go
 	End           *stoprules.End // of the session, if that cut it short
-}
-
-func (t *Turn) run() Run {
-	run := Run{
-		Steps: t.steps, Count: len(t.turn.Program.Moves), Length: t.turn.Program.Duration(), Cause: t.cause, End: t.cutBy,
-		Reported: t.soFar.Elapsed, Report: t.trace.Whole(),
-	}
-	at := t.soFar
-	switch {
-	case t.ran == nil:
-		at.Ending, at.Elapsed = StillRunning, time.Since(t.stepsFrom)
-	case t.ran.Ending == "":
-		run.Report.AtLeast = true
-	default:
-		at = *t.ran
-	}
-	run.Ending, run.Elapsed, run.Step, run.Round, run.Rounds = at.Ending, at.Elapsed, at.Step, at.Round, at.Rounds
-	return run
-}
-
-// Progress is how far a turn has got.
-type Progress struct {
-	Run
-	Ran       wire.Ran // zero while the steps run
-	LatencyMS *float64
-	Complete  bool
-	Refusal   error // why none of it reached the console, if none did
+	Refusal       error          // why none of it reached the console, if none did
+	Complete      bool
 
 	Pause        wire.Pause // as the turn left it
 	Presses      wire.Presses
@@ -129,28 +107,40 @@ type Progress struct {
 }
 
 // Progress reads a turn.
-func (ts *Turns) Progress(t *Turn) Progress {
-	ts.mu.Lock()
-	defer ts.mu.Unlock()
-	return ts.progress(t)
+func (ts *Turns) Progress(t *Turn) (p Progress) {
+	ts.locked(func() { p = ts.progress(t) })
+	return p
 }
 
+// progress is stepsProgress, but for a keep, hold or until that was cut short, it has that ending.
 func (ts *Turns) progress(t *Turn) Progress {
-	end := ts.link.read().end
-	p := Progress{
-		Run: t.run(), LatencyMS: t.latencyMS, Complete: t.outcome != nil, Pause: ts.belief, Presses: t.presses,
-		AskedPause: t.turn.Pause != nil, PausePending: t.ran != nil && t.owesPause() && end == nil,
-	}
-	if t.outcome != nil && t.outcome.Pause.State != "" {
-		p.Pause = t.outcome.Pause
-	}
+	p := ts.stepsProgress(t)
 	if t.holdCut() {
 		p.Ending, p.Elapsed = t.lingered.Ending, t.lingered.Elapsed
 	}
-	if t.ran != nil {
-		p.Ran = *t.ran
-	} else if end != nil {
-		p.End = new(end.Why())
+	return p
+}
+
+func (ts *Turns) stepsProgress(t *Turn) Progress {
+	p := Progress{
+		Steps: t.steps, Count: len(t.turn.Program.Moves), Length: t.turn.Program.Duration(),
+		Reported: t.soFar.Elapsed, Report: t.trace.Whole(), LatencyMS: t.latencyMS, Cause: t.cause, End: t.cutBy,
+		Complete: t.outcome != nil, Pause: ts.belief, Presses: t.presses, AskedPause: t.turn.Pause != nil,
+		PausePending: t.ran != nil && t.owesPause() && ts.link.read().end == nil,
+	}
+	at := t.soFar
+	switch {
+	case t.ran == nil:
+		at.Ending, at.Elapsed, at.Screen = StillRunning, time.Since(t.stepsFrom), ""
+	case t.ran.Ending == "":
+		p.Report.AtLeast = true
+	default:
+		at = *t.ran
+	}
+	p.Ending, p.Elapsed, p.Screen = at.Ending, at.Elapsed, at.Screen
+	p.Step, p.Round, p.Rounds = at.Step, at.Round, at.Rounds
+	if p.Complete && t.outcome.Pause.State != "" {
+		p.Pause = t.outcome.Pause
 	}
 	switch p.Ending {
 	case wire.RanDropped:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"reflect"
-	"sync"
 	"time"
 
 	"oriel/engine/code"
@@ -27,7 +26,7 @@ const (
 type Turns struct {
 	link *Link
 
-	mu        sync.Mutex
+	lock
 	sent      map[uint64]*Turn
 	count     uint64
 	forgotten uint64 // the last id that has left sent
@@ -41,12 +40,6 @@ type Turns struct {
 	pausedCue *cue.Cue // as the hands have it
 	logged    int
 	samples   Samples
-}
-
-func (ts *Turns) locked(do func()) {
-	ts.mu.Lock()
-	defer ts.mu.Unlock()
-	do()
 }
 
 func (ts *Turns) send(conversation string, order Order) (*Turn, error) {
@@ -180,8 +173,7 @@ func (ts *Turns) setRow(t *Turn, row int64) {
 // record puts what is known of a turn in its row, in words that stay true if nothing more is written.
 func (ts *Turns) record(t *Turn) {
 	if t.row != 0 {
-		progress := ts.progress(t)
-		progress.Run = t.run()
+		progress := ts.stepsProgress(t)
 		progress.Report.AtLeast = t.unsettled()
 		ts.link.slot.Listener.InputNoted(t.row, progress)
 	}

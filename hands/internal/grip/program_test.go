@@ -35,6 +35,7 @@ type steps struct {
 func (s *steps) Advance(m grip.Moment) (pad.State, time.Duration, pad.Phase) {
 	switch {
 	case s.panics:
+		s.panics = false
 		panic("a fault in the program")
 	case s.gone && !s.busy:
 		return *s.parting, pad.Never, pad.Running
@@ -209,7 +210,9 @@ func TestWhatAGuardKeepsUpIsReported(t *testing.T) {
 			r.play(text)
 			time.Sleep(20 * ms)
 			r.Guard(pad.Guards{Blocked: pad.Cross | pad.R2})
-			r.show(true)
+			if r.last.program.Cues != nil {
+				r.show(true)
+			}
 			time.Sleep(200 * ms)
 			r.release(1)
 			if r.last.heldBack != want {

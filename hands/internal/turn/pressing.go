@@ -10,12 +10,11 @@ import (
 
 // pressing is a turn's side of a pause or a resume: it runs the macro as often as the judge orders.
 type pressing struct {
-	job            *job          // nil once its verdict has come
-	verdict        pause.Outcome // of the last job
-	verdictOfPause bool          // that job was a pause
-	ordered        bool          // the judge wants the macro run, and it has not begun
-	macro          *macro        // nil unless it is running
-	resumedAt      time.Time     // when the resume was last pressed
+	job       *job          // nil once its verdict has come
+	verdict   pause.Outcome // of the last job, unless steps have begun since
+	ordered   bool          // the judge wants the macro run, and it has not begun
+	macro     *macro        // nil unless it is running
+	resumedAt time.Time     // when the resume was last pressed
 }
 
 // A macro is one run of the macro pause or resume.
@@ -46,7 +45,7 @@ func (t *turn) ask(j *job) {
 	j.press = func() { t.ordered = !j.cancelled }
 	j.done = func(verdict pause.Outcome) {
 		t.verdict.Frame.Release()
-		t.job, t.ordered, t.verdict, t.verdictOfPause = nil, false, verdict, j.pauses
+		t.job, t.ordered, t.verdict = nil, false, verdict
 		if t.stage == over {
 			t.conclude()
 		}

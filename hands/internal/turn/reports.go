@@ -129,11 +129,7 @@ func (t *turn) conclude() {
 		return
 	}
 	t.concluded = true
-	outcome := wire.Outcome{ID: t.ID, Presses: t.presses}
-	var verdict pause.Outcome
-	if t.verdictOfPause {
-		verdict = t.verdict
-	}
+	outcome, verdict := wire.Outcome{ID: t.ID, Presses: t.presses}, t.verdict
 	send := func() {
 		verdict.Frame.Release()
 		outcome.Pause = t.r.judging.belief()

@@ -110,7 +110,7 @@ func (t *turn) awaitResume() (state pad.State) {
 	case t.presses.Resume > 0 && !t.r.rested(t.Program.Held()):
 		t.wakeAt(t.now + pad.Tick)
 	default:
-		t.stage = stepping
+		t.stage, t.verdict = stepping, pause.Outcome{}
 		t.startSteps()
 	}
 	return pad.State{}
