@@ -1,7 +1,6 @@
 package remoteplay
 
 import (
-	"context"
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
@@ -39,8 +38,8 @@ var (
 // A login passes what ctrl says to the handshake.
 type login struct {
 	sessionID chan string
-	passcode  chan bool   // asks for a passcode, with true if the last was wrong
-	sent      atomic.Bool // a passcode has been sent and not yet answered
+	passcode  chan bool   // This asks for a passcode, with true if the last was wrong.
+	sent      atomic.Bool // A passcode has been sent and not yet answered.
 	over      atomic.Bool
 }
 
@@ -54,7 +53,7 @@ func (l *login) wantPasscode(wrong bool) {
 }
 
 // openCtrl signs in and returns the session id.
-func (c *Conn) openCtrl(addr netip.Addr, cipher control.Cipher) (string, *wire.Failure) {
+func (c *Conn) openCtrl(addr netip.Addr, cipher control.Cipher) (string, error) {
 	var device [16]byte
 	rand.Read(device[:])
 	var sealed []string
@@ -66,7 +65,7 @@ func (c *Conn) openCtrl(addr netip.Addr, cipher control.Cipher) (string, *wire.F
 	}, sealed[3:]...)
 	question := c.requestHead(addr, "ctrl", "keep-alive", headers...)
 	answer, err := request(c.life, addr, question, false)
-	if err != nil && c.life.Err() == nil { // a console sometimes leaves the first unanswered
+	if err != nil && c.life.Err() == nil { // A console sometimes leaves the first request unanswered.
 		slog.Info("remote play: asking for ctrl once more", "error", cause(err))
 		answer, err = request(c.life, addr, question, false)
 	}
@@ -89,12 +88,13 @@ func (c *Conn) openCtrl(addr netip.Addr, cipher control.Cipher) (string, *wire.F
 	channel := ctrl.NewChannel(cipher, answer.rest, read, answer.conn, uint64(len(sealed)))
 	l := newLogin()
 	c.workers.Go(func() { c.serveCtrl(channel, l) })
-	id, failure := c.signIn(channel, l)
-	if failure == nil && c.model == model.PS5 { // a PS5 game vibrates only a DualSense; serveCtrl notices a broken connection
+	id, err := c.signIn(channel, l)
+	if err == nil && c.model == model.PS5 {
+		// A PS5 game vibrates only a DualSense. If a write fails, serveCtrl notices the broken connection.
 		_ = channel.Write(ctrl.PadKind, []byte(ctrl.DualSenseKind))
 		_ = channel.Write(ctrl.PadFeatures, []byte(ctrl.DualSenseFeatures))
 	}
-	return id, failure
+	return id, err
 }
 
 func (c *Conn) lower(height int) {
@@ -108,15 +108,15 @@ func (c *Conn) lower(height int) {
 	}
 }
 
-func (c *Conn) signIn(channel *ctrl.Channel, l *login) (string, *wire.Failure) {
+func (c *Conn) signIn(channel *ctrl.Channel, l *login) (string, error) {
 	defer l.over.Store(true)
 	for {
 		select {
 		case id := <-l.sessionID:
 			return id, nil
 		case wrong := <-l.passcode:
-			if failure := c.sendPasscode(channel, l, wrong); failure != nil {
-				return "", failure
+			if err := c.sendPasscode(channel, l, wrong); err != nil {
+				return "", err
 			}
 		case <-time.After(signInLimit):
 			slog.Info("remote play: no session id came, so one is made up")
@@ -134,7 +134,7 @@ func inventSessionID() string {
 	return strconv.FormatInt(time.Now().Unix(), 10) + base64.StdEncoding.EncodeToString(random)
 }
 
-func (c *Conn) sendPasscode(channel *ctrl.Channel, l *login, wrong bool) *wire.Failure {
+func (c *Conn) sendPasscode(channel *ctrl.Channel, l *login, wrong bool) error {
 	if c.options.Passcode == nil {
 		return errNoPasscode
 	}
@@ -164,7 +164,7 @@ func (c *Conn) serveCtrl(channel *ctrl.Channel, l *login) {
 	for {
 		kind, payload, err := channel.Read()
 		if err != nil {
-			ctrlEnded(c.life, c.end, err)
+			c.ctrlEnded(err)
 			return
 		}
 		if kind != ctrl.Heartbeat {
@@ -175,7 +175,7 @@ func (c *Conn) serveCtrl(channel *ctrl.Channel, l *login) {
 			// A reset is reported once: after this write, the next read would take it for an orderly
 			// close.
 			if err := channel.Write(ctrl.HeartbeatAnswer, nil); errors.Is(err, syscall.ECONNRESET) {
-				ctrlEnded(c.life, c.end, err)
+				c.ctrlEnded(err)
 				return
 			}
 		case kind == ctrl.PasscodeWanted && (signedIn || l.over.Load()):
@@ -228,14 +228,14 @@ func (s *screen) read(kind ctrl.Type, payload []byte) (blocked, told bool) {
 
 // ctrlEnded treats an orderly close as deliberate, even if its DISCONNECT was lost:
 // Oriel must not redial a console on which someone has just ended Remote Play.
-func ctrlEnded(life context.Context, end context.CancelCauseFunc, err error) {
-	pause(life, reasonWait)
-	if life.Err() == nil {
+func (c *Conn) ctrlEnded(err error) {
+	pause(c.life, reasonWait)
+	if c.life.Err() == nil {
 		slog.Warn("remote play: ctrl ended", "error", err)
 	}
 	if errors.Is(err, io.EOF) {
-		end(errClosed)
+		c.end(errClosed)
 	} else {
-		end(errLinkLost)
+		c.end(errLinkLost)
 	}
 }

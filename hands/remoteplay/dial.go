@@ -45,8 +45,8 @@ func Dial(ctx context.Context, options Options) (*Conn, error) {
 	}
 	c.life, c.end = context.WithCancelCause(context.Background())
 	stop := context.AfterFunc(ctx, func() { c.end(errStopped) })
-	if failure := c.connect(); failure != nil {
-		c.end(failure)
+	if err := c.connect(); err != nil {
+		c.end(err)
 	}
 	if !stop() {
 		c.end(errStopped)
@@ -75,24 +75,24 @@ func (c *Conn) progress(stage, note string) {
 
 // connect goes through the handshake. If the connection ends meanwhile, the cause of that is
 // reported in place of connect's own failure.
-func (c *Conn) connect() *wire.Failure {
+func (c *Conn) connect() error {
 	c.progress("session", "Asking the console for a session.")
-	found, failure := identify(c.life, c.options.Console)
-	if failure != nil {
-		return failure
+	found, err := identify(c.life, c.options.Console)
+	if err != nil {
+		return err
 	}
 	slog.Info("remote play: dialling", "address", found.Address, "model", found.Model, "system", found.SystemVersion,
 		"height", c.options.Height, "fps", c.options.FPS)
 	addr := netip.MustParseAddr(found.Address)
-	cipher, failure := c.requestSession(addr)
-	if failure != nil {
-		return failure
+	cipher, err := c.requestSession(addr)
+	if err != nil {
+		return err
 	}
 	c.progress("ctrl", "Signing in to the console.")
 	pause(c.life, beforeCtrl)
-	sessionID, failure := c.openCtrl(addr, cipher)
-	if failure != nil {
-		return failure
+	sessionID, err := c.openCtrl(addr, cipher)
+	if err != nil {
+		return err
 	}
 	c.progress("senkusha", "Testing the network.")
 	path := senkusha.Run(c.life, addr)
@@ -107,7 +107,7 @@ func (c *Conn) requestHead(addr netip.Addr, name, connection string, more ...str
 	}, more...)...)
 }
 
-func (c *Conn) requestSession(addr netip.Addr) (control.Cipher, *wire.Failure) {
+func (c *Conn) requestSession(addr netip.Addr) (control.Cipher, error) {
 	const asked = "the session request"
 	answer, err := request(c.life, addr, c.requestHead(addr, "init", "close",
 		"RP-Registkey: "+hex.EncodeToString(c.options.Console.RegistKey), "Rp-Version: "+c.model.Version), false)
@@ -125,7 +125,7 @@ func (c *Conn) requestSession(addr netip.Addr) (control.Cipher, *wire.Failure) {
 	return control.ForSession(c.model, [16]byte(nonce), [16]byte(c.options.Console.RPKey)), nil
 }
 
-func (c *Conn) openStream(addr netip.Addr, cipher control.Cipher, sessionID string, path senkusha.Path) *wire.Failure {
+func (c *Conn) openStream(addr netip.Addr, cipher control.Cipher, sessionID string, path senkusha.Path) error {
 	const asked = "the request for a stream"
 	ctx, cancel := context.WithTimeout(c.life, 3*answerLimit) // the handshake, BANG and STREAMINFO
 	defer cancel()

@@ -1,6 +1,7 @@
 package remoteplay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -26,9 +27,9 @@ const (
 // Discover lists the consoles that answer within about a second, or sooner
 // once every address has. Trouble with one address is an error only if no console answered.
 func Discover(ctx context.Context, request wire.Discover) ([]wire.Found, error) {
-	found, failure := discover(ctx, request, "")
-	if len(found) == 0 && failure != nil {
-		return nil, failure
+	found, err := discover(ctx, request, "")
+	if len(found) == 0 {
+		return nil, err
 	}
 	return found, nil
 }
@@ -37,47 +38,45 @@ func Discover(ctx context.Context, request wire.Discover) ([]wire.Found, error) 
 // those in search, or by broadcast if there are none. A console that cannot be
 // played, such as one at rest, is returned along with its *wire.Failure.
 func Locate(ctx context.Context, console wire.Console, search []string) (wire.Found, error) {
-	found, failure := identify(ctx, console)
+	found, err := identify(ctx, console)
 	if found.HostID == "" && ctx.Err() == nil {
 		// A console that was on loopback is a stand-in, and is not on the network.
 		last, _ := netip.ParseAddr(console.Address)
 		others, trouble := discover(ctx, wire.Discover{Addresses: search, Broadcast: len(search) == 0 && !last.IsLoopback()}, console.HostID)
 		if i := indexOf(others, console.HostID); i >= 0 {
-			found, failure = others[i], playable(others[i])
-		} else if trouble != nil {
-			failure = trouble
+			return others[i], playable(others[i])
 		}
+		err = cmp.Or(trouble, err)
 	}
-	if failure != nil {
-		return found, failure
-	}
-	return found, nil
+	return found, err
 }
 
 // identify asks who is at a console's address. It finds nothing if another console is.
-func identify(ctx context.Context, console wire.Console) (wire.Found, *wire.Failure) {
-	found, failure := askOne(ctx, console.Address)
-	if failure != nil {
-		return found, failure
+func identify(ctx context.Context, console wire.Console) (wire.Found, error) {
+	found, err := askOne(ctx, console.Address)
+	if err != nil {
+		return found, err
 	}
 	if !strings.EqualFold(found.HostID, console.HostID) {
-		return wire.Found{}, fail(codeUnreachable, "Another console is now at %s, and the paired one was not found. Check that it is on and on this network.", found.Address)
+		return wire.Found{}, fail(codeUnreachable, "Another console is now at %s, and the paired one was not found. "+
+			"Check that it is on and on this network.", found.Address)
 	}
 	return found, playable(found)
 }
 
-func askOne(ctx context.Context, host string) (wire.Found, *wire.Failure) {
-	found, failure := discover(ctx, wire.Discover{Addresses: []string{host}}, "")
+func askOne(ctx context.Context, host string) (wire.Found, error) {
+	found, err := discover(ctx, wire.Discover{Addresses: []string{host}}, "")
 	if len(found) > 0 {
 		return found[0], nil
 	}
-	if failure == nil {
-		failure = fail(codeUnreachable, "No console answered at %s. Check the address, and that the console is on and on this network.", tidy(host))
+	if err == nil {
+		err = fail(codeUnreachable, "No console answered at %s. "+
+			"Check the address, and that the console is on and on this network.", tidy(host))
 	}
-	return wire.Found{}, failure
+	return wire.Found{}, err
 }
 
-func playable(found wire.Found) *wire.Failure {
+func playable(found wire.Found) error {
 	if !found.Awake {
 		return errAsleep
 	}
@@ -92,14 +91,14 @@ func indexOf(found []wire.Found, hostID string) int {
 }
 
 // discover ends early at the host id wanted, if there is one. It returns what it found, and any trouble.
-func discover(ctx context.Context, request wire.Discover, wanted string) (found []wire.Found, trouble *wire.Failure) {
+func discover(ctx context.Context, request wire.Discover, wanted string) (found []wire.Found, trouble error) {
 	if len(request.Addresses) > maxConsoles {
 		return nil, fail(codeBadArgs, "Oriel asks at most %d addresses at once.", maxConsoles)
 	}
 	silent := map[netip.Addr][]string{} // the addresses yet to answer, each with the entries that name it
 	for _, entry := range request.Addresses {
-		if addr, failure := resolve(ctx, entry); failure != nil {
-			trouble = failure
+		if addr, err := resolve(ctx, entry); err != nil {
+			trouble = err
 		} else {
 			silent[addr] = append(silent[addr], entry)
 		}

@@ -27,30 +27,22 @@ const afterProbe = 100 * time.Millisecond
 // Pair takes the form as it was typed, and sends nothing unless all of it makes
 // sense. Its errors are *wire.Failure.
 func Pair(ctx context.Context, form wire.Pair) (wire.Console, error) {
-	console, failure := pair(ctx, form)
-	if failure != nil {
-		return wire.Console{}, failure
-	}
-	return console, nil
-}
-
-func pair(ctx context.Context, form wire.Pair) (wire.Console, *wire.Failure) {
 	account, badAccount := parseAccount(form.Account)
 	pin, badPIN := parsePIN(form.PIN)
-	if failure := cmp.Or(badAccount, badPIN); failure != nil {
-		return wire.Console{}, failure
+	if err := cmp.Or(badAccount, badPIN); err != nil {
+		return wire.Console{}, err
 	}
-	found, failure := askOne(ctx, form.Host)
-	failure = cmp.Or(failure, playable(found))
-	if failure != nil {
-		return wire.Console{}, failure
+	found, err := askOne(ctx, form.Host)
+	if err := cmp.Or(err, playable(found)); err != nil {
+		return wire.Console{}, err
 	}
 	m, addr := model.Named(found.Model), netip.MustParseAddr(found.Address)
 	if err := probe(ctx, m, addr); err != nil {
 		if ctx.Err() != nil {
 			return wire.Console{}, errStopped
 		}
-		return wire.Console{}, fail(codePairing, "The console is not waiting to pair. Leave its PIN on the screen, under Link Device (on a PS4, Add Device), and try again.")
+		return wire.Console{}, fail(codePairing, "The console is not waiting to pair. "+
+			"Leave its PIN on the screen, under Link Device (on a PS4, Add Device), and try again.")
 	}
 	pause(ctx, afterProbe)
 
@@ -72,7 +64,7 @@ func pair(ctx context.Context, form wire.Pair) (wire.Console, *wire.Failure) {
 }
 
 // paired reads the plain body of a console's answer.
-func paired(found wire.Found, body []byte) (wire.Console, *wire.Failure) {
+func paired(found wire.Found, body []byte) (wire.Console, error) {
 	fields := head.ParseFields(string(body))
 	registKey, badRegistKey := hex.DecodeString(fields.Get(found.Model + "-RegistKey"))
 	rpKey, badRPKey := hex.DecodeString(fields.Get("RP-Key"))

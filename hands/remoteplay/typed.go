@@ -12,8 +12,6 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
-
-	"oriel/hands/wire"
 )
 
 var (
@@ -46,7 +44,7 @@ func typedDigits(typed string, length int) (string, bool) {
 	return code, len(code) == length && digits.MatchString(code)
 }
 
-func parsePIN(typed string) (uint32, *wire.Failure) {
+func parsePIN(typed string) (uint32, error) {
 	code, ok := typedDigits(typed, 8)
 	if !ok {
 		return 0, fail(codeBadArgs, "The PIN is the 8 digits that the console shows under Link Device (on a PS4, Add Device), with any zeros in front.")
@@ -55,7 +53,7 @@ func parsePIN(typed string) (uint32, *wire.Failure) {
 	return uint32(pin), nil
 }
 
-func parseAccount(typed string) (uint64, *wire.Failure) {
+func parseAccount(typed string) (uint64, error) {
 	const forms = "Give the account id as a decimal number of about 19 digits, or as 12 characters of base64 ending in =."
 	text := tidy(typed)
 	decimal := strings.Contains(text, ",") // nobody writes hex with commas
@@ -96,7 +94,7 @@ func accountBytes(text string) (raw []byte, ok bool) {
 }
 
 // resolve reads one console's IPv4 address or host name.
-func resolve(ctx context.Context, typed string) (netip.Addr, *wire.Failure) {
+func resolve(ctx context.Context, typed string) (netip.Addr, error) {
 	host := strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(tidy(typed)), "http://"), "/")
 	if dottedNumber.MatchString(host) || !hostName.MatchString(host) {
 		addr, err := netip.ParseAddr(leadingZeros.ReplaceAllString(host, "$1"))

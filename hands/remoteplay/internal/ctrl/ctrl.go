@@ -1,7 +1,5 @@
 // Package ctrl owns the framing and counters of the TCP channel that stays
 // open beside the stream.
-//
-//	payload length (4) | type (2) | zero (2) | sealed payload
 package ctrl
 
 import (
@@ -19,9 +17,9 @@ type Type uint16
 
 // The types that Oriel reads or writes.
 const (
-	Protected       Type = 0x0001 // 1: protected content may be coming; 0: that is over
+	Protected       Type = 0x0001 // With 1, protected content may be coming, and with 0 that is over.
 	PasscodeWanted  Type = 0x0004
-	LoginResult     Type = 0x0005 // 0: accepted
+	LoginResult     Type = 0x0005 // With 0, the passcode was accepted.
 	PadFeatures     Type = 0x0011
 	PadKind         Type = 0x0013
 	Display         Type = 0x0016
@@ -40,10 +38,15 @@ const (
 // DisplayShown is the payload of Display that lifts a block.
 const DisplayShown = "\x01\xff"
 
-const (
-	headerSize = 8
-	maxPayload = 64 << 10 // the longest known is a text field's content
-)
+// maxPayload is well past the longest known payload, which is a text field's content.
+const maxPayload = 64 << 10
+
+// A header comes before each payload, in big-endian order.
+type header struct {
+	Size uint32
+	Kind Type
+	_    uint16
+}
 
 // ErrTooLong marks a message past the limit.
 var ErrTooLong = errors.New("ctrl: message too long")
@@ -88,32 +91,29 @@ func NewChannel(cipher control.Cipher, r io.Reader, read uint64, w io.Writer, wr
 
 // Read returns the next message. Only one with a payload moves the counter.
 func (c *Channel) Read() (Type, []byte, error) {
-	var header [headerSize]byte
-	if _, err := io.ReadFull(c.r, header[:]); err != nil {
+	var h header
+	if err := binary.Read(c.r, binary.BigEndian, &h); err != nil {
 		return 0, nil, err
 	}
-	size, kind := binary.BigEndian.Uint32(header[:]), Type(binary.BigEndian.Uint16(header[4:]))
-	if size == 0 {
-		return kind, nil, nil
+	if h.Size == 0 {
+		return h.Kind, nil, nil
 	}
-	if size > maxPayload {
+	if h.Size > maxPayload {
 		return 0, nil, ErrTooLong
 	}
-	sealed := make([]byte, size)
+	sealed := make([]byte, h.Size)
 	if _, err := io.ReadFull(c.r, sealed); err != nil {
 		return 0, nil, err
 	}
 	c.read++
-	return kind, c.cipher.Open(c.read-1, sealed), nil
+	return h.Kind, c.cipher.Open(c.read-1, sealed), nil
 }
 
 // Write sends one message.
 func (c *Channel) Write(kind Type, payload []byte) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	message := make([]byte, headerSize)
-	binary.BigEndian.PutUint32(message, uint32(len(payload)))
-	binary.BigEndian.PutUint16(message[4:], uint16(kind))
+	message, _ := binary.Append(nil, binary.BigEndian, header{Size: uint32(len(payload)), Kind: kind}) // Its size is fixed.
 	if len(payload) > 0 {
 		message = append(message, c.cipher.Seal(c.written, payload)...)
 		c.written++

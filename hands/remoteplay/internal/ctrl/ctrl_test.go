@@ -2,6 +2,7 @@ package ctrl
 
 import (
 	"bytes"
+	"encoding/binary"
 	"testing"
 
 	"oriel/hands/remoteplay/internal/control"
@@ -25,7 +26,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		c, total := NewChannel(cipher, bytes.NewReader(stream), 0, nil, 0), 0
 		for _, payload, err := c.Read(); err == nil; _, payload, err = c.Read() {
-			total += headerSize + len(payload)
+			total += binary.Size(header{}) + len(payload)
 		}
 		if total > len(stream) {
 			t.Errorf("read %d bytes out of %d", total, len(stream))

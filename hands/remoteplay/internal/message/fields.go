@@ -1,6 +1,7 @@
 package message
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -10,19 +11,13 @@ import (
 // maxFields bounds one level of a message. The largest known has about twenty.
 const maxFields = 128
 
-// A builder appends fields, also those that are zero: proto2 peers require them.
-type builder []byte
-
-func (b builder) number(n protowire.Number, v uint32) builder {
-	return protowire.AppendVarint(protowire.AppendTag(b, n, protowire.VarintType), uint64(v))
-}
-
-func (b builder) flag(n protowire.Number, on bool) builder {
-	return b.number(n, uint32(protowire.EncodeBool(on)))
-}
-
-func (b builder) bytes(n protowire.Number, v []byte) builder {
-	return protowire.AppendBytes(protowire.AppendTag(b, n, protowire.BytesType), v)
+// A coder either writes or reads one level of a message, so that each layout is stated only once.
+// It writes fields that are zero too, since proto2 peers require them.
+type coder struct {
+	reading bool
+	written []byte
+	fields  []field // These are the fields that were read.
+	err     error   // This is the first error in reading.
 }
 
 type field struct {
@@ -31,12 +26,9 @@ type field struct {
 	bytes  []byte
 }
 
-// fields is one level of a message.
-type fields []field
-
 // get returns the last field of a number, or a zero one.
-func (fs fields) get(n protowire.Number) (found field) {
-	for _, f := range fs {
+func (c *coder) get(n protowire.Number) (found field) {
+	for _, f := range c.fields {
 		if f.n == n {
 			found = f
 		}
@@ -44,30 +36,54 @@ func (fs fields) get(n protowire.Number) (found field) {
 	return found
 }
 
-// A parser keeps the first error of any level.
-type parser struct{ err error }
-
-func (p *parser) fail(err error) fields {
-	if p.err == nil {
-		p.err = fmt.Errorf("message: %w", err)
+func number[T ~uint16 | ~uint32 | int](c *coder, n protowire.Number, v *T) {
+	if c.reading {
+		*v = T(c.get(n).number)
+	} else {
+		c.written = protowire.AppendVarint(protowire.AppendTag(c.written, n, protowire.VarintType), uint64(*v))
 	}
-	return nil
 }
 
-// split reads one level, in which fields 1 to required must be present.
-func (p *parser) split(b []byte, required protowire.Number) (fs fields) {
+func flag(c *coder, n protowire.Number, on *bool) {
+	v := uint32(protowire.EncodeBool(*on))
+	number(c, n, &v)
+	*on = v != 0
+}
+
+func text[T string | []byte](c *coder, n protowire.Number, v *T) {
+	if c.reading {
+		*v = T(c.get(n).bytes)
+	} else {
+		c.written = protowire.AppendBytes(protowire.AppendTag(c.written, n, protowire.BytesType), []byte(*v))
+	}
+}
+
+// nested codes the message in field n, in which fields 1 to required must be present.
+func (c *coder) nested(n, required protowire.Number, layout func(*coder)) {
+	if c.reading {
+		c.err = cmp.Or(c.err, read(c.get(n).bytes, required, layout))
+	} else {
+		text(c, n, new(write(layout)))
+	}
+}
+
+func write(layout func(*coder)) []byte {
+	var c coder
+	layout(&c)
+	return c.written
+}
+
+func read(b []byte, required protowire.Number, layout func(*coder)) error {
+	c := coder{reading: true}
 	for len(b) > 0 {
-		n, kind, tagSize := protowire.ConsumeTag(b)
-		if tagSize < 0 {
-			return p.fail(protowire.ParseError(tagSize))
-		}
-		size := protowire.ConsumeFieldValue(n, kind, b[tagSize:])
+		n, kind, size := protowire.ConsumeField(b)
 		if size < 0 {
-			return p.fail(protowire.ParseError(size))
+			return protowire.ParseError(size)
 		}
-		if len(fs) == maxFields {
-			return p.fail(errors.New("too many fields"))
+		if len(c.fields) == maxFields {
+			return errors.New("too many fields")
 		}
+		_, _, tagSize := protowire.ConsumeTag(b)
 		f := field{n: n}
 		switch kind {
 		case protowire.VarintType:
@@ -76,12 +92,13 @@ func (p *parser) split(b []byte, required protowire.Number) (fs fields) {
 		case protowire.BytesType:
 			f.bytes, _ = protowire.ConsumeBytes(b[tagSize:])
 		}
-		fs, b = append(fs, f), b[tagSize+size:]
+		c.fields, b = append(c.fields, f), b[size:]
 	}
-	for n := protowire.Number(1); n <= required; n++ {
-		if fs.get(n).n == 0 {
-			return p.fail(fmt.Errorf("field %d is missing", n))
+	for n := range required {
+		if c.get(n+1).n == 0 {
+			return fmt.Errorf("field %d is missing", n+1)
 		}
 	}
-	return fs
+	layout(&c)
+	return c.err
 }

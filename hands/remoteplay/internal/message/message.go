@@ -2,7 +2,12 @@
 // launch spec. Each is an envelope: field 1 is its type, and one more field may hold a payload.
 package message
 
-import "bytes"
+import (
+	"bytes"
+	"cmp"
+
+	"google.golang.org/protobuf/encoding/protowire"
+)
 
 // A Type names a message.
 type Type uint32
@@ -89,106 +94,116 @@ func (t Type) Channel() uint16 {
 }
 
 // Marshal encodes the message.
-func (m Message) Marshal() []byte {
-	envelope, p := builder{}.number(1, uint32(m.Type)), builder{}
-	switch m.Type {
-	case Big:
-		p = p.number(1, m.Version).bytes(2, []byte(m.SessionID)).bytes(3, []byte(m.LaunchSpec))
-		if len(m.PublicKey) == 0 {
-			return envelope.bytes(2, p.bytes(4, nil))
-		}
-		return envelope.bytes(2, p.bytes(4, make([]byte, 4)).bytes(5, m.PublicKey).bytes(6, m.Signature))
-	case Bang:
-		p = p.number(1, m.Version).number(2, 0).flag(3, m.Accepted).flag(4, m.Accepted).bytes(5, []byte(m.SessionID))
-		if len(m.PublicKey) > 0 {
-			p = p.bytes(8, m.PublicKey).bytes(9, m.Signature)
-		}
-		return envelope.bytes(3, p)
-	case CorruptFrame:
-		return envelope.bytes(6, p.number(1, uint32(m.First)).number(2, uint32(m.Last)))
-	case Disconnect:
-		return envelope.bytes(10, p.bytes(1, []byte(m.Reason)))
-	case Senkusha:
-		return envelope.bytes(14, m.Test.marshal())
-	case StreamInfo:
-		for _, r := range m.Resolutions {
-			p = p.bytes(1, builder{}.number(1, uint32(r.Width)).number(2, uint32(r.Height)).bytes(3, r.Header))
-		}
-		return envelope.bytes(15, p.bytes(2, []byte(stereoAudio)))
-	case ControllerConnection:
-		if m.DualSense {
-			return envelope.bytes(22, p.flag(2, true).number(3, dualSense))
-		}
-		return envelope.bytes(22, p.flag(2, true).number(3, dualShock4))
-	case ProtocolRequest:
-		return envelope.bytes(31, p.number(1, m.Version))
-	case ProtocolRequestAck:
-		return envelope.bytes(32, p.number(1, m.Version))
-	}
-	return envelope
-}
-
-func (t Test) marshal() []byte {
-	command, sized := builder{}.number(1, uint32(t.Command)), builder{}.number(1, t.ID).number(2, t.Size)
-	switch t.Command {
-	case InboundMTU:
-		return command.bytes(3, sized)
-	case OutboundMTU:
-		return command.bytes(5, sized.flag(3, t.On).number(4, t.Inbound))
-	}
-	return command.bytes(2, builder{}.flag(1, t.On))
-}
+func (m Message) Marshal() []byte { return write(m.layout) }
 
 // Parse decodes a message, and keeps no reference to b. Of an unknown type it reads only the type.
-func Parse(b []byte) (Message, error) {
-	var p parser
-	envelope := p.split(bytes.Clone(b), 1)
-	m := Message{Type: Type(envelope.get(1).number)}
-	switch m.Type {
-	case Big:
-		f := p.split(envelope.get(2).bytes, 4)
-		m.Version, m.SessionID, m.LaunchSpec = f.get(1).number, string(f.get(2).bytes), string(f.get(3).bytes)
-		m.PublicKey, m.Signature = f.get(5).bytes, f.get(6).bytes
-	case Bang:
-		f := p.split(envelope.get(3).bytes, 5)
-		m.Version, m.SessionID = f.get(1).number, string(f.get(5).bytes)
-		m.Accepted = f.get(3).number != 0 && f.get(4).number != 0
-		m.PublicKey, m.Signature = f.get(8).bytes, f.get(9).bytes
-	case CorruptFrame:
-		f := p.split(envelope.get(6).bytes, 2)
-		m.First, m.Last = uint16(f.get(1).number), uint16(f.get(2).number)
-	case Disconnect:
-		m.Reason = string(p.split(envelope.get(10).bytes, 0).get(1).bytes)
-	case Senkusha:
-		m.Test = p.test(p.split(envelope.get(14).bytes, 1))
-	case StreamInfo:
-		for _, entry := range p.split(envelope.get(15).bytes, 0) {
-			if entry.n == 1 {
-				f := p.split(entry.bytes, 3)
-				m.Resolutions = append(m.Resolutions, Resolution{int(f.get(1).number), int(f.get(2).number), f.get(3).bytes})
-			}
-		}
-	case ControllerConnection:
-		m.DualSense = p.split(envelope.get(22).bytes, 0).get(3).number == dualSense
-	case ProtocolRequest:
-		m.Version = p.split(envelope.get(31).bytes, 0).get(1).number
-	case ProtocolRequestAck:
-		m.Version = p.split(envelope.get(32).bytes, 0).get(1).number
-	}
-	return m, p.err
+func Parse(b []byte) (m Message, err error) {
+	err = read(bytes.Clone(b), 1, m.layout)
+	return m, err
 }
 
-func (p *parser) test(payload fields) Test {
-	t := Test{Command: Command(payload.get(1).number)}
+// layout gives the fields of each type by their numbers. A field that is coded from a temporary
+// value is written as that, and ignored when read.
+func (m *Message) layout(c *coder) {
+	number(c, 1, &m.Type)
+	switch m.Type {
+	case Big:
+		c.nested(2, 4, m.big)
+	case Bang:
+		c.nested(3, 5, m.bang)
+	case CorruptFrame:
+		c.nested(6, 2, func(c *coder) {
+			number(c, 1, &m.First)
+			number(c, 2, &m.Last)
+		})
+	case Disconnect:
+		c.nested(10, 0, func(c *coder) { text(c, 1, &m.Reason) })
+	case Senkusha:
+		c.nested(14, 1, m.Test.layout)
+	case StreamInfo:
+		c.nested(15, 0, m.streamInfo)
+	case ControllerConnection:
+		c.nested(22, 0, m.controller)
+	case ProtocolRequest, ProtocolRequestAck: // The payload's number is that of the type.
+		c.nested(protowire.Number(m.Type), 0, func(c *coder) { number(c, 1, &m.Version) })
+	}
+}
+
+func (m *Message) big(c *coder) {
+	number(c, 1, &m.Version)
+	text(c, 2, &m.SessionID)
+	text(c, 3, &m.LaunchSpec)
+	if !c.reading && len(m.PublicKey) == 0 { // The network test uses no keys.
+		text(c, 4, new(""))
+		return
+	}
+	text(c, 4, new("\x00\x00\x00\x00"))
+	text(c, 5, &m.PublicKey)
+	text(c, 6, &m.Signature)
+}
+
+func (m *Message) bang(c *coder) {
+	keyAccepted, versionAccepted := m.Accepted, m.Accepted
+	number(c, 1, &m.Version)
+	number(c, 2, new(0))
+	flag(c, 3, &keyAccepted)
+	flag(c, 4, &versionAccepted)
+	m.Accepted = keyAccepted && versionAccepted
+	text(c, 5, &m.SessionID)
+	if c.reading || len(m.PublicKey) > 0 {
+		text(c, 8, &m.PublicKey)
+		text(c, 9, &m.Signature)
+	}
+}
+
+// streamInfo has the only field that repeats. When reading, there are no Resolutions yet, and when
+// writing there are no fields.
+func (m *Message) streamInfo(c *coder) {
+	for _, r := range m.Resolutions {
+		c.nested(1, 3, r.layout)
+	}
+	for _, f := range c.fields {
+		if f.n == 1 {
+			var r Resolution
+			c.err = cmp.Or(c.err, read(f.bytes, 3, r.layout))
+			m.Resolutions = append(m.Resolutions, r)
+		}
+	}
+	text(c, 2, new(stereoAudio))
+}
+
+func (r *Resolution) layout(c *coder) {
+	number(c, 1, &r.Width)
+	number(c, 2, &r.Height)
+	text(c, 3, &r.Header)
+}
+
+func (m *Message) controller(c *coder) {
+	kind := dualShock4
+	if m.DualSense {
+		kind = dualSense
+	}
+	flag(c, 2, new(true))
+	number(c, 3, &kind)
+	m.DualSense = kind == dualSense
+}
+
+func (t *Test) layout(c *coder) {
+	sized := func(c *coder) {
+		number(c, 1, &t.ID)
+		number(c, 2, &t.Size)
+	}
+	number(c, 1, &t.Command)
 	switch t.Command {
 	case Echo:
-		t.On = p.split(payload.get(2).bytes, 1).get(1).number != 0
+		c.nested(2, 1, func(c *coder) { flag(c, 1, &t.On) })
 	case InboundMTU:
-		f := p.split(payload.get(3).bytes, 2)
-		t.ID, t.Size = f.get(1).number, f.get(2).number
+		c.nested(3, 2, sized)
 	case OutboundMTU:
-		f := p.split(payload.get(5).bytes, 3)
-		t.ID, t.Size, t.On, t.Inbound = f.get(1).number, f.get(2).number, f.get(3).number != 0, f.get(4).number
+		c.nested(5, 3, func(c *coder) {
+			sized(c)
+			flag(c, 3, &t.On)
+			number(c, 4, &t.Inbound)
+		})
 	}
-	return t
 }
