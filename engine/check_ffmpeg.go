@@ -4,7 +4,6 @@ import (
 	"context"
 	"os/exec"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -14,7 +13,8 @@ import (
 	"oriel/hands/wire"
 )
 
-var ffmpegVersion = regexp.MustCompile(`^ffmpeg version n?(\d+)\.(\d+)`)
+// oldFFmpeg matches the releases before 5.1. A build from git names no release, and passes.
+var oldFFmpeg = regexp.MustCompile(`^ffmpeg version n?([0-4]\.\d|5\.0)`)
 
 // checkFFmpeg checks that ffmpeg is there and new enough. Only consoles and cameras need it.
 func checkFFmpeg(ctx context.Context, consoles, cameras bool) info.Check {
@@ -34,12 +34,9 @@ func checkFFmpeg(ctx context.Context, consoles, cameras bool) info.Check {
 	}
 	version, _, _ := strings.Cut(string(out), " Copyright")
 	version = text.Clip(text.Line(version), 80) + " at " + path
-	if m := ffmpegVersion.FindStringSubmatch(version); m != nil {
-		major, _ := strconv.Atoi(m[1])
-		if minor, _ := strconv.Atoi(m[2]); major < 5 || major == 5 && minor < 1 {
-			return unusable("ffmpeg", version+" is too old; Oriel needs 5.1 or newer.",
-				"Install a newer build, and put it first on Oriel's PATH.")
-		}
+	if oldFFmpeg.MatchString(version) {
+		return unusable("ffmpeg", version+" is too old; Oriel needs 5.1 or newer.",
+			"Install a newer build, and put it first on Oriel's PATH.")
 	}
 	if cameras && !strings.Contains(string(out), "--enable-libx264") {
 		return info.Warned("ffmpeg", version+" has no libx264, so eyes can be looked through but not recorded.",

@@ -57,12 +57,12 @@ func (t *tightening) superviseSession(s *session.Session, view session.View) {
 
 // letGoOf lets go of the input in force, and tells its sender in their next answer. If a conversation
 // or an input is given, it lets go only if that matches.
-func (e *Engine) letGoOf(s *session.Session, cause, conversation string, in *session.Turn) {
+func (p *parts) letGoOf(s *session.Session, cause, conversation string, in *session.Turn) {
 	if s == nil {
 		return
 	}
 	if sender, released := s.Turns.ReleaseOwn(cause, conversation, in); released {
-		listener{e}.HandsLetGo(s.View().ID, cause, sender)
+		p.noteLetGo(s.View().ID, cause, sender)
 	}
 }
 

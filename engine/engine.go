@@ -62,23 +62,14 @@ type Config struct {
 // An Engine is a running Oriel without its doors. Its fields are set before it starts and never
 // change. Each part guards its own state, and the gate's lock comes before any other part's.
 type Engine struct {
-	config  Config
-	changes *changes.Broadcast
-	clock   wire.Clock
-	life    *life
+	parts
+	config Config
+	gate   *gate.Gate
+	wiring *wiring.Wiring
 
-	gate     *gate.Gate
-	record   *record.Record
-	play     *session.Slot
-	feed     *feed.Hub
-	eyes     *eyes.Set
 	files    *recordings.Files
-	coaching *coaching.Queue
-	agents   *presence.Agents
 	games    *games.Memory
-	proofs   *access.Proofs
 	consoles consoles.Directory
-	wiring   *wiring.Wiring
 	alerts   *alerts.Sender
 	awake    awake.Keeper
 
@@ -87,6 +78,21 @@ type Engine struct {
 	relayFiles   sync.Mutex                  // held while the relay's files are made or changed
 	marks        sync.Map                    // "on" or "off", by the name of each mark
 	phoneTrouble atomic.Value                // the string that NotePhoneTrouble was given
+}
+
+// parts are those that may be used under the gate's lock. The gate is not among them, so a method
+// of parts, or of a tightening, cannot take that lock again.
+type parts struct {
+	changes  *changes.Broadcast
+	clock    wire.Clock
+	life     *life
+	record   *record.Record
+	play     *session.Slot
+	feed     *feed.Hub
+	eyes     *eyes.Set
+	coaching *coaching.Queue
+	agents   *presence.Agents
+	proofs   *access.Proofs
 }
 
 // life holds the engine's goroutines and its lock on the data folder, from Start to Close.
@@ -111,10 +117,10 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 
 // newEngine makes the parts that need no store.
 func newEngine(ctx context.Context, config Config, clock wire.Clock) *Engine {
-	e := &Engine{
-		config: config, clock: clock, changes: &changes.Broadcast{}, life: &life{}, eyes: eyes.NewSet(config.Eyes),
-		coaching: coaching.New(clock), agents: presence.New(clock), alerts: alerts.New(),
-	}
+	e := &Engine{config: config, alerts: alerts.New(), parts: parts{
+		clock: clock, changes: &changes.Broadcast{}, life: &life{}, eyes: eyes.NewSet(config.Eyes),
+		coaching: coaching.New(clock), agents: presence.New(clock),
+	}}
 	e.life.Context, e.life.halt = context.WithCancel(context.WithoutCancel(ctx))
 	e.gate, e.feed = gate.New(clock, e.changes), &feed.Hub{Changes: e.changes}
 	e.play = &session.Slot{Feed: e.feed, Clock: clock, Changes: e.changes, Launcher: child.NewLauncher(e.life, config.Binary)}

@@ -53,10 +53,14 @@ func (l listener) LinkChanged(session int64, redialing bool) {
 	l.e.record.QueueRow(oriel.sessionRow(session, kind.Link, detail))
 }
 
-// HandsLetGo logs a letting go that nobody pressed for, and keeps a notice for the input's sender.
 func (l listener) HandsLetGo(session int64, cause, untold string) {
-	l.e.agents.Tell(untold, "Your input was let go, because "+causes[cause]+".")
-	l.e.record.QueueRow(access.Oriel.EndRow(session, kind.LetGo, cause, "The hands let go, because "+causes[cause]+"."))
+	l.e.noteLetGo(session, cause, untold)
+}
+
+// noteLetGo logs a letting go that nobody pressed for, and keeps a notice for the input's sender.
+func (p *parts) noteLetGo(session int64, cause, untold string) {
+	p.agents.Tell(untold, "Your input was let go, because "+causes[cause]+".")
+	p.record.QueueRow(access.Oriel.EndRow(session, kind.LetGo, cause, "The hands let go, because "+causes[cause]+"."))
 }
 
 func (l listener) ReleaseChanged(session int64, confirmed bool) {

@@ -4,15 +4,11 @@ import (
 	"oriel/engine/info"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/session"
-	"oriel/engine/internal/stoprules"
-	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
 	"oriel/engine/kind"
 )
 
 const hidCaptions = "Hid the captions: the overlay shows no goal, line or coaching."
-
-const showedCaptions = "The overlay shows captions again, from the next line."
 
 // HideLine takes what has been said so far off the overlay. It only tightens, so anyone may.
 func (e *Engine) HideLine(by Actor) Result {
@@ -38,27 +34,8 @@ func (e *Engine) HideCaptions(by Actor) Result {
 
 // ShowCaptions undoes HideCaptions. Lines that were said while they were hidden stay hidden.
 func (e *Engine) ShowCaptions(by Actor) (Result, error) {
-	presses, overtaken := e.gate.Presses(gate.CaptionsHidden), false
-	result, err := e.manage(by, func(tx *store.Tx) (Result, error) {
-		if !e.gate.Stands(gate.CaptionsHidden) {
-			return Result{Summary: "The captions are not hidden."}, nil
-		}
-		tx.PutFact(string(gate.CaptionsHidden), gate.Off)
-		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Captions, showedCaptions))
-		tx.OnCommit(func() {
-			e.tightenAsOriel(func(t *tightening) {
-				t.play.Broadcast().HideCaptions()
-				overtaken = t.gate.Presses(gate.CaptionsHidden) != presses
-				t.completeLift(gate.CaptionsHidden, overtaken,
-					oriel.row(kind.Captions, "The captions stay hidden, since they were hidden again meanwhile."))
-			})
-		})
-		return Result{Summary: showedCaptions}, nil
-	})
-	if overtaken {
-		return Result{}, stoprules.Overtaken()
-	}
-	return result, err
+	row := by.sessionRow(e.play.OpenID(), kind.Captions, "The overlay shows captions again, from the next line.")
+	return e.lift(by, gate.CaptionsHidden, row, "The captions are not hidden.")
 }
 
 // Overlay reads what may go on air, or nil while nobody plays. While the captions are hidden, it

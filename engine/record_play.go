@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"oriel/engine/code"
+	"oriel/engine/info"
 	"oriel/engine/internal/access"
 	"oriel/engine/internal/changes"
 	"oriel/engine/internal/eyes"
@@ -28,19 +29,19 @@ const (
 )
 
 // recorded reports whether a session, which may be nil, is to be recorded now.
-func (e *Engine) recorded(s *session.Session) bool {
-	if s == nil || s.Purpose != "" || !e.gate.Settings().RecordPlay {
+func (p *parts) recorded(s *session.Session, values info.Values) bool {
+	if s == nil || s.Purpose != "" || !values.RecordPlay {
 		return false
 	}
 	view := s.View()
-	return view.Open && !e.feed.Recording(view.ID).Stopped
+	return view.Open && !p.feed.Recording(view.ID).Stopped
 }
 
 // recordPlay records each session for as long as it is to be recorded.
 func (e *Engine) recordPlay() {
 	for e.life.Err() == nil {
 		s := e.play.Current()
-		wanted := func() bool { return e.play.Current() == s && e.recorded(s) }
+		wanted := func() bool { return e.play.Current() == s && e.recorded(s, e.Values()) }
 		if !wanted() {
 			e.changes.Await(e.life, func() bool { return wanted() || e.play.Current() != s })
 			continue
@@ -133,7 +134,7 @@ func (e *Engine) recordFile(ctx context.Context, session int64, title string, af
 // recording is the owner's, so an agent's stop leaves it running.
 func (s *stop) stopRecordingPlay() {
 	switch {
-	case !s.recorded(s.play.Current()):
+	case !s.recorded(s.play.Current(), s.gate.Settings()):
 	case s.by.who.IsAgent():
 		s.did.Recording = "No watch was recording. The recording of play stays on, and only " + text.Owner + " stops that."
 	default:

@@ -38,7 +38,7 @@ func (e *Engine) ReplaceSetting(by Actor, key, value, seen string) (Result, erro
 		}
 		return c.Result(), nil
 	})
-	if err != nil && code.Explain(err, e.reader(oriel)).Code == code.StoreFailed {
+	if code.Is(err, code.StoreFailed) {
 		if tightened := e.tightenGuard(by, change); tightened.ID != "" {
 			return tightened, nil
 		}
@@ -62,9 +62,9 @@ func (e *Engine) tightenGuard(by Actor, change settings.Request) Result {
 	})
 }
 
-func (e *Engine) applySetting(g *gate.Locked, c settings.Change) {
+func (p *parts) applySetting(g *gate.Locked, c settings.Change) {
 	g.SetSettings(c.ApplyTo(g.Settings()))
-	if s := e.play.Current(); s != nil {
+	if s := p.play.Current(); s != nil {
 		s.Link.Guard(g.Settings().Guards())
 	}
 }

@@ -8,7 +8,10 @@ import (
 	"oriel/engine/kind"
 )
 
-const switchedToManual = "Switched to Manual."
+const (
+	switchedToManual = "Switched to Manual."
+	notOn            = "It was not on."
+)
 
 // Manual is the owner's pause: it lets go and refuses the agent's writes, but keeps an open session
 // attached.
@@ -45,32 +48,22 @@ func (t *tightening) stand(which gate.Standing, row info.Activity) (already bool
 	return already
 }
 
-// completeLift ends a standing stop after the commit. If a new press overtook the lifting, the stop
-// stays, and is stored again.
-func (t *tightening) completeLift(which gate.Standing, overtaken bool, stays info.Activity) {
-	t.gate.Set(which, overtaken)
-	if overtaken {
-		t.Keep(string(which), gate.On)
-		t.AddRow(stays)
-	}
-}
-
 // Resume hands the controls back from Manual.
 func (e *Engine) Resume(by Actor) (Result, error) {
-	return e.lift(by, gate.Manual, by.sessionRow(e.play.OpenID(), kind.Mode, "Handed the controls back from Manual."))
+	return e.lift(by, gate.Manual, by.sessionRow(e.play.OpenID(), kind.Mode, "Handed the controls back from Manual."), notOn)
 }
 
 // SwitchOff turns off the page's own stop switch.
 func (e *Engine) SwitchOff(by Actor) (Result, error) {
-	return e.lift(by, gate.PageSwitch, by.row(kind.StopSwitch, "Turned the stop switch off."))
+	return e.lift(by, gate.PageSwitch, by.row(kind.StopSwitch, "Turned the stop switch off."), notOn)
 }
 
 // lift ends a standing stop, which only the owner can do and only on the record.
-func (e *Engine) lift(by Actor, which gate.Standing, row info.Activity) (Result, error) {
+func (e *Engine) lift(by Actor, which gate.Standing, row info.Activity, ifOff string) (Result, error) {
 	mark, presses, overtaken := e.gate.Mark(), e.gate.Presses(which), false
 	result, err := e.manage(by, func(tx *store.Tx) (Result, error) {
 		if !e.gate.Stands(which) {
-			return Result{Summary: "It was not on."}, nil
+			return Result{Summary: ifOff}, nil
 		}
 		tx.PutFact(string(which), gate.Off)
 		tx.AddActivity(row)
@@ -78,9 +71,15 @@ func (e *Engine) lift(by Actor, which gate.Standing, row info.Activity) (Result,
 			e.tightenAsOriel(func(t *tightening) {
 				// A stop that came during the commit relies on this one still standing.
 				overtaken = t.gate.StoppedSince(mark) || t.gate.Presses(which) != presses
-				t.completeLift(which, overtaken, oriel.row(row.Kind, "A stop came at that moment, so it was not lifted."))
-				if which == gate.Manual && !overtaken {
+				t.gate.Set(which, overtaken)
+				switch {
+				case overtaken:
+					t.Keep(string(which), gate.On)
+					t.log(row.Kind, "A stop came at that moment, so it was not lifted.")
+				case which == gate.Manual:
 					t.play.EndTakeover(stoprules.ByHandBack, "")
+				case which == gate.CaptionsHidden:
+					t.play.Broadcast().HideCaptions()
 				}
 			})
 		})

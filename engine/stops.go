@@ -58,7 +58,7 @@ func (s *stop) result() Result {
 	if s.did.Unconfirmed {
 		data.Release = info.Unconfirmed
 	}
-	result := Result{Summary: s.did.Summary().For(s.reader(s.by)), Data: data}
+	result := Result{Summary: s.did.Summary().For(s.by.who.Reader(s.gate.Settings())), Data: data}
 	if s.did.LetGo {
 		result.ID = record.ID(s.released.View().ID)
 	}

@@ -16,7 +16,7 @@ func (e *Engine) commit(by Actor, change func(*store.Tx) (Result, error)) (Resul
 // A tightening is a change that takes effect in memory at once, while its rows are only collected.
 // Having one means holding the gate's lock, which also keeps rows in the order of events.
 type tightening struct {
-	*Engine
+	*parts
 	record.Batch
 	gate *gate.Locked
 	by   Actor
@@ -31,7 +31,7 @@ func (t *tightening) log(kind, detail string) Result {
 // tighten makes a change that cannot fail, and then queues its rows with the call's receipt.
 // It returns what the answer may wait for.
 func (e *Engine) tighten(by Actor, change func(*tightening) Result) (Result, *record.Batch) {
-	t := &tightening{Engine: e, gate: e.gate.Lock(), by: by}
+	t := &tightening{parts: &e.parts, gate: e.gate.Lock(), by: by}
 	defer t.gate.Unlock()
 	result := change(t)
 	by.call.Join(&t.Batch, result)

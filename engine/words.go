@@ -25,11 +25,10 @@ func (e *Engine) Say(by Actor, saying Saying) (Result, error) {
 		room = e.coaching.Room
 	}
 	during := e.knownTo(by).Session
-	allowed := gate.Allowance(w.Word)
-	allowed.OrClip = w.Cameras.AllowsClip()
+	allowed := w.Clause(w.Cameras)
 	return e.commit(by, func(tx *store.Tx) (Result, error) {
 		w.ID = tx.AddWord(w.Word)
-		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Word, "Said “"+w.Text+"”"+allowed.Clause()+"."))
+		tx.AddActivity(by.sessionRow(e.play.OpenID(), kind.Word, "Said “"+w.Text+"”"+allowed+"."))
 		tx.OnCommit(func() {
 			if w.Allows == "" {
 				e.tightenAsOriel(func(t *tightening) { t.addCoaching(w.Word, said, during) })
@@ -38,7 +37,7 @@ func (e *Engine) Say(by Actor, saying Saying) (Result, error) {
 				e.gate.With(func(g *gate.Locked) { g.AddWord(w.Word, w.Cameras, said, mark) })
 			}
 		})
-		return Result{ID: record.ID(w.ID), Summary: "Said " + text.Quote(w.Text) + allowed.Clause() + "."}, room()
+		return Result{ID: record.ID(w.ID), Summary: "Said " + text.Quote(w.Text) + allowed + "."}, room()
 	})
 }
 

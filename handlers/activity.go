@@ -33,7 +33,7 @@ type activityData struct {
 }
 
 func readFilter(e *engine.Engine, r *http.Request) (info.Filter, error) {
-	field := func(name string) string { return strings.TrimSpace(r.URL.Query().Get(name)) }
+	field := func(name string) string { return strings.TrimSpace(asked(r, name)) }
 	session, err := queryID(r, "session")
 	f := info.Filter{Who: strings.ToLower(field("actor")), Kind: strings.ToLower(field("kind")), Text: field("q"), Session: session}
 	if field("inputs") == "hide" && f.Kind == "" {
@@ -65,9 +65,7 @@ func loadActivity(p *Page, r *http.Request) (any, error) {
 	if err != nil {
 		return data, err
 	}
-	rows, err := readList(r, func(before int64, limit int) ([]info.Activity, int64, error) {
-		return log.ActivityPage(filter, before, limit)
-	})
+	rows, err := readList(r, pagesOf(log.ActivityPage, filter))
 	data.Items, data.Next = view.Folded(rows.Items, filter.Owner, filter.Kind == "" && filter.Text == ""), rows.Next
 	return data, err
 }
@@ -80,8 +78,8 @@ type receiptsData struct {
 	Outcomes []string
 }
 
-func readReceiptFilter(r *http.Request) (info.ReceiptFilter, error) {
-	f := info.ReceiptFilter{Outcome: folded(r.URL.Query().Get("outcome")), Text: strings.TrimSpace(r.URL.Query().Get("q"))}
+func readReceiptFilter(e *engine.Engine, r *http.Request) (info.ReceiptFilter, error) {
+	f := info.ReceiptFilter{Outcome: folded(asked(r, "outcome")), Text: strings.TrimSpace(asked(r, "q")), Owner: e.Values().OwnerName}
 	switch {
 	case len(f.Text) > maxSearch:
 		return f, errLongSearch
@@ -91,19 +89,11 @@ func readReceiptFilter(r *http.Request) (info.ReceiptFilter, error) {
 	return f, nil
 }
 
-func findReceipts(e *engine.Engine, f info.ReceiptFilter) func(int64, int) ([]info.Receipt, int64, error) {
-	log := e.Log()
-	f.Owner = e.Values().OwnerName
-	return func(before int64, limit int) ([]info.Receipt, int64, error) {
-		return log.FindReceipts(f, before, limit)
-	}
-}
-
 func loadReceipts(p *Page, r *http.Request) (any, error) {
-	filter, err := readReceiptFilter(r)
+	filter, err := readReceiptFilter(p.engine, r)
 	data := receiptsData{Filter: filter, Outcomes: outcomes}
 	if err == nil {
-		data.list, err = readList(r, findReceipts(p.engine, filter))
+		data.list, err = readList(r, pagesOf(p.engine.Log().FindReceipts, filter))
 	}
 	return data, err
 }

@@ -118,14 +118,6 @@ func (p *Page) testConsole(by engine.Actor, f form) (engine.Result, error) {
 	return engine.Result{Summary: check.Summary}, nil
 }
 
-func (p *Page) rename(by engine.Actor, f form) (engine.Result, error) {
-	return p.engine.RenameConsole(by, f.get("console"), f.get("name"))
-}
-
-func (p *Page) forget(by engine.Actor, f form) (engine.Result, error) {
-	return p.engine.Forget(by, f.get("console"))
-}
-
 // ConsoleState is a console's state with what Oriel's own connection adds: "connecting", "busy" or
 // "playing".
 func (s *scene) ConsoleState(c info.Console) string {

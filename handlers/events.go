@@ -58,13 +58,13 @@ func (p *Page) events(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodHead { // the script asks whether it is still signed in
 		return
 	}
-	token, asked := tokenOf(r), r.URL.Query().Get("view")
-	listener := live.Listener{Topic: "now", SignIn: stampOf(token), Tab: asked != "", Allowed: func() bool {
+	token, topic := tokenOf(r), asked(r, "view")
+	listener := live.Listener{Topic: "now", SignIn: stampOf(token), Tab: topic != "", Allowed: func() bool {
 		dad, err := p.signIns.verify(token)
 		return dad || err != nil // Dad most needs to see the page when the store is in trouble
 	}}
-	if topics[asked] != nil {
-		listener.Topic = asked
+	if topics[topic] != nil {
+		listener.Topic = topic
 	}
 	if err := p.hub.Serve(r.Context(), w, listener); err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)

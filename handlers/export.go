@@ -24,7 +24,7 @@ const exportBatch = 200
 // An export is one kind of record as a file.
 type export[T any] struct {
 	name    string
-	read    func(before int64, limit int) ([]T, int64, error)
+	read    pager[T]
 	columns []string
 	cells   func(T) []string
 	object  func(T) any
@@ -35,12 +35,8 @@ func (p *Page) exportActivity(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	log := p.engine.Log()
 	return export[info.Activity]{
-		name: "activity",
-		read: func(before int64, limit int) ([]info.Activity, int64, error) {
-			return log.ActivityPage(filter, before, limit)
-		},
+		name: "activity", read: pagesOf(p.engine.Log().ActivityPage, filter),
 		columns: []string{"id", "at", "actor", "kind", "detail", "code", "session", "receipt"},
 		cells: func(a info.Activity) []string {
 			return []string{idCell(a.ID), timeCell(a.At.Time), a.Actor, a.Kind, a.Detail, a.Code,
@@ -55,12 +51,12 @@ func (p *Page) exportReceipts(w http.ResponseWriter, r *http.Request) error {
 		info.Receipt
 		Sent string `json:"args"`
 	}
-	filter, err := readReceiptFilter(r)
+	filter, err := readReceiptFilter(p.engine, r)
 	if err != nil {
 		return err
 	}
 	return export[info.Receipt]{
-		name: "receipts", read: findReceipts(p.engine, filter),
+		name: "receipts", read: pagesOf(p.engine.Log().FindReceipts, filter),
 		columns: []string{"id", "at", "actor", "surface", "action", "request_id", "publish", "instruction",
 			"args", "outcome", "code", "summary", "replayed", "repeats"},
 		cells: func(c info.Receipt) []string {

@@ -4,14 +4,6 @@ import (
 	"oriel/engine"
 )
 
-func (p *Page) dismissEyeAlert(by engine.Actor, f form) (engine.Result, error) {
-	return p.engine.DismissEyeAlert(by, f.get("eye"), f.get("alert"))
-}
-
-func (p *Page) acceptCertificate(by engine.Actor, f form) (engine.Result, error) {
-	return p.engine.AcceptCertificate(by, f.get("address"), f.get("fingerprint"))
-}
-
 func onEye(open func(engine.Actor, engine.Open) (engine.Result, error)) action {
 	return func(by engine.Actor, f form) (engine.Result, error) {
 		minutes, err := f.number("minutes")

@@ -146,6 +146,9 @@ func (f form) newPIN() (string, error) {
 	return f.get("pin"), nil
 }
 
+// asked is a parameter of the address. Unlike r.FormValue, it never reads the body.
+func asked(r *http.Request, name string) string { return r.URL.Query().Get(name) }
+
 // pathID is the id in the path. Anything else is 0, which no record has.
 func pathID(r *http.Request) int64 {
 	id, _ := strconv.ParseInt(chi.URLParam(r, "id"), 10, 64)
@@ -154,7 +157,7 @@ func pathID(r *http.Request) int64 {
 
 // queryID is an id in the query, or 0 when there is none.
 func queryID(r *http.Request, name string) (int64, error) {
-	typed := strings.TrimPrefix(strings.TrimSpace(norm.NFKC.String(r.URL.Query().Get(name))), "#")
+	typed := strings.TrimPrefix(strings.TrimSpace(norm.NFKC.String(asked(r, name))), "#")
 	if typed == "" {
 		return 0, nil
 	}

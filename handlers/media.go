@@ -37,7 +37,7 @@ func (p *Page) picture(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	result, err := p.look(r.URL.Query().Get("eye"), int(width))
+	result, err := p.look(asked(r, "eye"), int(width))
 	if code.IsRefusal(err) && r.URL.Query().Has("quiet") {
 		w.WriteHeader(http.StatusNoContent) // the script keeps asking, so a missing picture is no error
 		return nil

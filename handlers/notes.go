@@ -23,7 +23,7 @@ func (notesData) Room() int { return engine.MaxNotesLength }
 func loadNotes(p *Page, r *http.Request) (any, error) {
 	all, err := p.engine.Log().AllNotes()
 	data := notesData{All: all}
-	if title := r.URL.Query().Get("title"); title != "" && err == nil {
+	if title := asked(r, "title"); title != "" && err == nil {
 		data.Open, err = p.engine.Notes(title)
 	}
 	data.Seen = info.NotesVersion(data.Open.Text)

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -87,46 +88,41 @@ type presses struct {
 }
 
 type pressed struct {
-	id       string
-	answered chan struct{}
-	answer   *keptAnswer // nil after answerLife
+	id     string
+	first  sync.Once
+	answer atomic.Pointer[keptAnswer] // nil after answerLife
 }
 
 // answer runs a press, or waits for its first run. It returns nil if that was long ago.
 func (ps *presses) answer(id string, run func(http.ResponseWriter)) *keptAnswer {
-	press, first := ps.find(id)
-	if first {
-		ps.run(press, run)
-	}
-	<-press.answered
-	ps.mu.Lock()
-	defer ps.mu.Unlock()
-	return press.answer
+	press := ps.find(id)
+	press.first.Do(func() {
+		answer := &keptAnswer{status: http.StatusOK, header: http.Header{}}
+		press.answer.Store(answer)
+		run(answer)
+		if answer.status >= http.StatusBadRequest {
+			ps.forget(press)
+		} else {
+			time.AfterFunc(answerLife, func() { press.answer.Store(nil) })
+		}
+	})
+	return press.answer.Load()
 }
 
-func (ps *presses) find(id string) (press *pressed, isNew bool) {
+// find adds the press if it is new.
+func (ps *presses) find(id string) *pressed {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	if i := slices.IndexFunc(ps.recent, func(p *pressed) bool { return p.id == id }); i >= 0 {
-		return ps.recent[i], false
+		return ps.recent[i]
 	}
-	press = &pressed{id: id, answered: make(chan struct{}), answer: &keptAnswer{status: http.StatusOK, header: http.Header{}}}
+	press := &pressed{id: id}
 	ps.recent = append(ps.recent[max(len(ps.recent)-maxPresses+1, 0):], press)
-	return press, true
+	return press
 }
 
-func (ps *presses) run(press *pressed, run func(http.ResponseWriter)) {
-	defer close(press.answered)
-	run(press.answer)
+func (ps *presses) forget(press *pressed) {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
-	if press.answer.status >= http.StatusBadRequest {
-		ps.recent = slices.DeleteFunc(ps.recent, func(p *pressed) bool { return p == press })
-		return
-	}
-	time.AfterFunc(answerLife, func() {
-		ps.mu.Lock()
-		defer ps.mu.Unlock()
-		press.answer = nil
-	})
+	ps.recent = slices.DeleteFunc(ps.recent, func(p *pressed) bool { return p == press })
 }

@@ -54,7 +54,6 @@ type Page struct {
 
 	publicName string // the page's address behind a proxy
 	setupToken string
-	hasPIN     atomic.Bool
 
 	alive   context.Context
 	halt    context.CancelFunc
@@ -67,16 +66,11 @@ func New(e *engine.Engine, o Options) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	hasPIN, err := e.HasPIN()
-	if err != nil {
-		return nil, err
-	}
 	p := &Page{
 		engine: e, records: e.Log(), front: front.New(o.Hosts, o.TrustedProxies), intake: front.NewIntake(), templates: templates,
 		signIns: newSignIns(e.SignIns()), hub: live.NewHub(slices.Collect(maps.Keys(topics))), setupToken: rand.Text(),
 		publicName: o.publicName(),
 	}
-	p.hasPIN.Store(hasPIN)
 	p.router = p.routes()
 	p.alive, p.halt = context.WithCancel(context.Background())
 	p.drawing.Go(p.draw)

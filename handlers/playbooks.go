@@ -47,14 +47,14 @@ func playbookAddress(title string) string {
 func loadPlaybooks(p *Page, r *http.Request) (any, error) {
 	var data playbooksData
 	var err error
-	asked := func(name string) string { return cmp.Or(r.URL.Query().Get(name), r.PostForm.Get(name)) }
-	if asked("title") == "" {
+	given := func(name string) string { return cmp.Or(asked(r, name), r.PostForm.Get(name)) }
+	if given("title") == "" {
 		data.Games, err = p.engine.Games()
 		return data, err
 	}
-	data.Open, err = p.engine.Playbook(asked("title"))
+	data.Open, err = p.engine.Playbook(given("title"))
 	if r.URL.Path == "/playbooks" { // a refused Remove or Import opens no editor
-		data.Editing, data.Seen = info.Entry{Kind: asked("kind"), Name: asked("name")}, r.PostForm.Get("seen")
+		data.Editing, data.Seen = info.Entry{Kind: given("kind"), Name: given("name")}, r.PostForm.Get("seen")
 	}
 	editing := data.Editing.Key()
 	if data.Editing.Kind != "" { // the editor shows no other macro, and long ones are costly to lay out
@@ -62,7 +62,7 @@ func loadPlaybooks(p *Page, r *http.Request) (any, error) {
 			return info.Entry{Kind: info.EntryMacro, Name: name}.Key() != editing
 		})
 	}
-	recent, recentErr := p.engine.RecentChanges(asked("title"))
+	recent, recentErr := p.engine.RecentChanges(given("title"))
 	data.Cards, data.Recent = view.EntryCards(data.Open), view.Folded(recent, p.engine.Values().OwnerName, false)
 	for _, card := range data.Cards {
 		if card.Key() == editing && r.Method != http.MethodPost {
@@ -93,28 +93,15 @@ func (p *Page) editPlaybook(do action) http.HandlerFunc {
 	}
 }
 
-func readEntry(f form) (info.Entry, error) {
-	entry := info.Entry{Kind: f.word("kind"), Name: f.get("name"), Text: f.get("text")}
-	if entry.Kind != info.EntryCue && entry.Kind != info.EntryMacro {
-		return entry, badArgs("kind takes cue or macro.")
+// onEntry makes the action that saves or removes the entry in a form.
+func onEntry(do func(by engine.Actor, title string, entry info.Entry, seen string) (engine.Result, error)) action {
+	return func(by engine.Actor, f form) (engine.Result, error) {
+		entry := info.Entry{Kind: f.word("kind"), Name: f.get("name"), Text: f.get("text")}
+		if entry.Kind != info.EntryCue && entry.Kind != info.EntryMacro {
+			return engine.Result{}, badArgs("kind takes cue or macro.")
+		}
+		return do(by, f.get("title"), entry, f.get("seen"))
 	}
-	return entry, nil
-}
-
-func (p *Page) saveEntry(by engine.Actor, f form) (engine.Result, error) {
-	entry, err := readEntry(f)
-	if err != nil {
-		return engine.Result{}, err
-	}
-	return p.engine.SaveEntry(by, f.get("title"), entry, f.get("seen"))
-}
-
-func (p *Page) removeEntry(by engine.Actor, f form) (engine.Result, error) {
-	entry, err := readEntry(f)
-	if err != nil {
-		return engine.Result{}, err
-	}
-	return p.engine.RemoveEntry(by, f.get("title"), entry, f.get("seen"))
 }
 
 func (p *Page) importPlaybook(by engine.Actor, f form) (engine.Result, error) {
@@ -125,7 +112,7 @@ func (p *Page) importPlaybook(by engine.Actor, f form) (engine.Result, error) {
 }
 
 func (p *Page) exportPlaybook(w http.ResponseWriter, r *http.Request) error {
-	file, err := p.engine.ExportPlaybook(r.URL.Query().Get("title"))
+	file, err := p.engine.ExportPlaybook(asked(r, "title"))
 	if err != nil {
 		return err
 	}
@@ -140,8 +127,8 @@ func (p *Page) exportPlaybook(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (p *Page) patch(w http.ResponseWriter, r *http.Request) error {
-	book, err := p.engine.Playbook(r.URL.Query().Get("title"))
-	pixels := book.Pixels(r.URL.Query().Get("id"))
+	book, err := p.engine.Playbook(asked(r, "title"))
+	pixels := book.Pixels(asked(r, "id"))
 	if pixels == nil {
 		return cmp.Or(err, notFound("patch"))
 	}

@@ -41,6 +41,14 @@ func byID(do func(engine.Actor, int64) (engine.Result, error)) action {
 	return func(by engine.Actor, f form) (engine.Result, error) { return do(by, pathID(f.Request)) }
 }
 
+func byField(do func(engine.Actor, string) (engine.Result, error), field string) action {
+	return func(by engine.Actor, f form) (engine.Result, error) { return do(by, f.get(field)) }
+}
+
+func byFields(do func(engine.Actor, string, string) (engine.Result, error), first, second string) action {
+	return func(by engine.Actor, f form) (engine.Result, error) { return do(by, f.get(first), f.get(second)) }
+}
+
 func (p *Page) solo(by engine.Actor, f form) (engine.Result, error) {
 	minutes, badMinutes := f.number("minutes")
 	whole, badTick := f.tick(wholeController)
@@ -71,10 +79,6 @@ func (p *Page) extend(by engine.Actor, f form) (engine.Result, error) {
 		return engine.Result{}, badArgs("minutes is missing.")
 	}
 	return p.engine.Extend(by, *minutes)
-}
-
-func (p *Page) passcode(by engine.Actor, f form) (engine.Result, error) {
-	return p.engine.Passcode(by, f.get("passcode"))
 }
 
 func (p *Page) setOnAir(by engine.Actor, f form) (engine.Result, error) {

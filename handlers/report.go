@@ -45,9 +45,7 @@ func loadReport(p *Page, r *http.Request) (any, error) {
 		session.Latency = play.Latency.Latency
 	}
 	latencies, err := log.Latencies(session.ID)
-	inputs, inputsErr := readList(r, func(before int64, limit int) ([]info.InputRow, int64, error) {
-		return log.TimelinePage(session.ID, before, limit)
-	})
+	inputs, inputsErr := readList(r, pagesOf(log.TimelinePage, session.ID))
 	shown := report{Session: session, Chart: view.NewChart(latencies), list: inputs}
 	recordings, recordingsErr := log.SessionRecordings(session.ID)
 	for _, recording := range recordings {

@@ -81,7 +81,7 @@ func (s *scene) Ticked(path, field, value string) bool {
 }
 
 // Asked is a parameter of the page's address.
-func (s *scene) Asked(name string) string { return s.request.URL.Query().Get(name) }
+func (s *scene) Asked(name string) string { return asked(s.request, name) }
 
 // Filtered reports whether the page's address narrows its list.
 func (s *scene) Filtered() bool {

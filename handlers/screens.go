@@ -27,7 +27,15 @@ type list[T any] struct {
 	Next  int64 // 0 on the last page
 }
 
-func readList[T any](r *http.Request, read func(before int64, limit int) ([]T, int64, error)) (l list[T], err error) {
+// A pager reads a page of records, and gives the id to go on from.
+type pager[T any] func(before int64, limit int) ([]T, int64, error)
+
+// pagesOf makes a pager of a read that takes one more argument first, such as a filter.
+func pagesOf[A, T any](read func(A, int64, int) ([]T, int64, error), of A) pager[T] {
+	return func(before int64, limit int) ([]T, int64, error) { return read(of, before, limit) }
+}
+
+func readList[T any](r *http.Request, read pager[T]) (l list[T], err error) {
 	before, err := queryID(r, "before")
 	if err == nil {
 		l.Items, l.Next, err = read(before, pageSize)
@@ -37,7 +45,7 @@ func readList[T any](r *http.Request, read func(before int64, limit int) ([]T, i
 
 func listOf[T any](read func(info.Log, int64, int) ([]T, int64, error)) func(*Page, *http.Request) (any, error) {
 	return func(p *Page, r *http.Request) (any, error) {
-		return readList(r, func(before int64, limit int) ([]T, int64, error) { return read(p.engine.Log(), before, limit) })
+		return readList(r, pagesOf(read, p.engine.Log()))
 	}
 }
 

@@ -67,13 +67,10 @@ func loadSignIn(p *Page, r *http.Request) (any, error) {
 	return signInData{p.pinIsSet(), p.ownPath(next, "/")}, nil
 }
 
-// pinIsSet asks the store only until there is a PIN, which a running Oriel never loses.
+// pinIsSet takes a store that cannot be read to have a PIN, so the setup link then opens nothing.
 func (p *Page) pinIsSet() bool {
-	if !p.hasPIN.Load() {
-		set, err := p.engine.HasPIN()
-		p.hasPIN.CompareAndSwap(false, set && err == nil)
-	}
-	return p.hasPIN.Load()
+	set, err := p.engine.HasPIN()
+	return set || err != nil
 }
 
 // checkPIN tells a client that must slow down for how long.

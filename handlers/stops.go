@@ -51,5 +51,5 @@ func fellShort(result engine.Result) bool {
 
 // closeEyes closes every eye, or the one that the address names. A stop never reads a body.
 func (p *Page) closeEyes(w http.ResponseWriter, r *http.Request) {
-	p.stop(func(by engine.Actor) engine.Result { return p.engine.CloseEye(by, r.URL.Query().Get("eye")) })(w, r)
+	p.stop(func(by engine.Actor) engine.Result { return p.engine.CloseEye(by, asked(r, "eye")) })(w, r)
 }

@@ -121,9 +121,7 @@ func readStates(ctx context.Context, socket *websocket.Conn, taken *engine.Takeo
 
 // saveDemonstration saves a macro. If its name is taken, it shows that macro and offers to replace it.
 func (p *Page) saveDemonstration(w http.ResponseWriter, r *http.Request) {
-	result, err := submit(w, r, func(by engine.Actor, f form) (engine.Result, error) {
-		return p.engine.SaveDemonstration(by, f.get("name"), f.get("seen"))
-	})
+	result, err := submit(w, r, byFields(p.engine.SaveDemonstration, "name", "seen"))
 	switch unseen := info.UnseenEntries(err); {
 	case len(unseen) > 0:
 		p.answerWith(w, r, takeoverScreen, takeoverData{unseen}, p.explain(err))

@@ -12,7 +12,7 @@ import (
 func (p *Page) requireFeedKey(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Referrer-Policy", "no-referrer")
-		ctx, leave, err := p.engine.AdmitViewer(r.Context(), p.front.Client(r).String(), r.URL.Query().Get("key"))
+		ctx, leave, err := p.engine.AdmitViewer(r.Context(), p.front.Client(r).String(), asked(r, "key"))
 		if err != nil {
 			p.refuseViewer(w, err)
 			return

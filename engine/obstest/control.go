@@ -26,26 +26,19 @@ func (s status) flowing() bool { return s.Active && !s.Reconnecting }
 func (o *OBS) awaitStatus(what string, wanted func(status) bool) {
 	o.t.Helper()
 	o.await(what, o.obs, func() bool {
-		s, err := o.request("GetStreamStatus")
+		s, err := o.request("GetStreamStatus", "{}")
 		return err == nil && wanted(s)
 	})
 }
 
-func (o *OBS) must(kind string) {
+func (o *OBS) must(kind, data string) {
 	o.t.Helper()
-	o.mustWith(kind, "{}")
-}
-
-func (o *OBS) mustWith(kind, data string) {
-	o.t.Helper()
-	if _, err := o.requestWith(kind, data); err != nil {
+	if _, err := o.request(kind, data); err != nil {
 		o.t.Fatalf("%s: %v\n%s", kind, err, o.obs.said())
 	}
 }
 
-func (o *OBS) request(kind string) (status, error) { return o.requestWith(kind, "{}") }
-
-func (o *OBS) requestWith(kind, data string) (status, error) {
+func (o *OBS) request(kind, data string) (status, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	var heard struct {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"oriel/engine/internal/changes"
 	"oriel/hands/need"
 	"oriel/hands/remoteplay/standin/netns"
 )
@@ -88,14 +89,14 @@ func (o *OBS) Restart() {
 func (o *OBS) StartStream() {
 	o.t.Helper()
 	o.listen()
-	o.must("StartStream")
+	o.must("StartStream", "{}")
 	o.awaitStatus("the stream to start", status.flowing)
 }
 
 // StopStream returns once OBS says that it is no longer streaming.
 func (o *OBS) StopStream() {
 	o.t.Helper()
-	o.must("StopStream")
+	o.must("StopStream", "{}")
 	o.awaitStatus("the stream to stop", func(s status) bool { return !s.Active })
 }
 
@@ -149,7 +150,7 @@ func (o *OBS) listen() {
 func (o *OBS) await(what string, needed *process, done func() bool) {
 	o.t.Helper()
 	for deadline := time.Now().Add(patience); !done(); time.Sleep(20 * time.Millisecond) {
-		if needed.ended() || time.Now().After(deadline) {
+		if changes.Closed(needed.done) || time.Now().After(deadline) {
 			o.t.Fatalf("gave up waiting for %s:\n%s", what, needed.said())
 		}
 	}

@@ -48,15 +48,6 @@ func (p *process) kill() {
 	}
 }
 
-func (p *process) ended() bool {
-	select {
-	case <-p.done:
-		return true
-	default:
-		return false
-	}
-}
-
 func (p *process) stdout() string { return p.read("stdout") }
 func (p *process) said() string   { return p.stdout() + p.read("stderr") }
 

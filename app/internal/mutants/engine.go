@@ -8,7 +8,6 @@ const (
 var engineGroups = []group{
 	{"engine/overlay.go", engineTests, []mutant{
 		{"captions: hidden ones stay off the overlay", "\tif g.Stands(gate.CaptionsHidden) {", "\tif false {"},
-		{"captions: only the owner shows them", "e.manage(by, ", "e.commit(by, "},
 	}},
 	{parts + "signals/obslink.go", "./engine/internal/signals", []mutant{
 		{"On Air: an OBS that announces its quit is off", `Event == "ExitStarted"`, `Event == ""`},
@@ -158,14 +157,15 @@ var engineGroups = []group{
 		{"stop: Manual and the switch outlive a restart with the store down", "r.QueueFacts(b.facts, ", "r.QueueFacts(nil, "},
 	}},
 	{parts + "store/pending.go", "./engine/internal/store", []mutant{
-		{"stop: a fact that the database cannot take is saved beside it", "{ return w.pending.save() }", "{ return nil }"},
+		{"stop: a fact that the database cannot take is saved beside it", "factsOf(db.queued()), false", "factsOf(nil), false"},
 	}},
 	{"engine/standing.go", engineTests, []mutant{
 		{"stop: the page's switch ends play", "s.everything(stoprules.Because(stoprules.StopSwitch))", "_ = stoprules.StopSwitch"},
 		{"stop: it stands when it comes as it is lifted", "overtaken = t.gate.StoppedSince(mark) || t.gate.Presses(which) != presses", "_ = presses"},
 		{"manual: an agent's too", "t.gate.Presses(which) != presses", "presses < 0"},
 		{"manual: it lets go", "attached.Release(stoprules.ByManual)", ""},
-		{"manual: only the owner lifts it, or the switch", "e.manage(by, ", "e.commit(by, "},
+		{"manual: only the owner lifts it, or the switch, or shows the captions", "e.manage(by, ", "e.commit(by, "},
+		{"captions: lines said while they were hidden stay hidden", "case which == gate.CaptionsHidden:", "case false:"},
 	}},
 	{parts + "session/hands.go", engineTests, []mutant{
 		{"release: an attempt that never connected confirms no earlier one", "!lastEnded.lastEnd().MayStillHold()", "true"},

@@ -6,7 +6,7 @@ var recordingGroups = []group{
 	{"engine/record_play.go", recordingTests, []mutant{
 		{"recording: Stop recording ends that of play", "\t\ts.feed.StopRecording(session)\n", ""},
 		{"recording: an agent's stop leaves that of play", "case s.by.who.IsAgent():", "case false:"},
-		{"recording: a stop is known for the whole session", " && !e.feed.Recording(view.ID).Stopped", ""},
+		{"recording: a stop is known for the whole session", " && !p.feed.Recording(view.ID).Stopped", ""},
 	}},
 	{"engine/watch.go", recordingTests, []mutant{
 		{"recording: the owner hears when an agent ends his watch", "if t.by.who.IsAgent() && ended", "if false && ended"},

@@ -22,7 +22,7 @@ var takeoverGroups = []group{
 	}},
 	{parts + "session/takeover.go", takeoverTests, []mutant{{"takeover: every release ends it", "\to.end(cause)\n", ""}}},
 	{parts + "session/hands.go", takeoverTests, []mutant{{"takeover: what the hands let go of stays so", "s.Takeovers.locked(s.Takeovers.lapse)", ""}}},
-	{"engine/standing.go", takeoverTests, []mutant{{"takeover: Hand back ends it", "which == gate.Manual && !overtaken", "false"}}},
+	{"engine/standing.go", takeoverTests, []mutant{{"takeover: Hand back ends it", "case which == gate.Manual:", "case false:"}}},
 	{"engine/signins.go", takeoverTests, []mutant{{"takeover: signing out ends it", "stoprules.BySignOut, hash)", `stoprules.BySignOut, "another")`}}},
 	{"engine/pin.go", takeoverTests, []mutant{
 		{"takeover: a new PIN ends it", `stoprules.BySignOut, "")`, `stoprules.BySignOut, "another")`},

@@ -34,20 +34,24 @@ func (g Grounds) Clause() string {
 	return ", by a press"
 }
 
-// Allowance is what a word or a request covers.
+// Allowance is what a message allows, as it is stored, checked and shown.
 type Allowance struct {
-	Allows          string // empty for coaching
-	Console, Title  string
-	Minutes         int
-	WholeController bool
-	Eye             string // the cameras' names
-	Record          bool
-	OrClip          bool // a word for eyes may publish a clip of play instead
+	Allows  string `db:"allows" json:"allows"` // Play, Eyes or Clip; empty for coaching
+	Minutes int    `db:"minutes" json:"minutes,omitempty"`
+
+	// A word for play binds these beside its text.
+	Console         string `db:"console" json:"console,omitempty"`
+	Title           string `db:"title" json:"title,omitempty"`
+	WholeController bool   `db:"whole_controller" json:"whole_controller,omitempty"`
+
+	// A word for eyes binds these.
+	Eye    string `db:"eye" json:"eye,omitempty"` // the names of its cameras, for people to read
+	Record bool   `db:"record" json:"record,omitempty"`
 }
 
 // Clause ends the sentence of a row with what a message allows.
-func (a Allowance) Clause() string {
-	orClip := text.When(a.OrClip, "; it may instead publish a clip of play")
+func (a Allowance) Clause(cameras Binding) string {
+	orClip := text.When(cameras.AllowsClip(), "; it may instead publish a clip of play")
 	switch {
 	case a.Allows == "":
 		return ""

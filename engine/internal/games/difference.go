@@ -16,13 +16,7 @@ type difference struct{ Was, Now Entry }
 // Replaces reports whether content is lost. It is false for a new entry, or a new spelling of a name.
 func (d difference) Replaces() bool { return d.Was.Text != "" && d.Was.Text != d.Now.Text }
 
-// compareBooks lists the entries in which two books differ, and gives the change that leads back.
-func compareBooks(was, now Book) (differences []difference, back bookChange) {
-	back = newChange()
-	return append(compare(Cue, was.Cues, now.Cues, back.Cues, cueEntry),
-		compare(Macro, was.Macros, now.Macros, back.Macros, macroEntry)...), back
-}
-
+// compare lists the entries of one kind that differ, and notes in back what undoes each difference.
 func compare[T any](kind string, was, now map[string]T, back map[string]*T, entry func(string, T) Entry) (differences []difference) {
 	oldNames, newNames := spellings(was), spellings(now)
 	all := maps.Clone(oldNames)

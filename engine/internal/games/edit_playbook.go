@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -14,7 +13,6 @@ import (
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
 	"oriel/hands/cue"
-	"oriel/hands/pad"
 )
 
 // A Playbook is one game's book, with its patches' pixels.
@@ -32,19 +30,7 @@ func (m *Memory) Playbook(typedTitle string) (Playbook, error) {
 		return Playbook{}, err
 	}
 	book, row, err := readBook(m.Store, text.Fold(title))
-	if row.Title != "" {
-		title = row.Title
-	}
-	return Playbook{Title: title, Book: book, ChangedBy: row.ChangedBy, ChangedAt: row.ChangedAt}, err
-}
-
-// Book is the playbook for a session's title.
-func (m *Memory) Book(title string) (Book, error) {
-	book, err := m.books.Book(m.Store, text.Fold(title))
-	if err != nil {
-		return Book{}, code.StoreFault(err)
-	}
-	return book, nil
+	return Playbook{Title: cmp.Or(row.Title, title), Book: book, ChangedBy: row.ChangedBy, ChangedAt: row.ChangedAt}, err
 }
 
 // A cutter gives a patch the pixels of the picture that it names.
@@ -135,12 +121,8 @@ func (t Turn) writeIfSeen(r *revision, replaced []Entry, seen, summary string) (
 	if len(replaced) > 0 && EntriesVersion(replaced...) != seen {
 		return nil, refuseUnseen(replaced)
 	}
-	write, err := t.write(r, summary)
-	return func(tx *store.Tx) (record.Result, error) {
-		result, err := write(tx)
-		result.ID = r.title
-		return result, err
-	}, err
+	r.answerID = r.title
+	return t.write(r, summary)
 }
 
 func (r *revision) counts() string {
@@ -151,9 +133,7 @@ func (r *revision) counts() string {
 // ShowedEntries notes that an agent has seen the entries in shown, and has seen which ones the owner
 // removed.
 func (m *Memory) ShowedEntries(who access.Identity, saved Playbook, shown Book) {
-	book := Playbook{Book: Book{Cues: maps.Clone(saved.Cues), Macros: maps.Clone(saved.Macros)}}
-	maps.DeleteFunc(book.Cues, func(name string, _ cue.Cue) bool { _, isShown := shown.Cues[name]; return !isShown })
-	maps.DeleteFunc(book.Macros, func(name string, _ pad.Macro) bool { return shown.Macros[name] == nil })
+	book := Playbook{Book: Book{Cues: only(saved.Cues, sorted(shown.Cues)), Macros: only(saved.Macros, sorted(shown.Macros))}}
 	game, entries := text.Fold(saved.Title), book.Entries()
 	owners, _ := m.Store.OwnersEntries(game) // on a failure she only has to read the playbook again
 	for _, entry := range append(entries, lacking(saved.Book, owners)...) {
@@ -186,7 +166,7 @@ func refuseUnseen(entries []Entry) error {
 func (m *Memory) Export(title string) (File, error) {
 	book, err := m.Playbook(title)
 	notes, notesErr := m.Notes(title)
-	return newFile(book.Title, notes.Text, book.Book), cmp.Or(err, notesErr)
+	return File{fileFormat, book.Title, notes.Text, book.Book}, cmp.Or(err, notesErr)
 }
 
 // notesKind lets notes stand among the entries that an import would replace.
@@ -218,14 +198,9 @@ func (t Turn) Import(title, content, seen string) (Write, error) {
 	if displaced != "" {
 		replaced = append(replaced, Entry{Kind: notesKind, Name: "on " + r.title, Text: displaced})
 	}
-	return t.writeIfSeen(r, replaced, seen, r.counts()+importRemarks(r.changesNotes(), unplayable))
-}
-
-// importRemarks are the sentences that an import adds to its summary, each after a space.
-func importRemarks(notes bool, unplayable error) string {
-	told := text.When(notes, " The notes were merged.")
+	summary := r.counts() + text.When(r.changesNotes(), " The notes were merged.")
 	if unplayable != nil {
-		told += " It was imported whole, but " + unplayable.Error()
+		summary += " It was imported whole, but " + unplayable.Error()
 	}
-	return told
+	return t.writeIfSeen(r, replaced, seen, summary)
 }

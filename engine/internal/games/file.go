@@ -21,9 +21,6 @@ type File struct {
 	Book
 }
 
-// newFile makes one to export.
-func newFile(title, notes string, book Book) File { return File{fileFormat, title, notes, book} }
-
 // An imported file has the change that adds its entries to a book.
 type imported struct {
 	Title, Notes string

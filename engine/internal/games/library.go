@@ -5,48 +5,33 @@ import (
 	"fmt"
 	"sync"
 
-	"golang.org/x/sync/singleflight"
-
+	"oriel/engine/code"
 	"oriel/engine/internal/store"
+	"oriel/engine/internal/text"
 )
 
-// A library caches the last book that was read, since every input needs it. Its zero value is ready.
-type library struct {
-	reads singleflight.Group // many inputs may come at once
-
-	mu      sync.Mutex
-	version int // counts changes, so that a read that overlapped one is not kept
-	folded  string
-	book    *Book
+// A cachedBook is the last book that was asked for, which is kept since every input needs it.
+type cachedBook struct {
+	folded string
+	read   func() (Book, error) // reads once, however many inputs come together
 }
 
-// Book reads a game's playbook, which is empty when there is none.
-func (l *library) Book(r store.Reader, folded string) (Book, error) {
-	l.mu.Lock()
-	kept, version := l.book, l.version
-	known := kept != nil && l.folded == folded
-	l.mu.Unlock()
-	if known {
-		return *kept, nil
+// Book is the playbook for a session's title.
+func (m *Memory) Book(title string) (Book, error) {
+	folded, cached := text.Fold(title), m.cached.Load()
+	if cached == nil || cached.folded != folded {
+		// The read comes after the entry is in place, so a change that it misses will drop the entry.
+		cached = &cachedBook{folded, sync.OnceValues(func() (Book, error) {
+			book, _, err := readBook(m.Store, folded)
+			return book, code.StoreFault(err)
+		})}
+		m.cached.Store(cached)
 	}
-	read, err, _ := l.reads.Do(fmt.Sprint(version, " ", folded), func() (any, error) {
-		book, _, err := readBook(r, folded)
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		if err == nil && version == l.version {
-			l.folded, l.book = folded, &book
-		}
-		return book, err
-	})
-	return read.(Book), err
-}
-
-// Forget empties the cache. It must be called after every change to a playbook.
-func (l *library) Forget() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.version++
-	l.book = nil
+	book, err := cached.read()
+	if err != nil {
+		m.cached.CompareAndSwap(cached, nil)
+	}
+	return book, err
 }
 
 // readBook gets a game's playbook and its row from the store. Both are empty when there is none.

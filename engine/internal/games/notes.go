@@ -5,6 +5,7 @@ package games
 
 import (
 	"cmp"
+	"sync/atomic"
 
 	"oriel/engine/code"
 	"oriel/engine/internal/access"
@@ -27,7 +28,7 @@ type Memory struct {
 	Store store.Reader
 
 	readers readers
-	books   library
+	cached  atomic.Pointer[cachedBook] // dropped at every change to a playbook
 	turn    chan struct{}
 }
 
@@ -45,11 +46,6 @@ func (m *Memory) Notes(typedTitle string) (store.Notes, error) {
 		stored.Title = title
 	}
 	return stored, err
-}
-
-// ShowNotes gives a part of the notes and counts it as seen. Only notes that were seen may be replaced.
-func (m *Memory) ShowNotes(who access.Identity, stored store.Notes, from int) NotesPart {
-	return m.readers.Show(who.Conversation, stored, from)
 }
 
 // NotesThatFit gives the first part of a game's notes if an answer has room for it. next is the
@@ -88,7 +84,10 @@ func (t Turn) EditNotes(edit NotesEdit) (Write, error) {
 }
 
 func (t Turn) refuseNotes(old store.Notes, refused string) error {
-	unseen, title := newUnseenNotes(old, t.m.ShowNotes(t.who, old, 0), refused), text.Quote(old.Title)
+	unseen, title := UnseenNotes{NotesPart: t.m.ShowNotes(t.who, old, 0), Stored: old, Refused: refused}, text.Quote(old.Title)
+	if jsonSize(unseen.Text)+jsonSize(refused) <= partBytes {
+		unseen.Yours = refused
+	}
 	if old.Text == "" {
 		return code.Refusef(code.NotesChanged, "Nothing was saved: the notes on %s have been emptied, which you had not seen.",
 			title).

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"oriel/engine/internal/access"
 	"oriel/engine/internal/store"
 	"oriel/engine/internal/text"
 )
@@ -47,15 +48,6 @@ type UnseenNotes struct {
 	Refused string      `json:"-"`
 }
 
-// newUnseenNotes sets the refused text beside the first part of the stored one.
-func newUnseenNotes(stored store.Notes, shown NotesPart, refused string) UnseenNotes {
-	unseen := UnseenNotes{NotesPart: shown, Stored: stored, Refused: refused}
-	if jsonSize(shown.Text)+jsonSize(refused) <= partBytes {
-		unseen.Yours = refused
-	}
-	return unseen
-}
-
 // readers remembers how far each conversation has read. Its zero value is ready.
 type readers struct {
 	mu       sync.Mutex
@@ -69,8 +61,10 @@ type reading struct {
 	refused                 string // the last write that was refused for not having read it
 }
 
-// take removes and returns what the reader has read of this very text. The caller holds the lock.
-func (r *readers) take(reader string, n store.Notes) reading {
+// update changes what the reader has read of this very text, and makes that the most recent reading.
+func (r *readers) update(reader string, n store.Notes, change func(*reading)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	now := reading{reader: reader, folded: n.Folded, version: NotesVersion(n.Text)}
 	if i := slices.IndexFunc(r.readings, func(was reading) bool { return was.reader == reader && was.folded == n.Folded }); i >= 0 {
 		if r.readings[i].version == now.version {
@@ -78,13 +72,6 @@ func (r *readers) take(reader string, n store.Notes) reading {
 		}
 		r.readings = slices.Delete(r.readings, i, i+1)
 	}
-	return now
-}
-
-func (r *readers) update(reader string, n store.Notes, change func(*reading)) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	now := r.take(reader, n)
 	change(&now)
 	r.readings = append(r.readings[max(len(r.readings)-maxReadings+1, 0):], now)
 }
@@ -107,10 +94,10 @@ func partFrom(n store.Notes, from int) NotesPart {
 	return part
 }
 
-// Show is partFrom, and counts the part as read.
-func (r *readers) Show(reader string, n store.Notes, from int) NotesPart {
+// ShowNotes gives a part of the notes and counts it as seen. Only notes that were seen may be replaced.
+func (m *Memory) ShowNotes(who access.Identity, n store.Notes, from int) NotesPart {
 	part, length := partFrom(n, from), utf8.RuneCountInString(n.Text)
-	r.update(reader, n, func(read *reading) {
+	m.readers.update(who.Conversation, n, func(read *reading) {
 		if min(from, length) <= read.upTo {
 			read.upTo, read.shown = max(read.upTo, cmp.Or(part.Next, length)), true
 		}

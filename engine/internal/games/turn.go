@@ -50,7 +50,9 @@ type revision struct {
 	old, book   Book
 	hasBook     bool
 	differences []difference
-	back        bookChange
+	back        bookChange // leads from book to old
+
+	answerID string
 }
 
 func (t Turn) begin(typedTitle string) (*revision, error) {
@@ -75,9 +77,11 @@ func (t Turn) beginWithBook(typedTitle string) (*revision, error) {
 	return r, code.StoreFault(err)
 }
 
+// setBook makes book the new playbook, and works out what differs.
 func (r *revision) setBook(book Book) {
-	r.book = book
-	r.differences, r.back = compareBooks(r.old, book)
+	r.book, r.back = book, newChange()
+	r.differences = append(compare(Cue, r.old.Cues, book.Cues, r.back.Cues, cueEntry),
+		compare(Macro, r.old.Macros, book.Macros, r.back.Macros, macroEntry)...)
 }
 
 func (r *revision) changesNotes() bool { return r.notes != nil && *r.notes != r.oldNotes.Text }
@@ -120,7 +124,7 @@ func (t Turn) write(r *revision, summary string) (Write, error) {
 		}
 		if len(r.differences) > 0 {
 			tx.PutPlaybook(stored)
-			tx.OnCommit(t.m.books.Forget)
+			tx.OnCommit(func() { t.m.cached.Store(nil) })
 		}
 		for _, d := range r.differences {
 			if d.Was.Text != d.Now.Text {
@@ -130,7 +134,7 @@ func (t Turn) write(r *revision, summary string) (Write, error) {
 		if len(r.differences) > 0 || r.changesNotes() {
 			tx.AddUndo(tx.AddActivity(row), r.folded, string(back))
 		}
-		return record.Result{Summary: summary}, nil
+		return record.Result{ID: r.answerID, Summary: summary}, nil
 	}, nil
 }
 

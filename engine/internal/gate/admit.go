@@ -56,7 +56,7 @@ func (g *Locked) Admit(o Opening) (Grant, error) {
 	if err != nil {
 		return Grant{}, err
 	}
-	grant.Allows, grant.Console, grant.Mark = o.Allows, o.Console, Mark(g.stops)
+	grant.Allows, grant.Console, grant.Mark = o.Allows, o.Console, g.Mark()
 	grant.Minutes, err = Span(g.Settings(), o, grant.InWord)
 	return grant, err
 }
@@ -84,7 +84,7 @@ func (g *Locked) onWord(o Opening) (Grant, error) {
 		if w.Folded != folded {
 			continue
 		}
-		said := consent.Word{Text: w.Text, Allowance: Allowance(w.Word), Binding: w.cameras, Age: g.clock() - w.said}
+		said := consent.Word{Text: w.Text, Allowance: w.Allowance, Binding: w.cameras, Age: g.clock() - w.said}
 		title, err := said.Check(o.Ask, g.WordLife())
 		switch {
 		case err != nil:
@@ -101,7 +101,7 @@ func (g *Locked) onWord(o Opening) (Grant, error) {
 		}
 	}
 	if refused == nil && o.LastSaid != nil {
-		gone := consent.Word{Allowance: Allowance(*o.LastSaid), Spent: !o.LastSaid.SpentAt.IsZero(), Void: true}
+		gone := consent.Word{Allowance: o.LastSaid.Allowance, Spent: !o.LastSaid.SpentAt.IsZero(), Void: true}
 		_, refused = gone.Check(o.Ask, g.WordLife())
 	}
 	return Grant{}, cmp.Or[error](refused, WordNotFound())

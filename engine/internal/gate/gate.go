@@ -32,7 +32,7 @@ type Locked struct {
 	presses  map[Standing]int
 	closing  bool
 	deploys  int
-	stops    int // counts the stops that void words, so that a slow loosening can tell that one came
+	stops    Mark // counts the stops that void words, so that a slow loosening can tell that one came
 	signals  [2]signal
 	words    []*word
 	cards    []*Card
@@ -158,10 +158,10 @@ func (g *Gate) Mark() Mark {
 	return locked.Mark()
 }
 
-func (g *Locked) Mark() Mark { return Mark(g.stops) }
+func (g *Locked) Mark() Mark { return g.stops }
 
 // StoppedSince reports whether a stop came after the mark.
-func (g *Locked) StoppedSince(m Mark) bool { return Mark(g.stops) != m }
+func (g *Locked) StoppedSince(m Mark) bool { return g.stops != m }
 
 // Overtaken refuses a loosening that a stop has overtaken.
 func (g *Gate) Overtaken(m Mark) error {

@@ -64,7 +64,7 @@ func (f *fixture) announces(do func()) bool {
 // say adds a word for 30 minutes of play, or for looking through the cameras that are given.
 func (f *fixture) say(message string, cameras ...*consent.Camera) store.Word {
 	f.lastID++
-	w := store.Word{ID: f.lastID, At: store.Now(), Text: message, Folded: text.Fold(message), Allows: consent.Play, Minutes: 30}
+	w := store.Word{ID: f.lastID, At: store.Now(), Text: message, Folded: text.Fold(message), Allowance: consent.Allowance{Allows: consent.Play, Minutes: 30}}
 	if cameras != nil {
 		w.Allows = consent.Eyes
 	}

@@ -13,17 +13,11 @@ const maxWords = 50 // the most words that can be usable at once
 
 // A Word is a marked message that can still open something.
 type Word struct {
-	ID              int64      `json:"id,string"`
-	Text            string     `json:"text"`
-	Allows          string     `json:"allows"`
-	Minutes         int        `json:"minutes,omitempty"`
-	Console         string     `json:"console,omitempty"`
-	Title           string     `json:"title,omitempty"`
-	WholeController bool       `json:"whole_controller,omitempty"`
-	Eye             string     `json:"eye,omitempty"`  // its camera, by the present name
-	Eyes            []string   `json:"eyes,omitempty"` // replaces Eye if the word names several cameras
-	Record          bool       `json:"record,omitempty"`
-	ExpiresAt       store.Time `json:"expires_at"`
+	ID                int64      `json:"id,string"`
+	Text              string     `json:"text"`
+	consent.Allowance            // its Eye is the camera's present name
+	Eyes              []string   `json:"eyes,omitempty"` // replaces Eye if the word names several cameras
+	ExpiresAt         store.Time `json:"expires_at"`
 }
 
 type word struct {
@@ -31,14 +25,6 @@ type word struct {
 	cameras  consent.Binding
 	said     time.Duration
 	reserved bool // an opening that is under way is using it
-}
-
-// Allowance is what a stored message allows.
-func Allowance(w store.Word) consent.Allowance {
-	return consent.Allowance{
-		Allows: w.Allows, Console: w.Console, Title: w.Title, Minutes: w.Minutes, WholeController: w.WholeController,
-		Eye: w.Eye, Record: w.Record,
-	}
 }
 
 // WordLife is how long a word or a card stays usable.
@@ -89,10 +75,8 @@ func (g *Locked) Words() []Word {
 }
 
 func (w *word) shown(life time.Duration) Word {
-	shown := Word{
-		ID: w.ID, Text: w.Text, Allows: w.Allows, Minutes: w.Minutes, Console: w.Console, Title: w.Title,
-		WholeController: w.WholeController, Eyes: w.cameras.Names(), Record: w.Record, ExpiresAt: store.At(w.At.Add(life)),
-	}
+	shown := Word{w.ID, w.Text, w.Allowance, w.cameras.Names(), store.At(w.At.Add(life))}
+	shown.Eye = ""
 	if len(shown.Eyes) == 1 {
 		shown.Eye, shown.Eyes = shown.Eyes[0], nil
 	}

@@ -84,7 +84,7 @@ func TestAMessageSaidTwiceOpensTwiceNewestFirst(t *testing.T) {
 func TestAStoredWordThatTheGateLacksOpensNothing(t *testing.T) {
 	withGate(t, func(f *fixture) {
 		o := f.quoting(goOn)
-		o.LastSaid = &store.Word{Text: goOn, Allows: consent.Play, Minutes: 30}
+		o.LastSaid = &store.Word{Text: goOn, Allowance: consent.Allowance{Allows: consent.Play, Minutes: 30}}
 		f.admit(o, code.WordStale)
 	})
 }

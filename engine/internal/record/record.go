@@ -4,6 +4,7 @@ package record
 
 import (
 	"strconv"
+	"sync"
 	"time"
 
 	"oriel/engine/code"
@@ -18,15 +19,14 @@ const writeWait = 300 * time.Millisecond
 type Record struct {
 	*store.DB
 	changes  *changes.Broadcast
-	requests requests
+	requests sync.Map // each *request by its requestKey, from its first use until the store has its final answer
 	polls    polls
 	refusals *refusals
 }
 
 // New takes charge of an open store.
 func New(db *store.DB, changed *changes.Broadcast) *Record {
-	return &Record{DB: db, changes: changed, refusals: newRefusals(),
-		requests: requests{running: map[requestKey]*request{}}, polls: polls{last: map[string]*store.Poll{}}}
+	return &Record{DB: db, changes: changed, refusals: newRefusals(), polls: polls{last: map[string]*store.Poll{}}}
 }
 
 // Close writes what is still queued, and closes the store.
@@ -61,7 +61,9 @@ func (r *Record) Commit(call *Serving, change func(*store.Tx) (Result, error)) (
 	} else if err != nil {
 		return Result{}, code.StoreFault(err)
 	}
-	call.markLogged()
+	if call != nil {
+		call.logged = true
+	}
 	return result, nil
 }
 

@@ -101,10 +101,7 @@ func (r *Record) leaveRefusal(c *Serving, line store.Receipt) {
 		c.receipt.Store(mine.receipt)
 		return
 	}
-	r.queueAndWait(func(tx *store.Tx) {
-		for _, row := range c.rows {
-			tx.AddActivity(row)
-		}
+	r.queueReceipt(c, func(tx *store.Tx) {
 		id := c.add(tx, line)
 		rs.mu.Lock()
 		defer rs.mu.Unlock()

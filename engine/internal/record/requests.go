@@ -3,17 +3,10 @@ package record
 import (
 	"context"
 	"encoding/json"
-	"sync"
 
 	"oriel/engine/code"
 	"oriel/engine/internal/store"
 )
-
-// requests holds each request id from its first use until the store has its final answer.
-type requests struct {
-	mu      sync.Mutex
-	running map[requestKey]*request
-}
 
 type requestKey struct{ scope, id string }
 
@@ -23,27 +16,15 @@ type request struct {
 	answer *Answer // nil when the id was not used up
 }
 
-// add enters a request, unless another holds its key. It then returns that other one.
-func (rs *requests) add(key requestKey, mine *request) *request {
-	rs.mu.Lock()
-	defer rs.mu.Unlock()
-	ahead := rs.running[key]
-	if ahead == nil {
-		rs.running[key] = mine
-	}
-	return ahead
-}
-
-func (rs *requests) forget(key requestKey) {
-	rs.mu.Lock()
-	defer rs.mu.Unlock()
-	delete(rs.running, key)
-}
-
 // claim returns a request if the call's id is new. Otherwise it returns the id's first answer.
 func (r *Record) claim(ctx context.Context, c *Serving) (*request, Answer, error) {
 	key, mine := requestKey{c.Scope, c.RequestID}, &request{done: make(chan struct{}), digest: c.digest}
-	for ahead := r.requests.add(key, mine); ahead != nil; ahead = r.requests.add(key, mine) {
+	for {
+		holder, _ := r.requests.LoadOrStore(key, mine)
+		ahead := holder.(*request)
+		if ahead == mine {
+			break
+		}
 		select {
 		case <-ahead.done:
 		case <-ctx.Done():
@@ -60,7 +41,7 @@ func (r *Record) claim(ctx context.Context, c *Serving) (*request, Answer, error
 	if err == nil && !found {
 		return mine, Answer{}, nil
 	}
-	r.requests.forget(key)
+	r.requests.Delete(key)
 	close(mine.done)
 	var first Answer
 	switch {
@@ -77,18 +58,16 @@ func (r *Record) claim(ctx context.Context, c *Serving) (*request, Answer, error
 func (r *Record) unclaim(c *Serving, mine *request, a Answer) {
 	defer close(mine.done)
 	key, stored, final := requestKey{c.Scope, c.RequestID}, c.stored.Load(), a.stored()
-	if stored == nil || a.Outcome == "" {
-		r.requests.forget(key)
-		return
+	if stored != nil && a.Outcome != "" {
+		mine.answer = &a
 	}
-	mine.answer = &a
-	if final == *stored {
-		r.requests.forget(key)
+	if mine.answer == nil || final == *stored {
+		r.requests.Delete(key)
 		return
 	}
 	r.Queue(func(tx *store.Tx) {
 		tx.SetAnswer(c.receipt.Load(), final)
-		tx.OnCommit(func() { r.requests.forget(key) })
+		tx.OnCommit(func() { r.requests.Delete(key) })
 	})
 }
 

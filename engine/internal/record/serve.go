@@ -103,19 +103,19 @@ func (r *Record) leaveReceipt(c *Serving, a Answer) {
 	if c.Polled {
 		write = r.polls.count(c, a, line)
 	}
-	if write == nil {
-		return
+	if write != nil {
+		r.queueReceipt(c, write)
 	}
-	r.queueAndWait(func(tx *store.Tx) {
+}
+
+// queueReceipt queues the rows of a call's refusals with the write of its receipt, and waits briefly.
+func (r *Record) queueReceipt(c *Serving, write func(*store.Tx)) {
+	written := r.Queue(func(tx *store.Tx) {
 		for _, row := range c.rows {
 			tx.AddActivity(row)
 		}
 		write(tx)
 	})
-}
-
-func (r *Record) queueAndWait(write func(*store.Tx)) {
-	written := r.Queue(write)
 	if r.Trouble() == nil {
 		changes.Await(writeWait, written)
 	}
@@ -182,11 +182,5 @@ func (c *Serving) enter(tx *store.Tx, r Result) {
 		stored := a.stored()
 		tx.AddRequest(store.Request{Receipt: id, Scope: c.Scope, ID: c.RequestID, Digest: c.digest, Answer: stored})
 		tx.OnCommit(func() { c.stored.Store(&stored) })
-	}
-}
-
-func (c *Serving) markLogged() {
-	if c != nil {
-		c.logged = true
 	}
 }

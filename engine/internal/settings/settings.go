@@ -38,9 +38,7 @@ type Values struct {
 
 // Stream is the height and frame rate that StreamQuality names.
 func (v Values) Stream() (height, fps int) {
-	h, f, _ := strings.Cut(v.StreamQuality, "p")
-	height, _ = strconv.Atoi(h)
-	fps, _ = strconv.Atoi(f)
+	_, _ = fmt.Sscanf(v.StreamQuality, "%dp%d", &height, &fps) // It is one of qualities.
 	return height, fps
 }
 

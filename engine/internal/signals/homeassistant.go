@@ -50,7 +50,7 @@ func newHomeAssistant(c Config) (Source, error) {
 	u.Path, u.RawQuery = base+"/api/states/"+entity, ""
 	h.underPath = u.String()
 	u.Path = "/api/states/" + entity
-	h.atRoot = u.String()
+	h.atRoot, h.read = u.String(), h.readEntity
 	return h, nil
 }
 
@@ -76,9 +76,7 @@ func (h *homeAssistant) ask(ctx context.Context) (answer entityState, status int
 	return answer, status, err
 }
 
-func (h *homeAssistant) Read(ctx context.Context) (bool, error) { return h.log(h.read(ctx)) }
-
-func (h *homeAssistant) read(ctx context.Context) (bool, error) {
+func (h *homeAssistant) readEntity(ctx context.Context) (bool, error) {
 	answer, status, err := h.ask(ctx)
 	if status == http.StatusNotFound {
 		return false, h.say("does not know %s. Check the entity and the address under Settings, Wiring.", h.entity)

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+
+	"oriel/engine/internal/changes"
 )
 
 // passwordPause spaces out wrong passwords, each of which OBS logs and may
@@ -49,27 +51,20 @@ func newOBS(c Config) (Source, error) {
 	if u.Scheme == "ws" && u.Port() == "" {
 		u.Host = net.JoinHostPort(u.Hostname(), "4455")
 	}
-	return &obs{
+	o := &obs{
 		peer: newPeer("OBS", u.Host), address: u.String(),
 		password: strings.TrimRight(c.Secret, "\r\n"), // spaces may be part of it
 		turn:     make(chan struct{}, 1),
-	}, nil
+	}
+	o.read = o.readStream
+	return o, nil
 }
 
-func (o *obs) Read(ctx context.Context) (bool, error) { return o.log(o.read(ctx)) }
-
-func (o *obs) read(ctx context.Context) (bool, error) {
-	if err := o.mayAsk(); err != nil {
-		return false, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, answerLimit)
-	defer cancel()
+func (o *obs) readStream(ctx context.Context) (bool, error) {
 	select {
 	case o.turn <- struct{}{}:
 	case <-ctx.Done():
 		return false, o.failure(ctx.Err())
-	case <-o.life.Done():
-		return false, o.mayAsk()
 	}
 
 	// The question outlives an impatient caller, so that a slow OBS still gets
@@ -93,7 +88,7 @@ func (o *obs) read(ctx context.Context) (bool, error) {
 }
 
 func (o *obs) ask() (bool, error) {
-	if o.link != nil && o.link.ended() {
+	if o.link != nil && changes.Closed(o.link.done) {
 		o.hangUp()
 	}
 	if err := o.mayAsk(); err != nil {

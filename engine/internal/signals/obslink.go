@@ -190,15 +190,6 @@ func (l *obsLink) streamStatus(ctx context.Context) (obsResponse, error) {
 	}
 }
 
-func (l *obsLink) ended() bool {
-	select {
-	case <-l.done:
-		return true
-	default:
-		return false
-	}
-}
-
 func (l *obsLink) close() {
 	_ = l.conn.CloseNow()
 	<-l.done

@@ -16,9 +16,12 @@ import (
 )
 
 // unread is an error whose text is a whole sentence for the owner.
-type unread string
+type unread struct {
+	sentence string
+	cause    string // the network's own error, for the log; it holds an address, but never a secret
+}
 
-func (u unread) Error() string { return string(u) }
+func (u unread) Error() string { return u.sentence }
 
 // A peer holds what all sources share: a name for their sentences, an HTTP client, a lifetime, and
 // any refusal after which they must stop asking.
@@ -27,12 +30,12 @@ type peer struct {
 	client *http.Client
 	life   context.Context
 	end    context.CancelFunc
+	read   func(context.Context) (on bool, _ error) // the source's own question
 
 	mu      sync.Mutex
 	refusal error
 	until   time.Time // when to ask again; if zero, only after Retry
 	logged  string    // the trouble that was last logged
-	cause   string    // why the last read got no answer, for the log
 }
 
 func newPeer(kind, host string) *peer {
@@ -45,8 +48,8 @@ func newPeer(kind, host string) *peer {
 }
 
 // say makes a sentence that starts with the peer's name.
-func (p *peer) say(format string, args ...any) error {
-	return unread(p.name + " " + fmt.Sprintf(format, args...))
+func (p *peer) say(format string, args ...any) unread {
+	return unread{sentence: p.name + " " + fmt.Sprintf(format, args...)}
 }
 
 // stayAway makes reads fail with the refusal, without asking, until that time or Retry.
@@ -77,35 +80,25 @@ func (p *peer) Close() {
 	p.client.CloseIdleConnections()
 }
 
-// noteCause keeps the network's own error for the log. That holds an address, but never a secret.
-func (p *peer) noteCause(err error) {
-	var cause string
-	if network, ok := errors.AsType[*net.OpError](err); ok {
-		cause = network.Error()
-	} else if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		cause = certificate.Error()
+// Read asks within answerLimit, and logs each new trouble and the end of one.
+func (p *peer) Read(ctx context.Context) (on bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, answerLimit)
+	defer cancel()
+	defer context.AfterFunc(p.life, cancel)()
+	if err = p.mayAsk(); err == nil {
+		on, err = p.read(ctx)
 	}
+	trouble, _ := errors.AsType[unread](err)
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.cause = cause
-}
-
-// log notes each new trouble, and the end of one. It passes the reading on.
-func (p *peer) log(on bool, err error) (bool, error) {
-	var trouble string
-	if err != nil {
-		trouble = err.Error()
-	}
-	p.mu.Lock()
-	before, cause := p.logged, p.cause
-	p.logged, p.cause = trouble, ""
+	before := p.logged
+	p.logged = trouble.sentence
 	p.mu.Unlock()
 	switch {
-	case trouble == before || p.life.Err() != nil:
+	case trouble.sentence == before || p.life.Err() != nil:
 	case err == nil:
 		slog.Info("a signal reads again", "source", p.name, "on", on)
 	default:
-		slog.Warn("a signal is unread", "trouble", trouble, "cause", cause)
+		slog.Warn("a signal is unread", "trouble", trouble.sentence, "cause", trouble.cause)
 	}
 	return on, err
 }
@@ -113,24 +106,28 @@ func (p *peer) log(on bool, err error) (bool, error) {
 // explain words a failure to get an answer. It never quotes err, which may
 // hold the whole URL or whatever the other side sent back.
 func (p *peer) explain(err error, howToStart string) error {
-	p.noteCause(err)
-	var (
-		lookup      *net.DNSError
-		certificate *tls.CertificateVerificationError
-		network     net.Error
-	)
+	var why unread
+	network, isNetwork := errors.AsType[net.Error](err)
+	certificate, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
-	case errors.As(err, &lookup):
-		return p.say("has a name that could not be looked up. Check that it is on, or give its IP address.%s", lan.GateAdvice())
-	case errors.Is(err, context.Canceled), errors.As(err, &network) && network.Timeout():
-		return p.say("did not answer in time. Check that it is running and not stuck.")
+	case errors.As(err, new(*net.DNSError)):
+		why = p.say("has a name that could not be looked up. Check that it is on, or give its IP address.%s", lan.GateAdvice())
+	case errors.Is(err, context.Canceled), isNetwork && network.Timeout():
+		why = p.say("did not answer in time. Check that it is running and not stuck.")
 	case errors.Is(err, syscall.ECONNREFUSED):
-		return p.say("is not listening. %s", howToStart)
+		why = p.say("is not listening. %s", howToStart)
 	case errors.Is(err, syscall.EHOSTUNREACH), errors.Is(err, syscall.ENETUNREACH):
-		return p.say("has no route to host. Check that it is on.%s", lan.GateAdvice())
-	case errors.As(err, &certificate):
-		return p.say("has a certificate that this machine does not trust for that name. " +
+		why = p.say("has no route to host. Check that it is on.%s", lan.GateAdvice())
+	case untrusted:
+		why = p.say("has a certificate that this machine does not trust for that name. " +
 			"Trust it, or check its address under Settings, Wiring.")
+		why.cause = certificate.Error()
+	default:
+		why = p.say("broke off or gave an answer that makes no sense. " +
+			"Check that it is running, and check its address under Settings, Wiring.")
 	}
-	return p.say("broke off or gave an answer that makes no sense. Check that it is running, and check its address under Settings, Wiring.")
+	if failed, ok := errors.AsType[*net.OpError](err); ok {
+		why.cause = failed.Error()
+	}
+	return why
 }

@@ -27,13 +27,11 @@ func newPlain(c Config) (Source, error) {
 	if u.Path != "/" {
 		u.Path, u.RawPath = strings.TrimRight(u.Path, "/"), strings.TrimRight(u.RawPath, "/")
 	}
-	p.withoutSlash = u.String()
+	p.withoutSlash, p.read = u.String(), p.readOn
 	return p, nil
 }
 
-func (p *plain) Read(ctx context.Context) (bool, error) { return p.log(p.read(ctx)) }
-
-func (p *plain) read(ctx context.Context) (bool, error) {
+func (p *plain) readOn(ctx context.Context) (bool, error) {
 	var answer struct {
 		On json.RawMessage `json:"on"`
 	}

@@ -28,13 +28,6 @@ func newWeb(kind, host, secret string) (web, error) {
 
 // get decodes a 200 answer into answer. The status is 0 when there was none.
 func (w web) get(ctx context.Context, address string, answer any) (status int, err error) {
-	if err := w.mayAsk(); err != nil {
-		return 0, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, answerLimit)
-	defer cancel()
-	defer context.AfterFunc(w.life, cancel)()
-
 	status, body, err := w.fetch(ctx, address)
 	switch {
 	case status == http.StatusUnauthorized:

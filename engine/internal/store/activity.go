@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"oriel/engine/internal/text"
 	"oriel/engine/kind"
@@ -29,9 +28,8 @@ type Activity struct {
 
 // AddActivity appends a row and returns its id.
 func (t *Tx) AddActivity(a Activity) int64 {
-	id := t.exec(`INSERT INTO activity (at, actor, who, kind, detail, code, session, receipt, subject, old, new)
-		VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)`,
-		a.At, a.Actor, a.Who, a.Kind, a.Detail, a.Code, a.Session, a.Subject, a.Old, a.New)
+	id := t.insert(`INSERT INTO activity (at, actor, who, kind, detail, code, session, receipt, subject, old, new)
+		VALUES (:at, :actor, :who, :kind, :detail, :code, :session, 0, :subject, :old, :new)`, a)
 	t.unlinked = append(t.unlinked, id)
 	t.indexDue = t.indexDue || id%(blockRows*batchBlocks) == 0
 	return id
@@ -78,8 +76,8 @@ func (r Reader) ActivityPage(f Filter, before int64, limit int) (rows []Activity
 
 func (r Reader) rowPage(f Filter, before int64, limit int) (rows []Activity, next int64, err error) {
 	within := span{0, cmp.Or(before, math.MaxInt64)}
-	if f.NotKind != "" && f.Session == 0 && f.Kind == "" && !f.Refusals && f.Who == "" && f.Text == "" {
-		within.from, _, err = one[int64](r, `SELECT id FROM activity WHERE id < ? ORDER BY id DESC LIMIT 1 OFFSET ?`, within.before, scanRows)
+	if f.NotKind != "" && f.index() == "" && f.Text == "" {
+		within.from, err = value[int64](r, `SELECT id FROM activity WHERE id < ? ORDER BY id DESC LIMIT 1 OFFSET ?`, within.before, scanRows)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -120,48 +118,43 @@ func (r Reader) rowPage(f Filter, before int64, limit int) (rows []Activity, nex
 const refusalRepeats = `iif(code = '', 0, coalesce((SELECT repeats FROM receipts WHERE receipts.id = activity.receipt), 0)) AS repeats`
 
 func (r Reader) activityIn(f Filter, within span, limit int) ([]Activity, error) {
-	// One index narrows the rows; the other conditions sift what it finds.
-	source, narrow := `activity WHERE`, []any{}
-	switch {
-	case f.Session > 0:
-		source, narrow = `activity INDEXED BY activity_by_session WHERE session > 0 AND session = ? AND`, []any{f.Session}
-		f.Session = 0
-	case f.Refusals:
-		source = `activity INDEXED BY activity_refusals WHERE`
-	case f.Kind != "" && f.Who != "":
-		source, narrow = `activity INDEXED BY activity_by_who_and_kind WHERE who = ? AND kind = ? AND`, []any{f.Who, f.Kind}
-		f.Who, f.Kind = "", ""
-	case f.Kind != "":
-		source, narrow = `activity INDEXED BY activity_by_kind WHERE kind = ? AND`, []any{f.Kind}
-		f.Kind = ""
-	case f.Who != "":
-		source, narrow = `activity INDEXED BY activity_by_who WHERE who = ? AND`, []any{f.Who}
-		f.Who = ""
-	}
-	sieve, sieveArgs := f.conditions()
-	args := append(append(append(narrow, within.before, within.from), sieveArgs...), limit)
-	return all[Activity](r, `SELECT *, `+refusalRepeats+` FROM `+source+` id < ? AND id >= ?`+sieve+` ORDER BY id DESC LIMIT ?`, args...)
+	conditions, args := f.conditions()
+	return all[Activity](r, `SELECT *, `+refusalRepeats+` FROM activity `+f.index()+`
+		WHERE id < ? AND id >= ?`+conditions+` ORDER BY id DESC LIMIT ?`,
+		slices.Concat([]any{within.before, within.from}, args, []any{limit})...)
 }
 
-func (f Filter) conditions() (string, []any) {
-	var sql strings.Builder
-	var args []any
-	sought := text.Fold(f.Text)
-	for _, c := range []struct {
-		applies   bool
-		condition string
-		args      []any
-	}{
-		{f.Who != "", `who = ?`, []any{f.Who}}, {f.Kind != "", `kind = ?`, []any{f.Kind}}, {f.NotKind != "", `kind <> ?`, []any{f.NotKind}},
-		{f.Session > 0, `session = ?`, []any{f.Session}}, {f.Refusals, refusalRow, nil},
-		{sought != "", holds(searched), []any{sought, f.Owner, sought}},
-	} {
-		if c.applies {
-			sql.WriteString(" AND " + c.condition)
-			args = append(args, c.args...)
+// index picks the one index that narrows the rows most. The other conditions sift what it finds.
+func (f Filter) index() string {
+	switch {
+	case f.Session > 0:
+		return `INDEXED BY activity_by_session`
+	case f.Refusals:
+		return `INDEXED BY activity_refusals`
+	case f.Kind != "" && f.Who != "":
+		return `INDEXED BY activity_by_who_and_kind`
+	case f.Kind != "":
+		return `INDEXED BY activity_by_kind`
+	case f.Who != "":
+		return `INDEXED BY activity_by_who`
+	}
+	return ""
+}
+
+func (f Filter) conditions() (sql string, args []any) {
+	and := func(applies bool, condition string, values ...any) {
+		if applies {
+			sql, args = sql+" AND "+condition, append(args, values...)
 		}
 	}
-	return sql.String(), args
+	sought := text.Fold(f.Text)
+	and(f.Who != "", `who = ?`, f.Who)
+	and(f.Kind != "", `kind = ?`, f.Kind)
+	and(f.NotKind != "", `kind <> ?`, f.NotKind)
+	and(f.Session > 0, `session > 0 AND session = ?`, f.Session) // The index asks for its own condition too.
+	and(f.Refusals, refusalRow)
+	and(sought != "", holds(searched), sought, f.Owner, sought)
+	return sql, args
 }
 
 // holds is the condition that a text, which begins with its actor, has what is sought: as it is stored, or as the page shows it,

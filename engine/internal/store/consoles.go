@@ -15,8 +15,8 @@ type Console struct {
 
 // PutConsole stores a pairing, in place of any with the same name or host id.
 func (t *Tx) PutConsole(c Console) {
-	t.exec(`REPLACE INTO consoles (folded, name, address, host_id, model, nickname, regist_key, rp_key, paired_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, c.Folded, c.Name, c.Address, c.HostID, c.Model, c.Nickname, c.RegistKey, c.RPKey, c.PairedAt)
+	t.insert(`REPLACE INTO consoles (folded, name, address, host_id, model, nickname, regist_key, rp_key, paired_at)
+		VALUES (:folded, :name, :address, :host_id, :model, :nickname, :regist_key, :rp_key, :paired_at)`, c)
 }
 
 // MoveConsole stores the address at which a console was found again.

@@ -13,7 +13,7 @@ type Pin struct {
 
 // PutPin adds a pin, or replaces the one of its address.
 func (t *Tx) PutPin(p Pin) {
-	t.exec(`REPLACE INTO pins (address, fingerprint) VALUES (?, ?)`, p.Address, p.Fingerprint)
+	t.insert(`REPLACE INTO pins (address, fingerprint) VALUES (:address, :fingerprint)`, p)
 }
 
 // Pins lists them all.

@@ -17,8 +17,8 @@ func (t *Tx) PutNotes(n Notes) {
 	if n.Text == "" {
 		t.exec(`DELETE FROM notes WHERE folded IN (SELECT folded FROM notes WHERE text = '' ORDER BY changed_at DESC LIMIT -1 OFFSET ?)`, maxEmptied-1)
 	}
-	t.exec(`REPLACE INTO notes (folded, title, text, changed_by, changed_at) VALUES (?, ?, ?, ?, ?)`,
-		n.Folded, n.Title, n.Text, n.ChangedBy, n.ChangedAt)
+	t.insert(`REPLACE INTO notes (folded, title, text, changed_by, changed_at)
+		VALUES (:folded, :title, :text, :changed_by, :changed_at)`, n)
 }
 
 // Notes reads one game's notes.
@@ -33,6 +33,5 @@ func (r Reader) AllNotes() ([]Notes, error) {
 
 // CountNotes counts the games that have notes.
 func (r Reader) CountNotes() (int, error) {
-	n, _, err := one[int](r, `SELECT count(*) FROM notes WHERE text <> ''`)
-	return n, err
+	return value[int](r, `SELECT count(*) FROM notes WHERE text <> ''`)
 }

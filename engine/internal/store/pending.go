@@ -20,11 +20,7 @@ const (
 // pending keeps the facts that are queued but not yet in the database, such as a stop on a
 // full disk. They are the names of a few empty files, since a rename takes no space and no lock.
 type pending struct {
-	dir string
-
-	mu    sync.Mutex // never held over I/O
-	facts map[string]string
-
+	dir   string
 	disk  sync.Mutex
 	names [pendingFiles]string // as they are on the disk
 }
@@ -32,15 +28,14 @@ type pending struct {
 // pendingPrefix is how a file's name begins: "facts+", "facts++" and so on. The facts follow as a URL's query.
 func pendingPrefix(file int) string { return "facts" + strings.Repeat("+", file+1) }
 
-func openPending(dataDir string) (*pending, error) {
-	p := &pending{dir: filepath.Join(dataDir, pendingFolder), facts: map[string]string{}}
+// open finds the files, and returns the facts that the last run left in them.
+func (p *pending) open(dataDir string) (map[string]string, error) {
+	p.dir = filepath.Join(dataDir, pendingFolder)
 	if err := os.MkdirAll(p.dir, 0o700); err != nil {
 		return nil, err
 	}
 	files, err := os.ReadDir(p.dir)
-	if err != nil {
-		return nil, err
-	}
+	left := map[string]string{}
 	for _, file := range files {
 		marked, ours := strings.CutPrefix(file.Name(), pendingPrefix(0))
 		query := strings.TrimLeft(marked, "+")
@@ -50,7 +45,7 @@ func openPending(dataDir string) (*pending, error) {
 			continue
 		}
 		for key := range facts {
-			p.facts[key] = facts.Get(key)
+			left[key] = facts.Get(key)
 		}
 		if p.names[i] != "" { // a folder copied over another has two
 			if err := os.Remove(filepath.Join(p.dir, p.names[i])); err != nil {
@@ -59,32 +54,16 @@ func openPending(dataDir string) (*pending, error) {
 		}
 		p.names[i] = file.Name()
 	}
-	return p, p.save()
+	return left, err
 }
 
-func (p *pending) add(facts map[string]string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	maps.Copy(p.facts, facts)
-}
-
-func (p *pending) replace(facts map[string]string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.facts = facts
-}
-
-func (p *pending) all() map[string]string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return maps.Clone(p.facts)
-}
-
-// save brings the disk up to date.
-func (p *pending) save() error {
+// SaveFacts returns once all facts queued so far would outlive a crash. It waits for
+// the disk, but for no other write, and works when the database is full or locked.
+func (db *DB) SaveFacts() error {
+	p := &db.pending
 	p.disk.Lock()
 	defer p.disk.Unlock()
-	facts, changed := p.all(), false
+	facts, changed := factsOf(db.queued()), false
 	for i, was := range slices.Backward(p.names[:]) { // a fact that moves out of the first is written before it is taken away
 		share := url.Values{}
 		for key, value := range facts {
@@ -134,33 +113,28 @@ func factsOf(queue []queuedWrite) map[string]string {
 	return facts
 }
 
-// SaveFacts returns once all facts queued so far would outlive a crash. It waits for
-// the disk, but for no other write, and works when the database is full or locked.
-func (w *writer) SaveFacts() error { return w.pending.save() }
-
 // Fact reads one named value, which may still be queued. It is empty when there is none.
 func (db *DB) Fact(key string) (string, error) {
-	if value, queued := db.pending.all()[key]; queued {
+	if value, queued := factsOf(db.queued())[key]; queued {
 		return value, nil
 	}
 	return db.Reader.Fact(key)
 }
 
 // requeuePending queues what the last run could not write, with a row in place of the one that it lost.
-func (w *writer) requeuePending() {
-	facts := w.pending.all()
-	if len(facts) == 0 {
-		return
+func (db *DB) requeuePending() error {
+	facts, err := db.pending.open(filepath.Dir(db.file.path))
+	if err != nil {
+		return err
 	}
-	var rows []Activity
 	for _, key := range slices.Sorted(maps.Keys(facts)) {
-		if stored, _ := (Reader{w.writes}).Fact(key); stored != facts[key] { // one that cannot be read gets its row too
-			rows = append(rows, ownRow("kept_over_restart", "Kept "+key+" "+facts[key]+". Oriel stopped before it could put that change on the record."))
-		}
+		stored, _ := db.Reader.Fact(key) // one that cannot be read gets its row too
+		row := ownRow("kept_over_restart", "Kept "+key+" "+facts[key]+". Oriel stopped before it could put that change on the record.")
+		db.QueueFacts(map[string]string{key: facts[key]}, func(tx *Tx) {
+			if stored != facts[key] {
+				tx.AddActivity(row)
+			}
+		})
 	}
-	w.QueueFacts(facts, func(tx *Tx) {
-		for _, row := range rows {
-			tx.AddActivity(row)
-		}
-	})
+	return db.SaveFacts()
 }

@@ -24,8 +24,8 @@ func (t *Tx) PutPlaybook(p Playbook) {
 		t.exec(`DELETE FROM playbooks WHERE folded = ?`, p.Folded)
 		return
 	}
-	t.exec(`REPLACE INTO playbooks (folded, title, cues, macros, changed_by, changed_at, book) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		p.Folded, p.Title, p.Cues, p.Macros, p.ChangedBy, p.ChangedAt, p.Book)
+	t.insert(`REPLACE INTO playbooks (folded, title, cues, macros, changed_by, changed_at, book)
+		VALUES (:folded, :title, :cues, :macros, :changed_by, :changed_at, :book)`, p)
 }
 
 // Playbook reads one game's playbook.
@@ -35,8 +35,7 @@ func (r Reader) Playbook(folded string) (Playbook, bool, error) {
 
 // CountPlaybooks counts the games that have one.
 func (r Reader) CountPlaybooks() (int, error) {
-	n, _, err := one[int](r, `SELECT count(*) FROM playbooks`)
-	return n, err
+	return value[int](r, `SELECT count(*) FROM playbooks`)
 }
 
 // A Game is a title that has notes or a playbook.

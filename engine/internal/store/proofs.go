@@ -16,8 +16,8 @@ type Face struct {
 
 // AddFace stores a face and returns its id.
 func (t *Tx) AddFace(f Face) int64 {
-	return t.exec(`INSERT INTO faces (name, key_hash, solo, words, feed, made_at) VALUES (?, ?, ?, ?, ?, ?)`,
-		f.Name, f.KeyHash, f.Solo, f.Words, f.Feed, f.MadeAt)
+	return t.insert(`INSERT INTO faces (name, key_hash, solo, words, feed, made_at)
+		VALUES (:name, :key_hash, :solo, :words, :feed, :made_at)`, f)
 }
 
 // DeleteFace revokes a face's key.

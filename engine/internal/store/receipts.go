@@ -31,9 +31,9 @@ type Receipt struct {
 
 // AddReceipt appends a receipt, and links to it the activity rows of the same change.
 func (t *Tx) AddReceipt(r Receipt) int64 {
-	id := t.exec(`INSERT INTO receipts (at, actor, surface, action, request_id, publish, instruction, outcome, code, summary, replayed, repeats, args)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.At, r.Actor, r.Surface, r.Action, r.RequestID, r.Publish, r.Instruction, r.Outcome, r.Code, r.Summary, r.Replayed, r.Repeats, r.Args)
+	id := t.insert(`INSERT INTO receipts (at, actor, surface, action, request_id, publish, instruction, outcome, code, summary, replayed, repeats, args)
+		VALUES (:at, :actor, :surface, :action, :request_id, :publish, :instruction, :outcome,
+			:code, :summary, :replayed, :repeats, :args)`, r)
 	for _, row := range t.unlinked {
 		t.exec(`UPDATE activity SET receipt = ? WHERE id = ?`, id, row)
 	}
@@ -48,8 +48,7 @@ func (t *Tx) SetRepeats(receipt int64, repeats int) {
 
 // ReceiptPage pages the receipts, newest first.
 func (r Reader) ReceiptPage(before int64, limit int) ([]Receipt, int64, error) {
-	return keyed(r, `SELECT * FROM receipts WHERE id < ? ORDER BY id DESC LIMIT ?`,
-		func(r Receipt) int64 { return r.ID }, before, limit)
+	return r.FindReceipts(ReceiptFilter{}, before, limit)
 }
 
 // A ReceiptFilter picks receipts. Its zero value picks all.
@@ -102,8 +101,8 @@ type Request struct {
 // AddRequest uses up a request id, and forgets the oldest.
 func (t *Tx) AddRequest(r Request) {
 	t.used.add(r) // ahead of the commit, so that the filter is never behind the table
-	t.exec(`INSERT INTO requests (receipt, scope, request_id, digest, answer) VALUES (?, ?, ?, ?, ?)`,
-		r.Receipt, r.Scope, r.ID, r.Digest, r.Answer)
+	t.insert(`INSERT INTO requests (receipt, scope, request_id, digest, answer)
+		VALUES (:receipt, :scope, :request_id, :digest, :answer)`, r)
 	if r.Receipt > MaxRequests {
 		t.exec(`DELETE FROM requests WHERE receipt <= ?`, r.Receipt-MaxRequests)
 	}
@@ -134,7 +133,7 @@ type Poll struct {
 func (t *Tx) SetPolls(polls []Poll) {
 	t.exec(`DELETE FROM polls`)
 	for _, p := range polls {
-		t.exec(`INSERT INTO polls (caller, outcome, repeats, receipt) VALUES (?, ?, ?, ?)`, p.Caller, p.Outcome, p.Repeats, p.Receipt)
+		t.insert(`INSERT INTO polls (caller, outcome, repeats, receipt) VALUES (:caller, :outcome, :repeats, :receipt)`, p)
 	}
 }
 

@@ -18,8 +18,8 @@ type Recording struct {
 
 // AddRecording stores a recording and returns its id.
 func (t *Tx) AddRecording(r Recording) int64 {
-	return t.exec(`INSERT INTO recordings (kind, eye, file, made_by, grounds, words, started_at, ended_at, end_reason, seconds, session_id)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, r.Kind, r.Eye, r.File, r.MadeBy, r.Grounds, r.Words, r.StartedAt, r.EndedAt, r.EndReason, r.Seconds, r.Session)
+	return t.insert(`INSERT INTO recordings (kind, eye, file, made_by, grounds, words, started_at, ended_at, end_reason, seconds, session_id)
+		VALUES (:kind, :eye, :file, :made_by, :grounds, :words, :started_at, :ended_at, :end_reason, :seconds, :session_id)`, r)
 }
 
 // EndRecording notes when and why a watch ended.
@@ -47,8 +47,7 @@ func (r Reader) Recording(id int64) (Recording, bool, error) {
 
 // HasRecording reports whether a file is on the record as that kind.
 func (r Reader) HasRecording(kind, file string) (bool, error) {
-	_, found, err := one[int](r, `SELECT 1 FROM recordings WHERE kind = ? AND file = ?`, kind, file)
-	return found, err
+	return value[bool](r, `SELECT 1 FROM recordings WHERE kind = ? AND file = ?`, kind, file)
 }
 
 // RecordingPage pages the recordings, newest first.
@@ -79,8 +78,7 @@ func (r Reader) RecordingsOfKind(kind string) ([]Recording, error) {
 
 // CountRecordings counts the recordings of one kind.
 func (r Reader) CountRecordings(kind string) (int, error) {
-	n, _, err := one[int](r, `SELECT count(*) FROM recordings WHERE kind = ?`, kind)
-	return n, err
+	return value[int](r, `SELECT count(*) FROM recordings WHERE kind = ?`, kind)
 }
 
 // SetEyeOpen notes that an eye is open, or no longer is.

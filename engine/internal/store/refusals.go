@@ -71,7 +71,7 @@ func (r Reader) refusedCalls(f Filter, before int64, limit int) ([]Activity, err
 		slices.Concat([]any{string(polled), cmp.Or(before, math.MaxInt64), rowless, f.Who, text.Fold(f.Who)}, fitArgs, args, foundArgs, []any{limit})...)
 	for i, call := range calls {
 		if call.ID > 0 && err == nil {
-			calls[i], _, err = one[Activity](r, `SELECT *, `+refusalRepeats+` FROM activity WHERE id = ?`, call.ID)
+			calls[i], err = value[Activity](r, `SELECT *, `+refusalRepeats+` FROM activity WHERE id = ?`, call.ID)
 		}
 	}
 	return calls, err

@@ -35,7 +35,7 @@ func (r Reader) mayHold(folded string, within span) iter.Seq2[span, error] {
 			yield(within, nil)
 			return
 		}
-		block, _, err := one[int64](r, `SELECT block FROM search_progress`)
+		block, err := value[int64](r, `SELECT block FROM search_progress`)
 		if !yield(span{block * blockRows, within.before}, err) {
 			return
 		}

@@ -10,7 +10,8 @@ type Setting struct {
 
 // PutSetting stores a setting.
 func (t *Tx) PutSetting(s Setting) {
-	t.exec(`REPLACE INTO settings (key, value, changed_by, changed_at) VALUES (?, ?, ?, ?)`, s.Key, s.Value, s.ChangedBy, s.ChangedAt)
+	t.insert(`REPLACE INTO settings (key, value, changed_by, changed_at)
+		VALUES (:key, :value, :changed_by, :changed_at)`, s)
 }
 
 // Settings reads every stored setting.
@@ -23,6 +24,5 @@ func (t *Tx) PutFact(key, value string) {
 
 // Fact reads one named value; it is empty when there is none.
 func (r Reader) Fact(key string) (string, error) {
-	value, _, err := one[string](r, `SELECT value FROM facts WHERE key = ?`, key)
-	return value, err
+	return value[string](r, `SELECT value FROM facts WHERE key = ?`, key)
 }

@@ -7,11 +7,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jmoiron/sqlx"
 )
@@ -29,13 +31,26 @@ const (
 	checkedAtStart = 16 << 20
 )
 
-// DB is an open store. Reads never wait for a write.
+// DB is an open store. Reads never wait for a write. Writes take turns, and the queued ones go first,
+// so the log keeps the order of events.
 type DB struct {
 	Reader
-	reads *sqlx.DB
-	writer
+	reads, writes *sqlx.DB
+	file          *file
+	pending       pending
+	used          usedIDs
+	commits       atomic.Int64
+	changed       func()
+
+	turn       chan struct{}
+	wake       chan struct{} // signalled when a write is queued
+	unindexed  chan struct{} // signalled when there are rows enough to index
 	chores     sync.WaitGroup
 	stopChores context.CancelFunc
+
+	mu      sync.Mutex // never held over I/O
+	queue   []queuedWrite
+	trouble error
 }
 
 // Reader holds the queries, for the store itself and for a transaction.
@@ -67,14 +82,17 @@ func openInPlace(ctx context.Context, dir string, changed func()) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{reads: connectWhile(file.inPlace, path, readPragmas, maxReaders)}
-	db.Reader, db.file, db.writes = Reader{db.reads}, file, connectWhile(file.inPlace, path, writePragmas, 1)
+	reads := connectWhile(file.inPlace, path, readPragmas, maxReaders)
+	db := &DB{
+		Reader: Reader{reads}, reads: reads, writes: connectWhile(file.inPlace, path, writePragmas, 1), file: file, changed: changed,
+		turn: make(chan struct{}, 1), wake: make(chan struct{}, 1), unindexed: make(chan struct{}, 1),
+	}
 	small := file.opened.Size() <= checkedAtStart
 	if err := db.prepare(ctx, small); err != nil {
 		return nil, errors.Join(explain(path, err), db.reads.Close(), db.writes.Close(), file.Close())
 	}
-	db.start(changed)
 	ctx, db.stopChores = context.WithCancel(context.WithoutCancel(ctx))
+	db.chores.Go(func() { db.keepFlushing(ctx) })
 	db.chores.Go(func() {
 		if !small {
 			db.checkPages(ctx)
@@ -84,7 +102,7 @@ func openInPlace(ctx context.Context, dir string, changed func()) (*DB, error) {
 	return db, nil
 }
 
-func (db *DB) prepare(ctx context.Context, check bool) (err error) {
+func (db *DB) prepare(ctx context.Context, check bool) error {
 	if check {
 		if err := checkIntegrity(ctx, db.reads, "quick_check"); err != nil {
 			return err
@@ -99,8 +117,7 @@ func (db *DB) prepare(ctx context.Context, check bool) (err error) {
 	if err := db.used.load(db.Reader); err != nil {
 		return err
 	}
-	db.pending, err = openPending(filepath.Dir(db.file.path))
-	return err
+	return db.requeuePending()
 }
 
 // checkPages reads a large database through, and ends all writing if it is damaged.
@@ -115,7 +132,13 @@ func (db *DB) checkPages(ctx context.Context) {
 func (db *DB) Close() error {
 	db.stopChores()
 	db.chores.Wait()
-	err := db.stop()
+	db.turn <- struct{}{}
+	defer func() { <-db.turn }()
+	err := db.flush()
+	if err != nil {
+		err = fmt.Errorf("some rows could not be written: %w", err)
+	}
+	err = errors.Join(err, db.SaveFacts())
 	if db.file.overwritten() {
 		return err // closing would play the old write-ahead log into the new content
 	}
@@ -137,6 +160,12 @@ func create(path string) error {
 		return err
 	}
 	return os.Rename(draft, path)
+}
+
+// value reads a single value, which is zero if there is no row.
+func value[T any](r Reader, query string, args ...any) (T, error) {
+	v, _, err := one[T](r, query, args...)
+	return v, err
 }
 
 // one reads a single row, and says whether there was one.

@@ -40,6 +40,13 @@ func (t *Tx) exec(query string, args ...any) (id int64) {
 	return id
 }
 
+// insert is exec for a statement that names the row's fields by their columns, as in :title.
+func (t *Tx) insert(statement string, row any) (id int64) {
+	query, args, err := sqlx.Named(statement, row)
+	t.Fail(err)
+	return t.exec(query, args...)
+}
+
 // attempt runs write, and takes back all that it did if it fails.
 func (t *Tx) attempt(write func(*Tx)) error {
 	committed := len(t.committed)

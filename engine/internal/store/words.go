@@ -1,6 +1,10 @@
 package store
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"oriel/engine/internal/consent"
+)
 
 // A Word is one message from Dad.
 type Word struct {
@@ -9,21 +13,11 @@ type Word struct {
 	Actor   string `db:"actor"`
 	Text    string `db:"text"`
 	Folded  string `db:"folded"`
-	Allows  string `db:"allows"` // "play", "eyes", "clip", or "" for coaching
-	Minutes int    `db:"minutes"`
 	SpentAt Time   `db:"spent_at"`
 	SentAt  Time   `db:"sent_at"`
 	HeardAt Time   `db:"heard_at"`
 	Dropped string `db:"dropped"` // "", Withdrawn, NeverHeard or Sent
-
-	// What a word for play binds beside its text.
-	Console         string `db:"console"`
-	Title           string `db:"title"`
-	WholeController bool   `db:"whole_controller"`
-
-	// What a word for eyes does.
-	Eye    string `db:"eye"` // the names of its cameras, for people to read
-	Record bool   `db:"record"`
+	consent.Allowance
 }
 
 // What became of a message that was neither used nor heard.
@@ -40,9 +34,8 @@ func (t *Tx) DropWord(id int64, how string) {
 
 // AddWord stores a message and returns its id.
 func (t *Tx) AddWord(w Word) int64 {
-	return t.exec(`INSERT INTO words (at, actor, text, folded, allows, minutes, console, title, whole_controller, eye, record)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		w.At, w.Actor, w.Text, w.Folded, w.Allows, w.Minutes, w.Console, w.Title, w.WholeController, w.Eye, w.Record)
+	return t.insert(`INSERT INTO words (at, actor, text, folded, allows, minutes, console, title, whole_controller, eye, record)
+		VALUES (:at, :actor, :text, :folded, :allows, :minutes, :console, :title, :whole_controller, :eye, :record)`, w)
 }
 
 // SpendWord notes that a message has opened something, and the minutes that it allowed by then.

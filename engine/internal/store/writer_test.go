@@ -17,11 +17,7 @@ func open(t testing.TB, dir string) *DB {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		select {
-		case <-db.quit:
-		default:
-			_ = db.Close() // a test that minds has closed it itself
-		}
+		_ = db.Close() // a test that minds has closed it itself
 	})
 	return db
 }
