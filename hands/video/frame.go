@@ -31,7 +31,7 @@ type Picture struct {
 	Width, Height int
 	Parts         []Part // There is one for each tile, or just one.
 
-	// Only a Latest fills these in. They describe the frame.
+	// Only Latest.Look fills these in. They describe the frame.
 	Arrived time.Time
 	Black   bool
 }
@@ -70,9 +70,7 @@ func (f Frame) Detail(box [4]float64, pixels int) (Frame, [4]float64) {
 	for size.X*size.Y > pixels {
 		size = size.Add(image.Pt(1, 1)).Div(2)
 	}
-	img := image.NewYCbCr(image.Rectangle{Max: size}, image.YCbCrSubsampleRatio420)
-	resize(planesOf(img), src)
-	return Frame{Image: img, Arrived: f.Arrived, Damaged: f.Damaged}, shows
+	return Frame{Image: resized(src, size), Arrived: f.Arrived, Damaged: f.Damaged}, shows
 }
 
 // Black reports whether the frame shows nothing. A line of text or a loading spinner is something.

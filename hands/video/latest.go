@@ -1,8 +1,8 @@
 package video
 
 import (
+	"cmp"
 	"errors"
-	"slices"
 	"sync"
 )
 
@@ -15,13 +15,11 @@ type Latest struct {
 
 	mu       sync.Mutex
 	frame    Frame
-	pictures []cachedPicture // of this frame
+	pictures map[viewKey]encoder // These are of the newest frame.
 }
 
-type cachedPicture struct {
-	view   viewKey
-	encode func() (Picture, error)
-}
+// An encoder encodes on its first call, and gives every call the same result.
+type encoder = func() (Picture, error)
 
 type viewKey struct {
 	width, quality int
@@ -56,41 +54,33 @@ func (l *Latest) Hold() Frame {
 
 // Look shows the newest frame.
 func (l *Latest) Look(v View) (Picture, error) {
-	if err := v.Check(); err != nil {
-		return Picture{}, err
-	}
 	f := l.Hold()
 	defer f.Release()
 	if f.Image == nil {
 		return Picture{}, ErrNoFrame
 	}
-	return l.Show(f, v)
+	picture, err := l.Show(f, v)
+	picture.Arrived, picture.Black = f.Arrived, f.Black()
+	return picture, err
 }
 
-// Show encodes a frame from Hold. While it is the newest, looks with the same view share one encode, so the picture is only read.
+// Show encodes a frame from Hold. While it is the newest, looks with the same view
+// share one encode, so the caller must not change the picture.
 func (l *Latest) Show(f Frame, v View) (Picture, error) { return l.encoderOf(f, v)() }
 
-func (l *Latest) encoderOf(f Frame, v View) func() (Picture, error) {
-	key := viewKey{width: v.Width, quality: v.Quality}
-	if v.Crop != nil {
-		key.crop = *v.Crop
-	}
-	encode := sync.OnceValues(func() (Picture, error) {
-		picture, err := Encode(f.Image, v)
-		picture.Arrived, picture.Black = f.Arrived, f.Black()
-		return picture, err
-	})
+func (l *Latest) encoderOf(f Frame, v View) encoder {
+	key := viewKey{v.Width, v.Quality, *cmp.Or(v.Crop, new([4]float64))}
+	encode := sync.OnceValues(func() (Picture, error) { return Encode(f.Image, v) })
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if f.Number != l.frame.Number {
-		return encode
+	switch {
+	case f.Number != l.frame.Number:
+	case l.pictures[key] != nil:
+		return l.pictures[key]
+	case l.pictures == nil || len(l.pictures) == cachedViews:
+		l.pictures = map[viewKey]encoder{key: encode}
+	default:
+		l.pictures[key] = encode
 	}
-	if i := slices.IndexFunc(l.pictures, func(c cachedPicture) bool { return c.view == key }); i >= 0 {
-		return l.pictures[i].encode
-	}
-	if len(l.pictures) == cachedViews {
-		l.pictures = slices.Delete(l.pictures, 0, 1)
-	}
-	l.pictures = append(l.pictures, cachedPicture{key, encode})
 	return encode
 }

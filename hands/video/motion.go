@@ -2,7 +2,6 @@ package video
 
 import (
 	"slices"
-	"sync"
 	"time"
 )
 
@@ -26,22 +25,24 @@ const (
 
 // Motion watches frames and tells when they change. It judges each region against
 // what that part of the picture was doing, so a cursor's step shows beside an animation.
-// The zero value is ready, and safe for concurrent use.
+// The zero value is ready, and one goroutine at a time may use it.
 type Motion struct {
-	mu      sync.Mutex
+	Calm
 	grid    grid
 	regions []region
 	moves   []move // of the frame in hand
 	marks   []*Mark
 	pressed time.Time // of the last press, until a change has answered it
 
-	began    time.Time     // the first frame's arrival, from which the durations count
-	now      time.Duration // the last frame's arrival
-	damaged  bool          // the last frame was
-	crowded  time.Duration // until when too much has been moving to call the screen unchanged
-	moved    time.Time     // by the clock, since a frame may be observed well after it arrived
-	agitated time.Time
+	began   time.Time     // the first frame's arrival, from which the durations count
+	now     time.Duration // the last frame's arrival
+	damaged bool          // the last frame was
+	crowded time.Duration // until when too much has been moving to call the screen unchanged
 }
+
+// Calm says how long the picture has been at rest. A copy goes on counting from the last frame that it knew.
+// Its times are the clock's, since a frame may be observed well after it arrived.
+type Calm struct{ moved, agitated time.Time }
 
 // A move is one region's motion in one frame.
 type move struct {
@@ -60,8 +61,6 @@ type Mark struct {
 
 // Mark notes that an input was sent. Only the newest 32 undecided marks are followed; older ones become Unknown.
 func (m *Motion) Mark(at time.Time) *Mark {
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	mark := &Mark{at: at, change: Unchanged}
 	if m.regions == nil || m.damaged {
 		mark.giveUp()
@@ -81,38 +80,28 @@ func (m *Motion) Mark(at time.Time) *Mark {
 // Pressed notes a press, whether or not it has a Mark. One sudden change soon after is put
 // down to it, so that a walk through a menu is not learned as the scene moving by itself.
 func (m *Motion) Pressed(at time.Time) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	m.pressed = at
 }
 
 // Since says what the screen has done since a mark, as far as has been seen.
 // With Changed, which is final, it gives the arrival of the first changed frame.
 func (m *Motion) Since(mark *Mark) (Change, time.Time) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	return mark.change, mark.first
 }
 
 // Still reports whether nothing at all has moved for half a second.
-func (m *Motion) Still() bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.regions != nil && time.Since(m.moved) >= stillAfter
+func (c Calm) Still() bool {
+	return !c.moved.IsZero() && time.Since(c.moved) >= stillAfter
 }
 
 // Settled reports whether nothing but small idle animation has moved for a quarter of a second.
 // That also holds before an input's effect has arrived, so wait for the change first.
-func (m *Motion) Settled() bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.regions != nil && time.Since(m.agitated) >= settledAfter
+func (c Calm) Settled() bool {
+	return !c.moved.IsZero() && time.Since(c.agitated) >= settledAfter
 }
 
 // Observe takes the next frame, and reports whether anything in it moved. It does not keep the pixels.
 func (m *Motion) Observe(f Frame) (moved bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	fresh := m.regions == nil || f.Image.Rect.Size() != m.grid.size
 	if fresh {
 		m.grid = newGrid(f.Image.Rect.Size())

@@ -2,6 +2,7 @@ package video
 
 import (
 	"image"
+	"image/color"
 	"math"
 	"strconv"
 	"strings"
@@ -151,14 +152,9 @@ func tag(p planes, corner image.Point, text string, colour ink) {
 
 // write draws as much of a text as fits, in the ink's brightness.
 func write(p planes, corner image.Point, text string, colour ink) {
-	line := image.Rect(0, 0, len(text)*glyphWidth, glyphHeight).Add(corner)
-	cover := image.NewAlpha(line.Intersect(image.Rectangle{Max: sizeOf(p)}))
-	pen := font.Drawer{Dst: cover, Src: image.Opaque, Face: inconsolata.Bold8x16, Dot: fixed.P(corner.X, corner.Y+13)}
-	pen.DrawString(text)
-	for y := cover.Rect.Min.Y; y < cover.Rect.Max.Y; y++ {
-		row := p[0].Row(y)
-		for x := cover.Rect.Min.X; x < cover.Rect.Max.X; x++ {
-			row[x] = byte(int(row[x]) + int(cover.AlphaAt(x, y).A)*(int(colour[0])-int(row[x]))/255)
-		}
+	luma := &image.Gray{Pix: p[0].Pix, Stride: p[0].Stride, Rect: image.Rectangle{Max: sizeOf(p)}}
+	pen := font.Drawer{
+		Dst: luma, Src: image.NewUniform(color.Gray{Y: colour[0]}), Face: inconsolata.Bold8x16, Dot: fixed.P(corner.X, corner.Y+13),
 	}
+	pen.DrawString(text)
 }

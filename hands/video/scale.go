@@ -11,6 +11,13 @@ const evenBytes = 0x00ff00ff00ff00ff
 
 func sizeOf(p planes) image.Point { return image.Pt(p[0].W, p[0].H) }
 
+// resized is a new image of that size.
+func resized(src planes, size image.Point) *image.YCbCr {
+	img := image.NewYCbCr(image.Rectangle{Max: size}, image.YCbCrSubsampleRatio420)
+	resize(planesOf(img), src)
+	return img
+}
+
 // resize fills dst from src. It halves while it can, since interpolating over a longer way would skip pixels.
 func resize(dst, src planes) {
 	from, to := sizeOf(src), sizeOf(dst)
@@ -62,7 +69,7 @@ func interpolate(dst, src plane) {
 	for x := range columns {
 		columns[x] = uint32(position(x, dst.W, src.W))
 	}
-	blended := make([]byte, src.W+1) // the last sample has a neighbour, of weight zero
+	blended := make([]byte, src.W+1) // The extra sample is the neighbour of the last, and has no weight.
 	for y := range dst.H {
 		at := position(y, dst.H, src.H)
 		blend(blended, src.Row(at>>8), src.Row(min(at>>8+1, src.H-1)), uint64(at&0xff))

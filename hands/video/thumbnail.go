@@ -21,15 +21,11 @@ func Thumbnail(picture []byte) ([]byte, error) {
 	if isThumbnail(picture) {
 		return picture, nil
 	}
-	img, err := decode(picture)
+	img, err := decode(picture, thumbnailSide)
 	if err != nil {
 		return nil, fmt.Errorf("thumbnail: %w", err)
 	}
-	small := scratch.take(fit(img.Rect.Size(), min(img.Rect.Dx(), thumbnailSide), thumbnailSide))
-	defer small.release()
-	resize(small.planes(), planesOf(img))
-	toVideoColour(&small.image)
-	return jpeg420.Encode(small.planes(), thumbnailQuality, thumbnailBytes), nil
+	return jpeg420.Encode(planesOf(img), thumbnailQuality, thumbnailBytes), nil
 }
 
 func isThumbnail(picture []byte) bool {
@@ -40,17 +36,10 @@ func isThumbnail(picture []byte) bool {
 }
 
 // Decode turns a picture made by this package back into a frame's image.
-func Decode(picture []byte) (*image.YCbCr, error) {
-	img, err := decode(picture)
-	if err != nil {
-		return nil, err
-	}
-	img = Frame{Image: img}.Clone().Image // without the JPEG's padding
-	toVideoColour(img)
-	return img, nil
-}
+func Decode(picture []byte) (*image.YCbCr, error) { return decode(picture, maxSide) }
 
-func decode(picture []byte) (*image.YCbCr, error) {
+// decode also shrinks the picture to at most so many pixels a side.
+func decode(picture []byte, side int) (*image.YCbCr, error) {
 	config, err := jpeg.DecodeConfig(bytes.NewReader(picture))
 	if err != nil {
 		return nil, err
@@ -66,6 +55,8 @@ func decode(picture []byte) (*image.YCbCr, error) {
 	if !ok || img.Rect.Empty() || img.SubsampleRatio != image.YCbCrSubsampleRatio420 {
 		return nil, errors.New("the picture is not a 4:2:0 JPEG")
 	}
+	img = resized(planesOf(img), fit(img.Rect.Size(), min(config.Width, side), side))
+	toVideoColour(img)
 	return img, nil
 }
 

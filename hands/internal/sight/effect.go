@@ -29,12 +29,12 @@ type Effect struct {
 	started time.Time
 	length  time.Duration // This is how long the steps are to take.
 	steady  bool          // The input has one state, so it moves a control at its start or not at all.
-	mark    *video.Mark   // Only Frame uses this.
 	screens timeline[video.Change]
 
 	// The Monitor's mu guards the rest.
 	moved, ended time.Time
 	marked       time.Time     // Change is judged from this time.
+	mark         *video.Mark   // This follows the screen from then, until it has changed.
 	rival        time.Time     // This is the next press of any input, which a change may answer instead.
 	tooSoon      time.Duration // A change this early answers an earlier press that was still on its way.
 	ownMotion    time.Duration // After a resume, a change this early is the game moving by itself.
@@ -121,17 +121,20 @@ func (e *Effect) Ended() {
 
 // The methods below need m.mu.
 
-// markTime says, once, from when change is to be judged. An input that moves
+// markIfDue has motion judge change from the input's first move. An input that moves
 // nothing, such as a wait, is judged from its start once a ramp would have moved.
-func (e *Effect) markTime(frame time.Time) time.Time {
-	if !e.marked.IsZero() {
-		return time.Time{}
-	}
-	e.marked = e.moved
-	if e.moved.IsZero() && e.steady && frame.Sub(e.started) > 2*pad.Tick {
+func (e *Effect) markIfDue(frame time.Time) {
+	switch {
+	case !e.marked.IsZero():
+		return
+	case !e.moved.IsZero():
+		e.marked = e.moved
+	case e.steady && frame.Sub(e.started) > 2*pad.Tick:
 		e.marked = e.started
+	default:
+		return
 	}
-	return e.marked
+	e.mark = e.m.motion.Mark(e.marked)
 }
 
 func (e *Effect) saw(screen video.Change, first, frame time.Time) {
@@ -139,8 +142,12 @@ func (e *Effect) saw(screen video.Change, first, frame time.Time) {
 		screen = video.Unknown
 	}
 	e.screens.note(frame, screen)
+	if screen != video.Changed {
+		return
+	}
+	e.mark = nil
 	switch {
-	case screen != video.Changed || !e.marked.Equal(e.moved):
+	case !e.marked.Equal(e.moved):
 	case !e.rival.IsZero() && first.Sub(e.rival) > e.m.leastLag():
 		e.settleLatency(0)
 	default:

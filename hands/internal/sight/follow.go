@@ -18,23 +18,18 @@ const (
 
 // A Sighting is the screen at one moment.
 type Sighting struct {
-	Frame  video.Frame   // It is held only during the call that gets it; Hold keeps it for longer.
-	Time   time.Time     // This is the frame's stamp, or a later time at which it is still on the screen.
-	Repeat bool          // The frame is that of the sighting before.
-	Cues   []cue.Reading // There is one for each cue that is watched.
-	Blind  bool          // Nothing could be seen for cue.BlindAfter, or sight failed. Only Time is set.
+	Frame video.Frame // It is held only during the call that gets it; Hold keeps it for longer.
+	Time  time.Time   // This is the frame's stamp, or a later time at which it is still on the screen.
+	Blind bool        // Nothing could be seen for cue.BlindAfter, or sight failed. Only Time is set.
 }
 
 // Watch calls see with each frame that can be trusted, and every 50 ms while the picture
 // stands still, until see returns false or ctx ends. A slow caller gets the newest frame.
-func (m *Monitor) Watch(ctx context.Context, cues []cue.Cue, see func(Sighting) bool) {
+func (m *Monitor) Watch(ctx context.Context, see func(Sighting) bool) {
 	blind := func() bool { return see(Sighting{Time: time.Now(), Blind: true}) }
 	persist(ctx, blind, func() {
-		reader := armedReader(cues)
 		for now := range m.live(ctx, newSubscriber()) {
-			readings := now.read(reader)
-			if now.blind && !blind() ||
-				now.trusted && !see(Sighting{Frame: now.frame, Time: now.Time, Repeat: now.Repeat, Cues: readings.Cues}) {
+			if now.blind && !blind() || now.trusted && !see(Sighting{Frame: now.frame, Time: now.Time}) {
 				return
 			}
 		}

@@ -202,7 +202,7 @@ func TestAPanicIsBlindnessAndThenAFreshStart(t *testing.T) {
 		r.follows(cue.Cue{Ask: cue.Like{Patches: []cue.Patch{{}}}}, 510*ms, true)
 
 		var blind []bool
-		r.Watch(r.t.Context(), nil, func(s sight.Sighting) bool {
+		r.Watch(r.t.Context(), func(s sight.Sighting) bool {
 			if blind = append(blind, s.Blind); len(blind) == 1 {
 				panic("a fault")
 			}

@@ -141,6 +141,8 @@ func (m *Monitor) seeLive(ctx context.Context, look wire.Look, seen *wire.Seen) 
 
 // describe says in the answer what a frame is worth, and reports whether there is one.
 func (m *Monitor) describe(frame video.Frame, seen *wire.Seen) bool {
+	var still bool
+	m.locked(func() { still = m.calm.Still() })
 	switch {
 	case frame.Image == nil:
 		seen.Sight = cmp.Or(m.Trouble(), wire.SightStalled)
@@ -149,7 +151,7 @@ func (m *Monitor) describe(frame video.Frame, seen *wire.Seen) bool {
 		seen.Sight = wire.SightDamaged
 	case frame.Black():
 		seen.Sight = wire.SightBlack
-	case m.currentMotion().Still() && !m.moving.at(frame.Arrived):
+	case still && !m.moving.at(frame.Arrived):
 		seen.Sight = wire.SightStill
 	}
 	seen.Sight, seen.Arrived = cmp.Or(m.Trouble(), seen.Sight, wire.SightLive), m.Clock()-time.Since(frame.Arrived)

@@ -42,9 +42,8 @@ type Monitor struct {
 	encoders  chan struct{}
 	pastLooks chan struct{}
 
-	// The controller's goroutine takes mu, so no pixel is touched under it, and motion is not called.
+	// The controller's goroutine takes mu, so no pixel is touched under it.
 	mu          sync.Mutex
-	motion      *video.Motion
 	effects     []*Effect       // These are of the latest inputs, oldest first.
 	delays      []time.Duration // These are the latest measured latencies.
 	subscribers []*subscriber
@@ -54,19 +53,22 @@ type Monitor struct {
 	expected    time.Time    // This is the stamp of the newest frame, even if it is still being decoded.
 	arrived     time.Time    // This is the stamp of the newest frame that motion has seen.
 	observed    time.Time    // Motion saw it at this time.
+	calm        video.Calm   // This is what motion said of it.
 	movedAt     [3]time.Time // These are the stamps of the latest frames that moved, oldest first.
 
 	held     timeline[pad.State]
 	troubles timeline[string]
 	moving   timeline[bool]
 
-	toldPress time.Time // This is the last press that motion has been told of. Only Frame uses it.
+	// Only Frame uses these.
+	motion    video.Motion
+	toldPress time.Time // This is the last press that motion has been told of.
 }
 
 // New returns a Monitor that has seen nothing.
 func New(options Options) *Monitor {
 	return &Monitor{
-		Options: options, motion: new(video.Motion), news: make(chan struct{}),
+		Options: options, news: make(chan struct{}),
 		looks: make(chan struct{}, maxLooks), encoders: make(chan struct{}, maxEncoders), pastLooks: make(chan struct{}, maxPastLooks),
 	}
 }
@@ -92,13 +94,13 @@ func (m *Monitor) Frame(frame video.Frame) {
 		return
 	}
 	m.locked(func() {
-		m.motion = new(video.Motion)
+		m.motion, m.calm = video.Motion{}, video.Calm{}
 		for _, s := range m.subscribers {
 			s.failed = true
 			s.nudge()
 		}
 		for _, e := range m.effects {
-			if e.mark != nil && e.Screen() != wire.ScreenChanged {
+			if e.mark != nil {
 				e.mark = nil
 				e.saw(video.Unknown, time.Time{}, frame.Arrived)
 			}
@@ -113,66 +115,38 @@ func (m *Monitor) take(frame video.Frame) {
 	frame = m.latest.Hold()
 	defer frame.Release()
 
-	// The cues go first, since a reflex waits for them.
-	type question struct {
-		*Effect
-		markAt, first time.Time
-		answer        video.Change
-	}
-	questions := make([]question, 0, 8)
-	var pressed time.Time
 	m.locked(func() {
-		for _, s := range m.subscribers {
+		for _, s := range m.subscribers { // The cues go first, since a reflex waits for them.
 			s.nudge()
 		}
-		pressed = m.pressed
+		if m.pressed != m.toldPress {
+			m.toldPress = m.pressed
+			m.motion.Pressed(m.pressed)
+		}
 		for _, e := range m.effects {
 			e.keepMoment(frame)
-			if e.Screen() != wire.ScreenChanged {
-				questions = append(questions, question{Effect: e, markAt: e.markTime(frame.Arrived)})
-			}
+			e.markIfDue(frame.Arrived)
 		}
 	})
 
 	m.History.Keep(frame)
-
-	// Motion hears of presses here, just ahead of the frame, so that the controller never waits for its lock.
-	if pressed != m.toldPress {
-		m.toldPress = pressed
-		m.motion.Pressed(pressed)
-	}
-	for _, q := range questions {
-		if !q.markAt.IsZero() {
-			q.mark = m.motion.Mark(q.markAt)
-		}
-	}
 	moved := m.motion.Observe(frame)
 	m.recent.offer(frame, moved)
-	for i, q := range questions {
-		if q.mark != nil {
-			questions[i].answer, questions[i].first = m.motion.Since(q.mark)
-		}
-	}
 
 	m.locked(func() {
-		m.arrived, m.observed = frame.Arrived, time.Now()
+		m.arrived, m.observed, m.calm = frame.Arrived, time.Now(), m.motion.Calm
 		if moved {
 			m.movedAt = [...]time.Time{m.movedAt[1], m.movedAt[2], frame.Arrived}
 		}
 		m.moving.note(frame.Arrived, frame.Arrived.Sub(m.movedAt[0]) < motionSpan)
-		for _, q := range questions {
-			if q.answer != "" {
-				q.saw(q.answer, q.first, frame.Arrived)
+		for _, e := range m.effects {
+			if e.mark != nil {
+				change, first := m.motion.Since(e.mark)
+				e.saw(change, first, frame.Arrived)
 			}
 		}
 		m.announce()
 	})
-}
-
-func (m *Monitor) currentMotion() *video.Motion {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.motion
 }
 
 // announce wakes the looks that wait for news. It needs mu.

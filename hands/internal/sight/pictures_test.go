@@ -177,7 +177,7 @@ func TestAGivenFrameIsShownAsThingsStoodThen(t *testing.T) {
 	test(t, litFrom(300*ms), func(r *rig) {
 		r.press(1, 100*ms, 0)
 		var last video.Frame
-		r.Watch(r.t.Context(), nil, func(s sight.Sighting) bool {
+		r.Watch(r.t.Context(), func(s sight.Sighting) bool {
 			last = s.Frame.Hold()
 			return r.now() < 250*ms
 		})

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// With no new frame, cues are read this often, since time alone can make one true.
+	// With no new frame, cues and waits are checked this often, since time alone can decide one.
 	rereadEvery = 50 * time.Millisecond
 	// A stream that has been quiet for this long has stopped, and is not just between frames.
 	quietAfter = 150 * time.Millisecond

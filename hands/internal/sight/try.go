@@ -23,16 +23,14 @@ type trial struct {
 	wasTrue [cue.MaxCues]bool
 }
 
-func newTrial(cues []cue.Cue) trial { return trial{cues: cues, reader: armedReader(cues)} }
-
-func armedReader(cues []cue.Cue) *cue.Reader {
+func newTrial(cues []cue.Cue) trial {
 	var turns cue.Arming
 	for i := range cues {
 		turns[i] = 1
 	}
 	reader := cue.NewReader(cues)
 	reader.Arm(turns)
-	return reader
+	return trial{cues: cues, reader: reader}
 }
 
 // delay is the time for which the cues must be read before all of them can be true.

@@ -14,7 +14,6 @@ const (
 
 	frameWait    = 500 * time.Millisecond // With no frame for this long, none is coming.
 	reactionWait = 250 * time.Millisecond // A game may begin to answer this late, so it has not settled before.
-	recheckEvery = 50 * time.Millisecond  // Time alone can end a wait.
 )
 
 // wait lasts until the screen shows what the look asks for. It returns what UntilCue read.
@@ -51,42 +50,31 @@ func (e *Effect) await(ctx context.Context, timeout time.Duration, until string)
 	if !shown || until == "" {
 		return shown
 	}
-	return m.awaitUnlocked(ctx, time.Until(deadline), func() bool {
+	return m.await(ctx, time.Until(deadline), func() bool {
 		screen := e.Screen()
 		if until == wire.UntilSettled {
-			return m.currentMotion().Settled() && (screen == wire.ScreenChanged || time.Since(due) >= reactionWait)
+			return m.calm.Settled() && (screen == wire.ScreenChanged || time.Since(due) >= reactionWait)
 		}
 		// If something moved for no known reason and has stopped, there is nothing left to wait for.
-		var streaming bool
-		m.locked(func() { streaming = time.Since(m.observed) < frameWait })
-		return screen == wire.ScreenChanged || screen == wire.ScreenUnknown && streaming && m.currentMotion().Still()
+		streaming := time.Since(m.observed) < frameWait
+		return screen == wire.ScreenChanged || screen == wire.ScreenUnknown && streaming && m.calm.Still()
 	})
 }
 
 // await asks ready, under mu, at each piece of news, until it says yes or the time is up.
-func (m *Monitor) await(ctx context.Context, timeout time.Duration, ready func() bool) bool {
-	return m.awaitUnlocked(ctx, timeout, func() (yes bool) {
-		m.locked(func() { yes = ready() })
-		return yes
-	})
-}
-
-func (m *Monitor) awaitUnlocked(ctx context.Context, timeout time.Duration, ready func() bool) bool {
-	for deadline := time.Now().Add(timeout); ; {
+func (m *Monitor) await(ctx context.Context, timeout time.Duration, ready func() bool) (yes bool) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	for {
 		var news chan struct{}
-		m.locked(func() { news = m.news })
-		if ready() {
-			return true
-		}
-		left := time.Until(deadline)
-		if left <= 0 {
-			return false
+		m.locked(func() { news, yes = m.news, ready() })
+		if yes || ctx.Err() != nil {
+			return yes
 		}
 		select {
 		case <-news:
-		case <-time.After(min(left, recheckEvery)):
+		case <-time.After(rereadEvery):
 		case <-ctx.Done():
-			return false
 		}
 	}
 }

@@ -161,7 +161,7 @@ func (j *judging) belief() wire.Pause { return *j.reported.Load() }
 // run lasts until the grip is done, so that the last belief accounts for every press.
 func (j *judging) run(ctx context.Context) {
 	defer close(j.done)
-	go j.r.Sight.Watch(ctx, nil, func(s sight.Sighting) bool {
+	go j.r.Sight.Watch(ctx, func(s sight.Sighting) bool {
 		j.work(func() { j.see(s) })
 		return true
 	})
