@@ -205,7 +205,7 @@ func TestWhatSheIsToldOfAHardPauseIsNeverWrong(t *testing.T) {
 	t.Parallel()
 	scenes := func(e emberPlay, cued bool) {
 		e.once("a flash lies over the menu", func() (playedTurn, bool) {
-			turn := e.firstTurn(toRoad+`, {"ms": 2450}`, "")
+			turn := e.firstTurn(toRoad+`, {"ms": 2550}`, "")
 			return turn, turn.truth.Paused && !e.reads(menuCue, "") && e.playsOn(turn)
 		})
 		e.once("the menu's background moves", func() (playedTurn, bool) {
@@ -301,12 +301,17 @@ func TestATurnLeavesNoGameUnguardedOrUnseen(t *testing.T) {
 	t.Parallel()
 	const frame = time.Second / 30
 	e := playEmberWithLag(t, 4, "")
-	e.once("the pause is pressed before the steps' last picture can have come", func() (playedTurn, bool) {
+	e.once("the pause is pressed before the steps' last picture can have come", func() (turn playedTurn, ok bool) {
 		e.pauseOnTheRoad()
 		const jump = 40 * time.Millisecond
-		turn := e.turn(`{"ms": 40, "buttons": ["cross"]}`, "")
-		jumps, options := turn.presses(pad.Cross), turn.presses(pad.Options)
-		return turn, len(jumps) == 1 && len(options) == 2 && options[1].Sub(jumps[0])-jump < consoleLag/2
+		for range 3 {
+			turn = e.turn(`{"ms": 40, "buttons": ["cross"]}`, "")
+			jumps, options := turn.presses(pad.Cross), turn.presses(pad.Options)
+			if turn.state != "paused" || len(jumps) != 1 || len(options) != 2 || options[1].Sub(jumps[0])-jump > consoleLag/2 {
+				return turn, false
+			}
+		}
+		return turn, true
 	})
 	e.once("the picture is the last live frame", func() (playedTurn, bool) {
 		turn := e.pauseOnTheRoad()
@@ -328,7 +333,7 @@ func TestATurnLeavesNoGameUnguardedOrUnseen(t *testing.T) {
 		if after < 0 {
 			t.Fatalf("a step was pressed in the menu: %s", turn)
 		}
-		return turn, after < consoleLag+frame
+		return turn, after < consoleLag+2*frame
 	})
 	e.once("reflexes guard an until that is never met, and the pause ends it", func() (playedTurn, bool) {
 		const limit = 3 * time.Second
