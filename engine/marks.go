@@ -16,16 +16,7 @@ const (
 	checklistHidden = "checklist_hidden"
 )
 
-func (e *Engine) loadMarks() error {
-	for _, mark := range []string{agentCalled, feedWatched, phoneOn, phoneVisited, checklistHidden} {
-		value, err := e.record.Fact(mark)
-		if err != nil {
-			return err
-		}
-		e.marks.Store(mark, value)
-	}
-	return nil
-}
+var allMarks = []string{agentCalled, feedWatched, phoneOn, phoneVisited, checklistHidden}
 
 func (e *Engine) marked(mark string) bool {
 	value, _ := e.marks.Load(mark)

@@ -26,9 +26,13 @@ func (e *Engine) loadLastRun() error {
 	unsealed, err := e.record.UnsealedSessions()
 	e.closeCrashed()
 	lastEnded, endErr := e.loadLastEnd()
+	facts, factsErr := e.record.Facts()
+	for _, mark := range allMarks {
+		e.marks.Store(mark, facts[mark])
+	}
 	err = errors.Join(err, cmp.Or(
-		endErr, e.loadGate(), e.loadKeptGuards(), e.loadRevoked(), e.loadSignedOut(), e.record.Load(), e.loadCoaching(lastEnded),
-		e.eyes.Load(e.record.DB), e.loadMarks(),
+		endErr, factsErr, e.loadGate(facts), e.loadProofs(facts), e.record.Load(),
+		e.loadCoaching(lastEnded, facts[coaching.WithdrawnFact]), e.eyes.Load(e.record.DB),
 	))
 	told := info.State{Eyes: e.eyes.States()} // the last run told the owner of these, so he is not called again
 	if len(unsealed) == 0 {
@@ -56,9 +60,8 @@ func (e *Engine) loadLastEnd() (time.Time, error) {
 }
 
 // loadCoaching reads back the coaching since the last session. enforce drops what is too old.
-func (e *Engine) loadCoaching(lastEnded time.Time) error {
+func (e *Engine) loadCoaching(lastEnded time.Time, withdrawn string) error {
 	unheard, err := e.record.Unheard()
-	withdrawn, factErr := e.record.Fact(coaching.WithdrawnFact)
 	// If the store missed the last withdrawal it may have missed others, so all of it is dropped.
 	missed := slices.ContainsFunc(unheard, func(w store.Word) bool { return record.ID(w.ID) == withdrawn })
 	for _, w := range unheard {
@@ -68,10 +71,12 @@ func (e *Engine) loadCoaching(lastEnded time.Time) error {
 		}
 		e.record.Queue(coaching.Message{ID: w.ID, Text: w.Text, Sent: !w.SentAt.IsZero()}.Dropping(0))
 	}
-	return cmp.Or(err, factErr)
+	return err
 }
 
-func (e *Engine) loadGate() error {
+// loadGate puts in force the settings, the guards that the last run tightened and could not write,
+// and the switches.
+func (e *Engine) loadGate(facts map[string]string) error {
 	values := settings.Defaults()
 	stored, err := e.record.Settings()
 	for _, s := range stored {
@@ -81,54 +86,34 @@ func (e *Engine) loadGate() error {
 			}
 		}
 	}
-	isOn := func(fact string) bool {
-		value, factErr := e.record.Fact(fact)
-		err = cmp.Or(err, factErr)
-		return value == gate.On
-	}
-	for _, which := range gate.Standings {
-		on := isOn(string(which))
-		e.gate.With(func(g *gate.Locked) { g.Set(which, on) })
-	}
-	onAir := isOn(gate.OnAirFact)
-	e.gate.With(func(g *gate.Locked) {
-		g.SetSettings(values)
-		if onAir && g.Signal(gate.OnAir).Source == gate.PageSource {
-			g.SetPageOnAir(gate.On)
-		}
-	})
-	return err
-}
-
-// loadKeptGuards puts in force the guards that the last run tightened and could not write.
-func (e *Engine) loadKeptGuards() error {
-	kept, err := settings.Kept(e.gate.Settings(), e.record.Fact)
-	for _, c := range kept {
+	for _, c := range settings.Kept(values, facts) {
 		row := oriel.row(kind.Setting, c.Summary())
-		e.gate.With(func(g *gate.Locked) { g.SetSettings(c.ApplyTo(g.Settings())) })
+		values = c.ApplyTo(values)
 		e.record.Queue(func(tx *store.Tx) { c.Write(tx, row) })
 	}
+	g := e.gate.Lock()
+	defer g.Unlock()
+	g.SetSettings(values)
+	for _, which := range gate.Standings {
+		g.Set(which, facts[string(which)] == gate.On)
+	}
+	if facts[gate.OnAirFact] == gate.On && g.Signal(gate.OnAir).Source == gate.PageSource {
+		g.SetPageOnAir(gate.On)
+	}
 	return err
 }
 
-// loadRevoked completes the revocations that the last run could not write.
-func (e *Engine) loadRevoked() error {
-	list, factErr := e.record.Fact(access.RevokedFact)
+// loadProofs completes the revocations and sign-outs that the last run could not write.
+func (e *Engine) loadProofs(facts map[string]string) error {
 	faces, err := e.record.Faces()
-	for _, face := range e.proofs.RevokeListed(faces, list) {
+	for _, face := range e.proofs.RevokeListed(faces, facts[access.RevokedFact]) {
 		row := oriel.row(kind.Face, revokedFace(face.Name))
 		e.record.Queue(func(tx *store.Tx) {
 			tx.DeleteFace(face.ID)
 			tx.AddActivity(row)
 		})
 	}
-	return cmp.Or(err, factErr)
-}
-
-// loadSignedOut completes the sign-outs that the last run could not write.
-func (e *Engine) loadSignedOut() error {
-	list, err := e.record.Fact(access.SignedOutFact)
-	for _, write := range e.proofs.SignIns.EndListed(list) {
+	for _, write := range e.proofs.SignIns.EndListed(facts[access.SignedOutFact]) {
 		e.record.Queue(write)
 	}
 	return err

@@ -91,15 +91,10 @@ func jsonFields(body io.Reader) (url.Values, error) {
 	fields := url.Values{}
 	for name, value := range object {
 		var text string
-		var number json.Number
-		switch {
-		case json.Unmarshal(value, &text) == nil:
-		case json.Unmarshal(value, &number) == nil:
-			text = number.String()
-		case json.Unmarshal(value, new(bool)) == nil:
-			text = string(value)
-		default:
+		if value[0] == '{' || value[0] == '[' {
 			return nil, fmt.Errorf("%.40s takes a string, a number, true or false", name)
+		} else if json.Unmarshal(value, &text) != nil {
+			text = string(value) // a number, true or false
 		}
 		fields.Set(name, text)
 	}

@@ -87,7 +87,7 @@ func TestAnEditKeepsItsPatchAndABadOneIsNamed(t *testing.T) {
 	}
 	logo, hop, before := h.entry("logo"), h.entry("hop"), must(h.Playbook("Ember")).Cues["logo"]
 	for text, reason := range map[string]string{
-		"[{\"tap\": \"cross\"},\n{ms: 3}]": "line 2", `[{"tapp": "cross"}]`: "tapp", `[{"ms": "long"}]`: "ms cannot be", `[{"macro": "hop"}]`: "calls itself",
+		"[{\"tap\": \"cross\"},\n{ms: 3}]": "line 2", `[{"tapp": "cross"}]`: "tapp", `[{"ms": "long"}]`: `ms: "long" is not a number`, `[{"macro": "hop"}]`: "calls itself",
 		`[{"ms": 5, "until": {"like": {"picture": "3", "crop": [0, 0, 0.1, 0.1]}}}]`: "no patch", "": "not JSON", "null": "1 to 1000 steps",
 	} {
 		save(hop, text).want(http.StatusBadRequest, reason, text)

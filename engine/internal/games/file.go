@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"oriel/engine/lenient"
 	"oriel/hands/cue"
@@ -71,6 +72,9 @@ func readFile(content string) (imported, error) {
 
 // typedJSON tidies what was typed or saved, and refuses it before anything is built if it is too large.
 func typedJSON(typed string, mostValues int) (json.RawMessage, error) {
+	if strings.TrimSpace(typed) == "" { // lenient.JSON would read it as {}
+		return nil, errors.New("it is empty, which is not JSON")
+	}
 	raw, err := lenient.JSON([]byte(typed))
 	if err != nil {
 		return nil, fmt.Errorf("it is %w", err)

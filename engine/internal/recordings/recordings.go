@@ -101,12 +101,20 @@ func (f *Files) Space() movie.Space {
 
 // Trouble words a failure to write a file, unless it is a refusal already.
 func Trouble(err error) error {
-	if err == nil || code.IsRefusal(err) {
+	switch {
+	case err == nil || code.IsRefusal(err):
 		return err
-	} else if errors.Is(err, movie.ErrNoSpace) {
+	case errors.Is(err, movie.ErrNoSpace):
 		return code.Refusef(code.NoSpace, "There is no room: %s.", err)
+	case errors.Is(err, syscall.ENOSPC):
+		return withWayToMakeRoom(code.Refusef(code.NoSpace, "The disk is full."))
+	case errors.Is(err, fs.ErrExist): // MkdirAll returns this for a link that leads nowhere
+		return code.Refusef(code.FolderUnusable,
+			"A folder for recordings is a file, or a link to a disk that is not there (%s).", err)
+	case errors.Is(err, syscall.EXDEV):
+		return code.Refusef(code.FolderUnusable, "The drafts and clips folders are on different disks, and must be on one.")
 	}
-	return folderTrouble(err)
+	return code.Refusef(code.FolderUnusable, "Oriel cannot write in its folder: %s.", err)
 }
 
 func (f *Files) pendingMark(r store.Recording) string {
@@ -172,18 +180,4 @@ func (f *Files) Open(r store.Recording, size int64) (io.ReadSeekCloser, error) {
 		return nil, code.Refusef(code.NotFound, "That recording's file is no longer in Oriel's folder.")
 	}
 	return file, err
-}
-
-// folderTrouble words a failure to write among the recordings.
-func folderTrouble(err error) *code.Refusal {
-	switch {
-	case errors.Is(err, syscall.ENOSPC):
-		return withWayToMakeRoom(code.Refusef(code.NoSpace, "The disk is full."))
-	case errors.Is(err, fs.ErrExist): // MkdirAll returns this for a link that leads nowhere
-		return code.Refusef(code.FolderUnusable, "A folder for recordings is a file, or a link to a disk that is not there (%s).",
-			err)
-	case errors.Is(err, syscall.EXDEV):
-		return code.Refusef(code.FolderUnusable, "The drafts and clips folders are on different disks, and must be on one.")
-	}
-	return code.Refusef(code.FolderUnusable, "Oriel cannot write in its folder: %s.", err)
 }

@@ -92,12 +92,9 @@ func (c Change) Short() string {
 }
 
 // Kept lists the tightenings that were kept as facts, in their Short form, when the store failed.
-func Kept(was Values, fact func(key string) (string, error)) (kept []Change, _ error) {
+func Kept(was Values, facts map[string]string) (kept []Change) {
 	for _, spec := range All {
-		short, err := fact(spec.Key)
-		if err != nil {
-			return nil, err
-		}
+		short := facts[spec.Key]
 		c, bits := Change{spec, was, was}, uint32(0)
 		if _, notBits := fmt.Sscanf(short, buttonBits, &bits); notBits == nil {
 			c.Now.BlockedButtons = pad.Buttons(bits)
@@ -108,7 +105,7 @@ func Kept(was Values, fact func(key string) (string, error)) (kept []Change, _ e
 			kept = append(kept, c)
 		}
 	}
-	return kept, nil
+	return kept
 }
 
 // Write stores the change, and completes and logs its row.

@@ -23,8 +23,8 @@ func init() {
 	}
 }
 
-func connect(path, options string, conns int) *sqlx.DB {
-	return connectWhile(func() error { return nil }, path, options, conns)
+func connect(path, options string) *sqlx.DB {
+	return connectWhile(func() error { return nil }, path, options, 1)
 }
 
 // connectWhile makes a pool that opens connections only while allowed returns nil.

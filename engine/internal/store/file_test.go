@@ -143,7 +143,7 @@ func TestRestoreTakesOnlyASoundDatabaseOfOriels(t *testing.T) {
 		check(t, os.WriteFile(filepath.Join(files, name), content, 0o600))
 	}
 	for name, statement := range map[string]string{"foreign": `CREATE TABLE t (x)`, "newer": `UPDATE goose_db_version SET version_id = 999`} {
-		other := connect(filepath.Join(files, name), writePragmas, 1)
+		other := connect(filepath.Join(files, name), writePragmas)
 		other.MustExec(statement)
 		check(t, other.Close())
 	}

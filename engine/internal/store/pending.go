@@ -113,12 +113,16 @@ func factsOf(queue []queuedWrite) map[string]string {
 	return facts
 }
 
-// Fact reads one named value, which may still be queued. It is empty when there is none.
-func (db *DB) Fact(key string) (string, error) {
-	if value, queued := factsOf(db.queued())[key]; queued {
-		return value, nil
+// Facts reads every named value, with those that are still queued.
+func (db *DB) Facts() (map[string]string, error) {
+	queued := factsOf(db.queued()) // The queue is read first, since a fact moves from it to the table.
+	rows, err := all[struct{ Key, Value string }](db.Reader, `SELECT key, value FROM facts`)
+	facts := map[string]string{}
+	for _, row := range rows {
+		facts[row.Key] = row.Value
 	}
-	return db.Reader.Fact(key)
+	maps.Copy(facts, queued)
+	return facts, err
 }
 
 // requeuePending queues what the last run could not write, with a row in place of the one that it lost.
@@ -128,7 +132,7 @@ func (db *DB) requeuePending() error {
 		return err
 	}
 	for _, key := range slices.Sorted(maps.Keys(facts)) {
-		stored, _ := db.Reader.Fact(key) // one that cannot be read gets its row too
+		stored, _ := db.Fact(key) // one that cannot be read gets its row too
 		row := ownRow("kept_over_restart", "Kept "+key+" "+facts[key]+". Oriel stopped before it could put that change on the record.")
 		db.QueueFacts(map[string]string{key: facts[key]}, func(tx *Tx) {
 			if stored != facts[key] {

@@ -85,7 +85,7 @@ func checkBackup(ctx context.Context, draft, name string) (err error) {
 	if CheckFiles(filepath.Dir(draft)) != nil {
 		return errors.New("it is empty, is not a database, or lies beside another database's " + walSuffix + " file")
 	}
-	db := connect(draft, writePragmas, 1)
+	db := connect(draft, writePragmas)
 	defer func() { err = errors.Join(err, db.Close(), syncPath(draft)) }()
 	if err := checkIntegrity(ctx, db, "integrity_check"); err != nil {
 		return err

@@ -22,7 +22,7 @@ func (t *Tx) PutFact(key, value string) {
 	t.exec(`REPLACE INTO facts (key, value) VALUES (?, ?)`, key, value)
 }
 
-// Fact reads one named value; it is empty when there is none.
+// Fact reads one named value as it is stored. It is empty when there is none.
 func (r Reader) Fact(key string) (string, error) {
 	return value[string](r, `SELECT value FROM facts WHERE key = ?`, key)
 }

@@ -155,7 +155,7 @@ func create(path string) error {
 	if err := os.WriteFile(draft, nil, 0o600); err != nil { // SQLite gives its journal files the same mode
 		return err
 	}
-	db := connect(draft, writePragmas, 1)
+	db := connect(draft, writePragmas)
 	if err := errors.Join(db.Ping(), db.Close()); err != nil {
 		return err
 	}

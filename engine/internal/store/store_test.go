@@ -39,13 +39,13 @@ func upgrade(t *testing.T, path, statements string) error {
 	for _, name := range must(fs.Glob(migrations, "migrations/*")) {
 		later[name] = &fstest.MapFile{Data: must(migrations.ReadFile(name))}
 	}
-	reads, writes := connect(path, readPragmas, 1), connect(path, writePragmas, 1)
+	reads, writes := connect(path, readPragmas), connect(path, writePragmas)
 	return errors.Join(migrate(t.Context(), path, reads, writes, later), reads.Close(), writes.Close())
 }
 
 func facts(t *testing.T, path string) (all string) {
 	t.Helper()
-	db := connect(path, readPragmas, 1)
+	db := connect(path, readPragmas)
 	if err := errors.Join(db.Get(&all, `SELECT group_concat(key || '=' || value) FROM facts`), db.Close()); err != nil {
 		t.Fatal(err)
 	}

@@ -18,7 +18,7 @@ func TestWhatFormat1StoredUnderTwinsSurvives(t *testing.T) {
 	if err := create(path); err != nil {
 		t.Fatal(err)
 	}
-	old := connect(path, writePragmas, 1)
+	old := connect(path, writePragmas)
 	must(must(goose.NewProvider(goose.DialectSQLite3, old.DB, must(fs.Sub(migrations, "migrations")))).UpTo(t.Context(), 1))
 	long := strings.Repeat("길", 1600)
 	for i, n := range [][2]string{

@@ -21,7 +21,7 @@ func inspect(dir string, f func(*sqlx.DB) error) error {
 	} else if info.Size() == 0 {
 		return explain(path, errEmpty) // SQLite would delete the write-ahead log beside it
 	}
-	db := connect(path, "mode=ro&_pragma=busy_timeout(5000)", 1)
+	db := connect(path, "mode=ro&_pragma=busy_timeout(5000)")
 	return errors.Join(f(db), db.Close())
 }
 

@@ -86,7 +86,7 @@ func TestABadQueuedWriteFailsAlone(t *testing.T) {
 		if err := write(db, say("later")); err != nil || db.Trouble() != nil {
 			t.Fatalf("after %s the store fails: %v", name, err)
 		}
-		if got := told(t, db); !slices.Equal(got, []string{"before", "write_lost", "after", "later"}) || must(db.Reader.Fact("manual")) != "on" {
+		if got := told(t, db); !slices.Equal(got, []string{"before", "write_lost", "after", "later"}) || must(db.Fact("manual")) != "on" {
 			t.Errorf("after %s the rows are %q, or its fact is lost", name, got)
 		}
 	}
@@ -94,7 +94,7 @@ func TestABadQueuedWriteFailsAlone(t *testing.T) {
 
 func TestSavedFactsOutliveACrashWithTheDatabaseLocked(t *testing.T) {
 	dir := t.TempDir()
-	db, other := open(t, dir), connect(filepath.Join(dir, File), writePragmas, 1)
+	db, other := open(t, dir), connect(filepath.Join(dir, File), writePragmas)
 	defer other.Close()
 	lock := other.MustBegin()
 	want := map[string]string{"manual": "on", "on_air": "off"}
@@ -105,7 +105,7 @@ func TestSavedFactsOutliveACrashWithTheDatabaseLocked(t *testing.T) {
 	}
 	next := open(t, crashed(t, dir))
 	for key, value := range want {
-		if got := must(next.Fact(key)); got != value {
+		if got := must(next.Facts())[key]; got != value {
 			t.Errorf("after the crash %s is %q", key, got)
 		}
 	}
@@ -117,7 +117,7 @@ func TestSavedFactsOutliveACrashWithTheDatabaseLocked(t *testing.T) {
 	if err := errors.Join(lock.Rollback(), write(db, func(tx *Tx) { tx.PutFact("manual", "off") })); err != nil {
 		t.Fatal(err)
 	}
-	if next := open(t, crashed(t, dir)); must(next.Fact("manual")) != "off" || !slices.Equal(told(t, next), []string{"on air", "stop"}) {
+	if next := open(t, crashed(t, dir)); must(next.Facts())["manual"] != "off" || !slices.Equal(told(t, next), []string{"on air", "stop"}) {
 		t.Errorf("a stop that was lifted came back, or the rows are %q", told(t, next))
 	}
 }
