@@ -77,7 +77,8 @@ func (r Reader) ActivityPage(f Filter, before int64, limit int) (rows []Activity
 func (r Reader) rowPage(f Filter, before int64, limit int) (rows []Activity, next int64, err error) {
 	within := span{0, cmp.Or(before, math.MaxInt64)}
 	if f.NotKind != "" && f.index() == "" && f.Text == "" {
-		within.from, err = value[int64](r, `SELECT id FROM activity WHERE id < ? ORDER BY id DESC LIMIT 1 OFFSET ?`, within.before, scanRows)
+		within.from, err = value[int64](r, `SELECT id FROM activity WHERE id < ? ORDER BY id DESC LIMIT 1 OFFSET ?`,
+			within.before, scanRows)
 		if err != nil {
 			return nil, 0, err
 		}

@@ -133,7 +133,8 @@ func (db *DB) requeuePending() error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(facts)) {
 		stored, _ := db.Fact(key) // one that cannot be read gets its row too
-		row := ownRow("kept_over_restart", "Kept "+key+" "+facts[key]+". Oriel stopped before it could put that change on the record.")
+		row := ownRow("kept_over_restart",
+			"Kept "+key+" "+facts[key]+". Oriel stopped before it could put that change on the record.")
 		db.QueueFacts(map[string]string{key: facts[key]}, func(tx *Tx) {
 			if stored != facts[key] {
 				tx.AddActivity(row)

@@ -31,7 +31,8 @@ type Receipt struct {
 
 // AddReceipt appends a receipt, and links to it the activity rows of the same change.
 func (t *Tx) AddReceipt(r Receipt) int64 {
-	id := t.insert(`INSERT INTO receipts (at, actor, surface, action, request_id, publish, instruction, outcome, code, summary, replayed, repeats, args)
+	id := t.insert(`INSERT INTO receipts (at, actor, surface, action, request_id, publish, instruction, outcome,
+			code, summary, replayed, repeats, args)
 		VALUES (:at, :actor, :surface, :action, :request_id, :publish, :instruction, :outcome,
 			:code, :summary, :replayed, :repeats, :args)`, r)
 	for _, row := range t.unlinked {

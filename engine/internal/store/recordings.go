@@ -18,8 +18,10 @@ type Recording struct {
 
 // AddRecording stores a recording and returns its id.
 func (t *Tx) AddRecording(r Recording) int64 {
-	return t.insert(`INSERT INTO recordings (kind, eye, file, made_by, grounds, words, started_at, ended_at, end_reason, seconds, session_id)
-		VALUES (:kind, :eye, :file, :made_by, :grounds, :words, :started_at, :ended_at, :end_reason, :seconds, :session_id)`, r)
+	return t.insert(`INSERT INTO recordings (kind, eye, file, made_by, grounds, words,
+			started_at, ended_at, end_reason, seconds, session_id)
+		VALUES (:kind, :eye, :file, :made_by, :grounds, :words,
+			:started_at, :ended_at, :end_reason, :seconds, :session_id)`, r)
 }
 
 // EndRecording notes when and why a watch ended.
