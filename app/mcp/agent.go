@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -25,14 +26,14 @@ type agent struct {
 	alive context.Context
 	order *order
 
-	presence *client.Presence // used only in a play's turn
+	presence *client.Presence // Only the play whose turn it is uses this.
 	played   atomic.Bool
 
 	mu sync.Mutex
 	// session is the last one that the model was told of. It outlasts that session's
 	// end, so a late play is refused rather than driving the next.
 	session string
-	heard   []string // coaching that it has been shown and the door has yet to hear of
+	heard   []string // The model has been shown this coaching, and the door does not know that yet.
 }
 
 func (a *agent) locked(f func()) {
@@ -55,7 +56,7 @@ func (a *agent) call(ctx context.Context, action *door.Action, args json.RawMess
 	answer, err := send(ctx, call)
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
-		if err == nil || action.Audience != door.Session { // a sequence under way has let go already
+		if err == nil || action.Audience != door.Session { // A sequence that was under way has let go already.
 			a.letGo()
 		}
 		return nil, ctx.Err()
@@ -73,8 +74,8 @@ func (a *agent) call(ctx context.Context, action *door.Action, args json.RawMess
 			a.heard = append(a.heard, message.ID)
 		}
 		// A look does not say that the session is a new one, so it only ever gives the first.
-		if session := told.session(); session != "" && (a.session == "" || action.Name != "look" && action.Effect != door.Send) {
-			a.session = session
+		if a.session == "" || action.Name != "look" && action.Effect != door.Send {
+			a.session = cmp.Or(told.Play.ID, told.Session, a.session)
 		}
 	})
 	return told.result(action, owner), nil
@@ -82,7 +83,7 @@ func (a *agent) call(ctx context.Context, action *door.Action, args json.RawMess
 
 // newCall moves Dad's word from a tool's arguments to the envelope.
 func newCall(action *door.Action, args json.RawMessage) client.Call {
-	args, _ = lenient.Without(args, "session") // the model is not offered it, so the server's own stands
+	args, _ = lenient.Without(args, "session") // The model is not offered it, so the server's own stands.
 	call := client.Call{Action: action.Name, Args: args}
 	if action.Audience != door.Others {
 		return call

@@ -22,8 +22,8 @@ const maxLine = 4 << 20
 // neither gets an error and ends nothing, which is why the SDK's own reader is not used.
 type lines struct {
 	in       io.ReadCloser
-	messages chan jsonrpc.Message // closed at the end of the input
-	err      error                // why it ended
+	messages chan jsonrpc.Message // This is closed at the end of the input.
+	err      error                // This says why the input ended.
 	closed   chan struct{}
 	close    sync.Once
 
@@ -40,7 +40,7 @@ type batch struct {
 
 func newLines(in io.ReadCloser, out io.Writer) *lines {
 	l := &lines{in: in, out: out, messages: make(chan jsonrpc.Message), closed: make(chan struct{}), batches: map[jsonrpc.ID]*batch{}}
-	go l.read() // nobody can wait for it, since closing stdin does not end a read
+	go l.read() // Nobody can wait for it, since closing stdin does not end a read.
 	return l
 }
 
@@ -61,7 +61,7 @@ func (l *lines) read() {
 	}
 }
 
-// readLine keeps of a line that is too long only enough to show that.
+// readLine stops keeping a line once it is too long, and skips the rest of it.
 func readLine(in *bufio.Reader) (line []byte, _ error) {
 	for {
 		part, err := in.ReadSlice('\n')
@@ -113,14 +113,14 @@ func (l *lines) decodeBatch(items []json.RawMessage) (messages []jsonrpc.Message
 		}
 		messages = append(messages, message)
 	}
-	_ = l.writeBatch(b) // the next answer meets a broken output too, and ends the server
+	_ = l.writeBatch(b) // The next answer meets a broken output too, and ends the server.
 	return messages
 }
 
 // invalid answers JSON that is no message, under its id if it has one.
 func invalid(text []byte) []byte {
 	var sent struct{ ID any }
-	_ = json.Unmarshal(text, &sent) // what is no object has no id
+	_ = json.Unmarshal(text, &sent) // Anything but an object has no id.
 	if _, err := jsonrpc.MakeID(sent.ID); err != nil {
 		sent.ID = nil
 	}
@@ -129,7 +129,7 @@ func invalid(text []byte) []byte {
 
 // failed is written by hand, since the SDK leaves out an id that is null.
 func failed(id any, code int64, message string) []byte {
-	text, _ := json.Marshal(struct { // these always encode
+	text, _ := json.Marshal(struct { // These always encode.
 		Version string        `json:"jsonrpc"`
 		ID      any           `json:"id"`
 		Error   jsonrpc.Error `json:"error"`
@@ -139,26 +139,11 @@ func failed(id any, code int64, message string) []byte {
 
 func (l *lines) refuse(answer []byte) {
 	slog.Warn("a line was refused", "answer", string(answer))
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	_ = l.writeLine(answer) // the next answer meets a broken output too, and ends the server
+	_ = l.write(jsonrpc.ID{}, answer) // The next answer meets a broken output too, and ends the server.
 }
 
-func (l *lines) write(message jsonrpc.Message) error {
-	text, err := jsonrpc.EncodeMessage(message)
-	if err != nil {
-		return err
-	}
-	if response, ok := message.(*jsonrpc.Response); ok {
-		return l.answer(response.ID, text)
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.writeLine(text)
-}
-
-// answer settles a request. With no text it gets no answer.
-func (l *lines) answer(id jsonrpc.ID, text []byte) error {
+// write sends a message, which settles the request with that id, if any. With no text, that gets no answer.
+func (l *lines) write(id jsonrpc.ID, text []byte) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	b := l.batches[id]

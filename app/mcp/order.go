@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -29,27 +30,27 @@ const (
 type order struct {
 	*lines
 	wake      chan struct{}
-	answering sync.Mutex // a turn ends just before its answer is written, and the next answer must not pass it
+	answering sync.Mutex // A turn ends just before its answer is written, and the next answer must not pass it.
 
 	mu        sync.Mutex
-	open      map[jsonrpc.ID]*pending // every call that has no answer yet
+	open      map[jsonrpc.ID]*pending // These calls have no answer yet.
 	waiting   []*pending
-	current   *pending  // whose turn it is
-	stops     int       // under way; what came after one waits for it
-	busyUntil time.Time // the end of steps that were answered while they still ran
+	current   *pending  // It is this call's turn.
+	stops     int       // So many are under way, and the calls that came after them wait.
+	busyUntil time.Time // Steps that were answered while they still ran will end then.
 }
 
 // A pending is a call with no answer yet.
 type pending struct {
 	request   *jsonrpc.Request
-	action    *door.Action // nil unless it calls a tool
+	action    *door.Action // This is nil unless it calls a tool.
 	cancelled bool
-	dropped   bool          // before its turn
-	overtaken chan struct{} // closed when a stop comes during its turn
-	runsOn    time.Duration // how long its steps last beyond its answer
-	released  bool          // its steps were cut short by a letting go
-	ran       bool          // its steps reached the hands
-	follows   bool          // it was waiting when such a call was answered, so whatever lets go of that one drops it
+	dropped   bool          // It was dropped before its turn.
+	overtaken chan struct{} // This is closed when a stop comes during its turn.
+	runsOn    time.Duration // Its steps last this long beyond its answer.
+	released  bool          // Its steps were cut short by a letting go.
+	ran       bool          // Its steps reached the hands.
+	follows   bool          // It waited behind a call that ran, so whatever lets go of that one drops it.
 }
 
 func newOrder(l *lines) *order {
@@ -108,7 +109,7 @@ func (o *order) admit(request *jsonrpc.Request) bool {
 		Name      string `json:"name"`
 		RequestID any    `json:"requestId"`
 	}
-	_ = json.Unmarshal(request.Params, &params) // the SDK refuses what does not decode
+	_ = json.Unmarshal(request.Params, &params) // The SDK refuses what does not decode.
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	switch {
@@ -139,7 +140,7 @@ func (o *order) admit(request *jsonrpc.Request) bool {
 }
 
 func (o *order) line(p *pending) {
-	if p.is(door.Send) && time.Now().Before(o.busyUntil) { // it was sent after the running steps were answered
+	if p.is(door.Send) && time.Now().Before(o.busyUntil) { // It was sent after the running steps were answered.
 		o.drop(droppedByLater, func(earlier *pending) bool { return earlier.is(door.Send) })
 		o.busyUntil = time.Time{}
 	}
@@ -166,7 +167,7 @@ func (o *order) overtake(stop *door.Action) {
 
 // drop answers waiting calls, from goroutines of their own so that no stop waits for a client that is not reading.
 func (o *order) drop(why string, which func(*pending) bool) {
-	result, _ := json.Marshal(failure(why)) // text always encodes
+	result, _ := json.Marshal(failure(why)) // Text always encodes.
 	o.waiting = slices.DeleteFunc(o.waiting, func(p *pending) bool {
 		if !which(p) {
 			return false
@@ -180,10 +181,15 @@ func (o *order) drop(why string, which func(*pending) bool) {
 func (o *order) Write(_ context.Context, message jsonrpc.Message) error {
 	o.answering.Lock()
 	defer o.answering.Unlock()
-	if response, ok := message.(*jsonrpc.Response); ok && !o.endCall(response.ID) {
-		return o.answer(response.ID, nil)
+	text, err := jsonrpc.EncodeMessage(message)
+	var id jsonrpc.ID
+	if response, ok := message.(*jsonrpc.Response); ok {
+		id = response.ID
+		if !o.endCall(id) {
+			text, err = nil, nil
+		}
 	}
-	return o.write(message)
+	return cmp.Or(err, o.write(id, text))
 }
 
 // endCall ends a call and its turn, and reports whether its answer is still wanted.
@@ -201,14 +207,14 @@ func (o *order) endCall(id jsonrpc.ID) (wanted bool) {
 	if p == o.current {
 		o.current = nil
 	}
-	if p.released && !isClosed(p.overtaken) { // someone else's stop ends the whole plan too
+	if p.released && !isClosed(p.overtaken) { // Someone else's stop ends the whole plan too.
 		o.drop(droppedByStop, func(next *pending) bool { return next.is(door.Send) })
 	}
 	for _, next := range o.waiting {
 		switch {
-		case p.cancelled && !p.dropped: // it lets go, and drops nothing
+		case p.cancelled && !p.dropped: // A cancelled call lets go, and drops nothing.
 			next.follows = false
-		case p.ran && !isClosed(p.overtaken): // or else these came after the stop
+		case p.ran && !isClosed(p.overtaken): // If a stop overtook it, the waiting calls came after that stop.
 			next.follows = true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"sync"
 	"time"
 
 	"oriel/app/internal/client"
@@ -39,14 +40,12 @@ func (a *agent) play(ctx context.Context, call client.Call) (answer engine.Answe
 	}
 	call.Args, call.Attended = client.With(args, "session", cmp.Or(session, "none")), true
 
-	answered, chased := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(chased)
-		a.chase(turn.overtaken, answered)
-	}()
+	var chasing sync.WaitGroup
+	answered := make(chan struct{})
+	chasing.Go(func() { a.chase(turn.overtaken, answered) })
 	answer, err = a.door.Play(ctx, call)
 	close(answered)
-	<-chased
+	chasing.Wait()
 	if turn.follows && answer.Code == code.InputDropped {
 		return answer, errDropped
 	}

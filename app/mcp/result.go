@@ -33,34 +33,27 @@ type told struct {
 
 func readAnswer(answer engine.Answer) told {
 	t := told{answer: answer}
-	_ = json.Unmarshal(answer.Data, &t) // what does not decode is still shown
+	_ = json.Unmarshal(answer.Data, &t) // What does not decode is still shown.
 	return t
-}
-
-func (t told) session() string {
-	if t.Play.ID != "" {
-		return t.Play.ID
-	}
-	return t.Session
 }
 
 // result never has structuredContent: several clients drop the picture when it is there.
 func (t told) result(action *door.Action, owner string) *sdk.CallToolResult {
 	a := t.answer
 	lines, said := []string{a.Summary}, alwaysSaid
-	switch {
-	case a.Code == code.WrongSession: // the door's words are about an argument that the model never sees
+	switch { // The door's own words for the first three are about arguments that the model never sees.
+	case a.Code == code.WrongSession:
 		lines[0] = "refused: This was meant for an earlier game than the one that is open now. Check status before playing on."
-	case a.Code == code.InputDropped: // so are these
+	case a.Code == code.InputDropped:
 		lines[0] = "refused: The hands had just let go, so this input never reached the console. Look, then send it again."
-	case a.Code == code.NeedsWord && !action.Draft: // and these
+	case a.Code == code.NeedsWord && !action.Draft:
 		lines[0] = named("refused (needs_word): This needs Dad's word. Give one whole message as the instruction (status lists them), or call ask_dad.", owner)
 	case !a.OK:
 		lines[0], said = fmt.Sprintf("%s (%s): %s", a.Outcome, a.Code, a.Summary), inStatusLine
 	case a.Image != nil, action.Effect == door.Send:
 		said = inStatusLine
 	}
-	if a.Image != nil && a.Image.ID != "" { // a like cue names the picture by it
+	if a.Image != nil && a.Image.ID != "" { // A like cue names the picture by its id.
 		lines[0] += fmt.Sprintf(" Image id %q.", a.Image.ID)
 	}
 	if data := unsaid(a.Data, said); string(data) != "{}" {

@@ -14,7 +14,10 @@ import (
 // A model reads the whole list of tools at every turn, so this file leaves out what tells it nothing.
 
 // selfEvident are the fields whose name, or the answer that asks for them, says enough.
-var selfEvident = []string{"cursor", "title", "console", "eye", "key", "button", "shake", "right_stick", "r2", "below"}
+var selfEvident = []string{
+	"cursor", "title", "console", "eye", "key", "button", "shake", "right_stick", "r2", "below",
+	"to_ms", "brighten", "rumble", "record", "names", "look",
+}
 
 func tool(entry door.Entry, has door.Available) *sdk.Tool {
 	schema := entry.Schema
@@ -37,7 +40,7 @@ func named(text, owner string) string { return strings.ReplaceAll(text, "Dad", c
 
 const unnamed = "the owner"
 
-// briefly is named for the texts that have a limit, which a long name would break.
+// briefly does as named does, but leaves out a name that is long enough to break a text's limit.
 func briefly(text, owner string) string {
 	if len(owner) > len(unnamed) {
 		owner = unnamed
@@ -45,7 +48,7 @@ func briefly(text, owner string) string {
 	return named(text, owner)
 }
 
-// called is briefly for a text of the catalogue, which knows no name.
+// called puts a short name into a text of the catalogue, which says only "the owner".
 func called(text, owner string) string {
 	return strings.ReplaceAll(text, unnamed, briefly("Dad", owner))
 }
@@ -85,10 +88,8 @@ type listing struct {
 }
 
 type listedTool struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	InputSchema any    `json:"inputSchema"`
-	Annotations hints  `json:"annotations,omitzero"`
+	*sdk.Tool
+	Annotations hints `json:"annotations,omitzero"`
 }
 
 // hints spare a prompt in clients that ask before whatever may destroy something or reach outside.
@@ -101,7 +102,7 @@ type hints struct {
 func newListing(result *sdk.ListToolsResult) *listing {
 	l := &listing{ListToolsResult: result}
 	for _, t := range result.Tools {
-		l.Tools = append(l.Tools, listedTool{t.Name, t.Description, t.InputSchema, hintsOf(findAction(t.Name).Effect)})
+		l.Tools = append(l.Tools, listedTool{t, hintsOf(findAction(t.Name).Effect)})
 	}
 	return l
 }
@@ -113,5 +114,5 @@ func hintsOf(effect door.Effect) hints {
 	case door.Create, door.Stop:
 		return hints{Destructive: new(false), OpenWorld: new(false)}
 	}
-	return hints{} // a press or an update may destroy something, which is the default
+	return hints{} // A press or an update may destroy something, which is the default.
 }

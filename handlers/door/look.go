@@ -16,10 +16,10 @@ type lookArgs struct {
 	Grid     bool      `json:"grid,omitempty" jsonschema:"Draw rulers in fractions."`
 	Marks    bool      `json:"marks,omitempty" jsonschema:"Draw the cues' boxes and matches."`
 	Brighten bool      `json:"brighten,omitempty" jsonschema:"Lift a dark scene, for your eyes only."`
-	AtMS     *int      `json:"at_ms,omitempty" zero:"counts" jsonschema:"A frame of the last 30 s of play: ms from the start of your last input, or if negative back from the newest (-1)."`
-	FromMS   *int      `json:"from_ms,omitempty" zero:"counts" jsonschema:"Tile the past from this time, with your pad and each cue's values along it."`
+	AtMS     *int      `json:"at_ms,omitempty" zero:"counts" jsonschema:"A frame of the last 30 s of play: ms into your last input, or back from the newest (-1)."`
+	FromMS   *int      `json:"from_ms,omitempty" zero:"counts" jsonschema:"Tile the past from this time, with your pad and the cues' values."`
 	ToMS     int       `json:"to_ms,omitempty" jsonschema:"Up to this time (the newest)."`
-	Moments  moments   `json:"moments,omitempty" jsonschema:"Up to 9 tiles: of that stretch (6), or else the most different frames since your last picture."`
+	Moments  moments   `json:"moments,omitempty" jsonschema:"Up to 9 tiles: of that stretch (6), or else of what differed since your last picture."`
 	Eye      string    `json:"eye,omitempty" jsonschema:"An open eye to look through, in place of the console."`
 }
 
