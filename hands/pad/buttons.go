@@ -28,7 +28,7 @@ func ParseButton(name string) (Buttons, error) {
 	if button, ok := aliases[folded]; ok {
 		return button, nil
 	}
-	return 0, fmt.Errorf("%s is not a button; the buttons are %s", quote(name), strings.Join(buttonNames, " "))
+	return 0, fmt.Errorf("%s is not a button; the buttons are %s", cue.Quote(name), strings.Join(buttonNames, " "))
 }
 
 // Names lists the buttons of the set, in a fixed order.
@@ -44,13 +44,3 @@ func (b Buttons) Names() []string {
 
 // fold makes "D-pad Up" and "dpad_up" one word, and full-width letters plain ones.
 func fold(word string) string { return cue.Fold(word) }
-
-// quote shows a caller's word in an error, cut so that the error stays short.
-func quote(word string) string {
-	const longest = 24
-	quoted := []rune(fmt.Sprintf("%.*q", longest, word))
-	if len(quoted) > longest {
-		return string(quoted[:longest-2]) + `…"`
-	}
-	return string(quoted)
-}

@@ -23,14 +23,14 @@ func (k Checker) Cue(name string) error {
 	if err == nil {
 		err = cue.CheckTogether([]cue.Cue{whole})
 	}
-	return cue.Within(err, "cue "+quote(name))
+	return cue.Within(err, "cue "+cue.Quote(name))
 }
 
 // Macro checks a saved macro by itself.
 func (k Checker) Macro(name string) error {
 	c := newCompiler(k.shelf)
 	_, err := c.macroAlone(name)
-	return cmp.Or(err, cue.Within(cue.CheckTogether(c.cues), "macro "+quote(name)))
+	return cmp.Or(err, cue.Within(cue.CheckTogether(c.cues), "macro "+cue.Quote(name)))
 }
 
 // Step checks a sequence of one step as it is played.
@@ -42,7 +42,7 @@ func (k Checker) Step(s Step) error {
 // An extent is what some steps need of the place where they stand.
 type extent struct {
 	deepest int
-	taps    Buttons // which must not be held around them
+	taps    Buttons // The steps around them must not hold these.
 	asks    []ask
 }
 
@@ -52,11 +52,11 @@ type ask struct {
 	written *cue.Cue
 }
 
-// An outline is all of a sound macro that matters to its callers, as if it stood at depth 0.
+// An outline is what the callers of a valid macro need to know of it, as if it stood at depth 0.
 type outline struct {
 	extent
 	steps, expanded int
-	moves           []Move // they stand for its own, taking as long and as many pictures
+	moves           []Move // These stand in for its moves, and take as long and as many pictures.
 }
 
 // sketch resolves a macro's steps, and keeps its outline.
@@ -92,7 +92,7 @@ func (c *compiler) hasRoom(o outline, at place) bool {
 	return c.moves+o.expanded <= MaxExpanded && at.depth+o.deepest <= MaxNesting && o.taps&at.held.Held() == 0
 }
 
-// follow counts what a macro's steps would.
+// follow counts an outline against the limits, as compiling the macro's steps would.
 func (c *compiler) follow(o outline, at place) error {
 	c.moves += o.expanded
 	c.deepest, c.taps = max(c.deepest, at.depth+o.deepest), c.taps|o.taps

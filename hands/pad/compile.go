@@ -1,10 +1,13 @@
 package pad
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
 	"time"
+	"unique"
 
 	"oriel/hands/cue"
 )
@@ -14,6 +17,7 @@ const usualCooldown = 200 * time.Millisecond
 
 const (
 	exampleSteps  = `"steps": [{"tap": "cross"}]`
+	exampleSnap   = `{"ms": 500, "snap": true}`
 	exampleMacro  = `{"macro": "pause"}`
 	exampleRepeat = `{"repeat": [{"tap": "cross"}, {"ms": 300}], "times": 20}`
 	exampleReflex = `"reflexes": [{"when": {"rumble": true}, "do": [{"tap": "circle"}]}]`
@@ -26,36 +30,40 @@ type compiler struct {
 	places  []string
 	numbers map[cueKey]CueNumber
 	moves   int
-	named   Controls // by the steps so far
+	named   Controls // The steps so far name these.
 
 	// A macro may be used a thousand times, so what is written in it is read only once.
 	opened   map[string][]Step
-	written  int // steps in those
+	written  int // The opened macros have so many steps.
 	readings map[*Step]reading
-	cueIDs   map[*cue.Cue]int
+	texts    map[*cue.Cue]cueText
 
-	extent // of the steps so far
+	extent // This is what the steps so far need of their place.
 }
 
 // Equal cues share a number unless they could be asked at the same time.
 type cueKey struct {
-	part, field    string
-	written, depth int
+	part, field string
+	text        cueText
+	depth       int
 }
 
-// A reading is all that takes longer to find the longer a step's text is.
+// A cueText is the JSON of a written cue. Two are compared in one step, however long they are.
+type cueText = unique.Handle[string]
+
+// A reading is what was parsed from a step's text, which may be long.
 type reading struct {
 	state      State
 	named      Controls
 	steer      Steering
-	tap, macro string // in their usual spellings, if they have any
+	tap, macro string // These are in their usual spellings, if they have any.
 }
 
 // A place is where in a sequence some steps stand, and what they inherit there.
 type place struct {
-	part   string   // such as "reflex 2"; empty in the sequence's own steps
-	path   string   // such as "2.1", for the first step inside step 2
-	macros []string // that led here
+	part   string   // An example is "reflex 2". It is empty in the sequence's own steps.
+	path   string   // This is "2.1" for the first step inside step 2.
+	macros []string // These were called on the way here.
 	depth  int
 	held   State
 	steer  Steering
@@ -78,7 +86,7 @@ func (at place) String() string {
 		words = at.part + ", " + words
 	}
 	if at.depth > 0 && len(at.macros) > 0 {
-		words += " (in macro " + quote(at.macros[len(at.macros)-1]) + ")"
+		words += " (in macro " + cue.Quote(at.macros[len(at.macros)-1]) + ")"
 	}
 	return words
 }
@@ -86,40 +94,47 @@ func (at place) String() string {
 func (at place) blame(err error) error { return fmt.Errorf("%s, %w", at, err) }
 
 func newCompiler(s *shelf) *compiler {
-	return &compiler{shelf: s, numbers: map[cueKey]CueNumber{}, opened: map[string][]Step{}, readings: map[*Step]reading{}, cueIDs: map[*cue.Cue]int{}}
+	return &compiler{
+		shelf: s, numbers: map[cueKey]CueNumber{},
+		opened: map[string][]Step{}, readings: map[*Step]reading{}, texts: map[*cue.Cue]cueText{},
+	}
 }
 
-var errExpanded = mistake("steps", exampleRepeat, "with macros written out there are over %d; use repeat, or send the rest as another", MaxExpanded)
+var errExpanded = mistake("steps", exampleRepeat,
+	"with macros written out there are over %d; use repeat, or send the rest as another", MaxExpanded)
 
-func (c *compiler) sequence(s Sequence, program *Program) (err error) {
+func (c *compiler) program(s Sequence) (Program, error) {
+	program, err := s.ending()
 	switch {
+	case err != nil:
 	case len(s.Steps) == 0:
-		return mistake("steps", exampleSteps, "there must be at least one")
+		err = mistake("steps", exampleSteps, "there must be at least one")
 	case len(s.Steps) > MaxSteps:
-		return mistake("steps", exampleSteps, "%d are too many; send at most %d at a time", len(s.Steps), MaxSteps)
+		err = mistake("steps", exampleSteps, "%d are too many; send at most %d at a time", len(s.Steps), MaxSteps)
 	case len(s.Reflexes) > MaxReflexes:
-		return mistake("reflexes", exampleReflex, "%d are too many; a sequence takes %d", len(s.Reflexes), MaxReflexes)
+		err = mistake("reflexes", exampleReflex, "%d are too many; a sequence takes %d", len(s.Reflexes), MaxReflexes)
+	default:
+		program.Moves, err = c.list(s.Steps, place{}, program.Hold || program.Keep > 0)
 	}
-	program.Moves, err = c.list(s.Steps, place{}, program.Hold || program.Keep > 0)
 	if err != nil {
-		return err
+		return Program{}, err
 	}
 	if snaps := program.Snaps(); snaps > MaxSnaps {
-		return mistake("snap", `{"ms": 500, "snap": true}`, "the steps can take %d pictures, and %d fit beside the last one", snaps, MaxSnaps)
+		return Program{}, mistake("snap", exampleSnap, "the steps can take %d pictures, and %d fit beside the last one", snaps, MaxSnaps)
 	}
 	for i, reflex := range s.Reflexes {
 		response, err := c.reflex(reflex, "reflex "+strconv.Itoa(i+1))
 		if err != nil {
-			return err
+			return Program{}, err
 		}
 		program.Reflexes = append(program.Reflexes, response)
 	}
 	program.AbortIf, err = c.cue(s.AbortIf, cueKey{field: "abort_if"}, "abort_if")
-	if err != nil {
-		return err
+	if err := cmp.Or(err, checkCollect(s.Collect, program.Snaps())); err != nil {
+		return Program{}, err
 	}
-	program.Collect = s.Collect
-	return checkCollect(s.Collect, program.Snaps())
+	program.Collect, program.Cues, program.Places = s.Collect, c.cues, c.places
+	return program, nil
 }
 
 func checkCollect(box *cue.Box, snaps int) error {
@@ -146,8 +161,8 @@ func (c *compiler) reflex(r Reflex, part string) (response Response, err error) 
 		return response, mistake(part+", do", exampleReflex, "there must be at least one step")
 	case r.Times < 0 || r.Times > maxTimes:
 		return response, mistake(part+", times", exampleReflex, "%d is outside 1 to %d; left out, there is no limit", r.Times, maxTimes)
-	case r.CooldownMS != nil && (*r.CooldownMS < 0 || *r.CooldownMS > int(MaxDuration.Milliseconds())):
-		return response, mistake(part+", cooldown_ms", exampleReflex, "%d is outside 0 to %d", *r.CooldownMS, MaxDuration.Milliseconds())
+	case r.CooldownMS != nil && (*r.CooldownMS < 0 || *r.CooldownMS > maxMS):
+		return response, mistake(part+", cooldown_ms", exampleReflex, "%d is outside 0 to %d", *r.CooldownMS, maxMS)
 	}
 	response.When, err = c.cue(r.When, cueKey{part: part, field: "when"}, part)
 	if err != nil {
@@ -157,14 +172,14 @@ func (c *compiler) reflex(r Reflex, part string) (response Response, err error) 
 	response.Moves, err = c.list(r.Do, place{part: part}, false)
 	response.Controls = c.named
 	if err == nil && snapsOf(response.Moves) > 0 {
-		err = mistake(part+", snap", `{"ms": 500, "snap": true}`, "it goes only in the sequence's own steps")
+		err = mistake(part+", snap", exampleSnap, "it goes only in the sequence's own steps")
 	}
 	return response, err
 }
 
 func (c *compiler) macroAlone(name string) ([]Move, error) {
 	name = c.spelling(name)
-	part := "macro " + quote(name)
+	part := "macro " + cue.Quote(name)
 	moves, steps, err := c.macro(name, place{part: part}, place{part: part, macros: []string{name}})
 	switch {
 	case err != nil:
@@ -178,7 +193,7 @@ func (c *compiler) macroAlone(name string) ([]Move, error) {
 	return moves, err
 }
 
-// macro resolves the steps of one that is called at a place, and also says how many it has of its own.
+// macro resolves a macro that is called at a place, and also says how many steps it has of its own.
 func (c *compiler) macro(name string, at, inner place) (moves []Move, steps int, err error) {
 	if o, known := c.outlines[name]; known && c.hasRoom(o, inner) {
 		return o.moves, o.steps, c.follow(o, inner)
@@ -202,7 +217,7 @@ func (c *compiler) open(name string) (steps []Step, err error) {
 	steps, err = c.book.steps(name)
 	c.opened[name] = steps
 	c.written += countSteps(steps)
-	if c.written > MaxExpanded { // before any macro that these call is opened too
+	if c.written > MaxExpanded { // This comes before any macro that these steps call is opened.
 		return nil, errExpanded
 	}
 	return steps, err
@@ -233,7 +248,8 @@ func (c *compiler) list(steps []Step, within place, lingers bool) ([]Move, error
 		}
 		total += move.length()
 		if total > MaxDuration {
-			return nil, at.blame(mistake("ms", exampleMS, "the steps so far take %s, and a sequence may take 120 s; send the rest as another", span(total)))
+			return nil, at.blame(mistake("ms", exampleMS,
+				"the steps so far take %s, and a sequence may take 120 s; send the rest as another", span(total)))
 		}
 		moves = append(moves, move)
 	}
@@ -253,14 +269,15 @@ func (c *compiler) step(written *Step, at place, lingers bool) (move Move, err e
 	}
 	if s.Repeat != nil || s.Macro != "" {
 		move, err = c.group(s, at)
-	} else {
-		move, err = c.single(s, at, lingers)
+	} else if move, err = s.move(at.held, lingers); err != nil {
+		err = at.blame(err)
 	}
 	if err != nil {
 		return Move{}, err
 	}
+	c.named |= Controls(move.Tap)
 	c.taps = taps | (c.taps|move.Tap)&^Buttons(r.named)
-	move.GoOn, move.Snap = s.OrGoOn, s.Snap
+	move.Steer, move.GoOn, move.Snap = at.steer, s.OrGoOn, s.Snap
 	if s.Until != nil {
 		move.Until, err = c.cue(s.Until, cueKey{part: at.part, field: "until", depth: at.depth}, at.String()+", until")
 	}
@@ -271,7 +288,7 @@ func (c *compiler) read(s *Step, at place) (r reading, err error) {
 	if r, known := c.readings[s]; known {
 		return r, nil
 	}
-	r.state, err = s.state()
+	r.state, err = s.Controls()
 	if err == nil && s.Steer != nil {
 		r.steer, err = s.Steer.steering()
 	}
@@ -304,16 +321,6 @@ func (c *compiler) controls(s Step, r reading, at place) (_ place, err error) {
 	return at, nil
 }
 
-func (c *compiler) single(s Step, at place, lingers bool) (Move, error) {
-	move, err := s.move(at.held, lingers)
-	if err != nil {
-		return Move{}, at.blame(err)
-	}
-	move.Steer = at.steer
-	c.named |= Controls(move.Tap)
-	return move, nil
-}
-
 // group resolves a repeat or a macro.
 func (c *compiler) group(s Step, at place) (move Move, err error) {
 	if err := s.checkGroup(); err != nil {
@@ -321,10 +328,10 @@ func (c *compiler) group(s Step, at place) (move Move, err error) {
 	}
 	inner := at
 	inner.depth++
-	move.State, move.Steer, move.Times, move.Macro = at.held, at.steer, max(s.Times, 1), s.Macro
+	move.State, move.Times, move.Macro = at.held, max(s.Times, 1), s.Macro
 	switch {
 	case slices.Contains(at.macros, s.Macro):
-		return Move{}, at.blame(mistake("macro", exampleRepeat, "%s calls itself; use repeat to run steps again", quote(s.Macro)))
+		return Move{}, at.blame(mistake("macro", exampleRepeat, "%s calls itself; use repeat to run steps again", cue.Quote(s.Macro)))
 	case inner.depth > MaxNesting:
 		return Move{}, at.blame(mistake("repeat", exampleRepeat, "repeats and macros go at most %d deep", MaxNesting))
 	case s.Macro != "":
@@ -345,23 +352,22 @@ func (s Step) checkGroup() error {
 		return mistake("macro", `{"macro": "pause", "times": 2}`, "a step takes repeat or macro, not both")
 	case s.MS != nil || s.Tap != "" || s.GapMS != nil || s.RampMS != 0:
 		return mistake("repeat", exampleRepeat, "ms, tap, gap_ms and ramp_ms belong to the steps inside a repeat or macro")
-	case s.Times < 0 || s.Times > maxTimes:
-		return mistake("times", exampleRepeat, "%d is outside 1 to %d", s.Times, maxTimes)
 	case s.Times == 0 && s.Repeat != nil:
 		return mistake("times", exampleRepeat, "say how often to repeat; with until, how often at most")
 	}
-	return nil
+	return s.checkTimes(exampleRepeat)
 }
 
-// cue gives a written cue its number, and nil none.
+// cue gives a written cue its number, which is 0 for nil.
 func (c *compiler) cue(written *cue.Cue, key cueKey, place string) (CueNumber, error) {
 	if written == nil {
 		return 0, nil
 	}
-	if c.cueIDs[written] == 0 {
-		c.cueIDs[written] = c.idOf(written)
+	if _, known := c.texts[written]; !known {
+		text, _ := json.Marshal(written) // Resolve refuses whatever JSON cannot hold.
+		c.texts[written] = unique.Make(string(text))
 	}
-	key.written = c.cueIDs[written]
+	key.text = c.texts[written]
 	return c.number(ask{key, written}, place)
 }
 

@@ -24,7 +24,7 @@ func (s State) active() Controls {
 	return active
 }
 
-// under is s with the named controls as top has them, also where that is at rest.
+// under gives s with the named controls taken from top, even those that are at rest there.
 func (s State) under(top State, named Controls) State {
 	s.Buttons = s.Buttons&^Buttons(named) | top.Buttons&Buttons(named)
 	if named&Controls(L2) != 0 {
@@ -51,7 +51,7 @@ func (s State) under(top State, named Controls) State {
 	return s
 }
 
-// names is every control that the step gives a value, be it that of rest.
+// names gives every control that the step has a value for, even if that value is rest.
 func (s Step) names(state State) Controls {
 	named := state.active()
 	for control, given := range map[Controls]bool{
@@ -64,6 +64,3 @@ func (s Step) names(state State) Controls {
 	}
 	return named
 }
-
-// Controls is what a step holds, whatever it says of time.
-func (s Step) Controls() (State, error) { return s.state() }

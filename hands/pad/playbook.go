@@ -24,30 +24,17 @@ type Macro = json.RawMessage
 type shelf struct {
 	book      Playbook
 	resolver  *cue.Resolver
-	spellings map[string]string  // of the macros, by folded name
-	ids       map[string]int     // of written cues, by their JSON
-	outlines  map[string]outline // only a Checker keeps these
+	spellings map[string]string  // These are the macros' names, by their folded forms.
+	outlines  map[string]outline // Only a Checker keeps these.
 }
 
 func (b Playbook) shelf() *shelf {
-	return &shelf{book: b, resolver: cue.NewResolver(b.Cues), ids: map[string]int{}}
+	return &shelf{book: b, resolver: cue.NewResolver(b.Cues)}
 }
 
 // Compile checks the whole sequence and resolves it. The error names the step and the field,
 // and shows a valid example.
 func (b Playbook) Compile(s Sequence) (Program, error) { return newCompiler(b.shelf()).program(s) }
-
-func (c *compiler) program(s Sequence) (Program, error) {
-	program, err := s.ending()
-	if err != nil {
-		return Program{}, err
-	}
-	if err := c.sequence(s, &program); err != nil {
-		return Program{}, err
-	}
-	program.Cues, program.Places = c.cues, c.places
-	return program, nil
-}
 
 // shorthands are the words that a sequence's until takes. They also serve as cues anywhere else,
 // unless the playbook has its own of that name.
@@ -62,15 +49,6 @@ func (s *shelf) resolve(written cue.Cue) (cue.Cue, error) {
 		return written.Resolve(shorthands)
 	}
 	return whole, err
-}
-
-// idOf is the same, and above 0, for cues that are written alike.
-func (s *shelf) idOf(written *cue.Cue) int {
-	text, _ := json.Marshal(written) // what JSON cannot hold, Resolve refuses
-	if s.ids[string(text)] == 0 {
-		s.ids[string(text)] = len(s.ids) + 1
-	}
-	return s.ids[string(text)]
 }
 
 func longestMacro(name string) time.Duration {
@@ -107,7 +85,7 @@ func (b Playbook) steps(name string) (steps []Step, err error) {
 	if names := slices.Sorted(maps.Keys(b.Macros)); len(names) > 0 {
 		known = "it has " + clip(strings.Join(names, ", "), 80)
 	}
-	return nil, mistake("macro", exampleMacro, "the playbook has no macro %s; %s", quote(name), known)
+	return nil, mistake("macro", exampleMacro, "the playbook has no macro %s; %s", cue.Quote(name), known)
 }
 
 func clip(s string, longest int) string {

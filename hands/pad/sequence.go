@@ -1,6 +1,7 @@
 package pad
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -11,17 +12,18 @@ import (
 // The limits of a sequence.
 const (
 	MaxSteps    = 1000
-	MaxExpanded = 2000 // steps anywhere in it, with each use of a macro written out
-	MaxNesting  = 6    // repeats and macros inside one another
+	MaxExpanded = 2000 // This counts the steps anywhere in it, with each use of a macro written out.
+	MaxNesting  = 6    // So many repeats and macros may be inside one another.
 	MaxDuration = 120 * time.Second
 	MaxKeep     = 5 * time.Second
-	MaxPause    = 10 * time.Second // each of the macros pause and resume
+	MaxPause    = 10 * time.Second // This bounds each of the macros pause and resume.
 	MaxReflexes = 8
 	MaxSnaps    = 5
 	maxTimes    = 1000
+	maxMS       = int(MaxDuration / time.Millisecond)
 )
 
-// What becomes of the last step.
+// These say what becomes of the last step.
 const (
 	endRelease = "release"
 	endKeep    = "keep"
@@ -87,17 +89,14 @@ func (s Sequence) ending() (Program, error) {
 		if s.KeepMS < 0 || s.KeepMS > int(MaxKeep.Milliseconds()) {
 			return Program{}, mistake("keep_ms", example, "%d is outside 1 to 5000; for longer, end with hold", s.KeepMS)
 		}
-		if s.KeepMS == 0 {
-			return Program{Keep: MaxKeep}, nil
-		}
-		return Program{Keep: millis(s.KeepMS)}, nil
+		return Program{Keep: cmp.Or(millis(s.KeepMS), MaxKeep)}, nil
 	case "", endRelease, endHold, endPause:
-		if end == "" && s.KeepMS != 0 { // beside an end that is named, it is only a filled-in default
+		if end == "" && s.KeepMS != 0 { // Beside an end that is named, it is only a filled-in default.
 			return Program{}, mistake("keep_ms", example, "it goes only with the end keep")
 		}
 		return Program{Hold: end == endHold}, nil
 	}
-	return Program{}, mistake("end", example, "%s is not release, keep, hold or pause", quote(s.End))
+	return Program{}, mistake("end", example, "%s is not release, keep, hold or pause", cue.Quote(s.End))
 }
 
 func mistake(field, example, format string, args ...any) error {

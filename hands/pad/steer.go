@@ -24,7 +24,7 @@ type Steer struct {
 // Steering is a resolved Steer.
 type Steering struct {
 	Toward CueNumber
-	Right  bool // the stick
+	Right  bool // It steers the right stick, and not the left.
 	X, Y   bool
 	Aim    [2]float64
 	Gain   float64
@@ -43,13 +43,13 @@ func (s Steer) steering() (Steering, error) {
 	case "right", "rightstick":
 		steering.Right = true
 	default:
-		return Steering{}, mistake("steer, stick", exampleSteer, "%s is not left or right", quote(s.Stick))
+		return Steering{}, mistake("steer, stick", exampleSteer, "%s is not left or right", cue.Quote(s.Stick))
 	}
 	switch axes := fold(s.Axes); axes {
 	case "", "x", "y", "xy":
 		steering.X, steering.Y = axes != "y", axes != "x"
 	default:
-		return Steering{}, mistake("steer, axes", exampleSteer, "%s is not x, y or xy", quote(s.Axes))
+		return Steering{}, mistake("steer, axes", exampleSteer, "%s is not x, y or xy", cue.Quote(s.Axes))
 	}
 	if len(s.Aim) > 0 {
 		if err := point("steer, aim", exampleSteer, s.Aim, 0); err != nil {
@@ -92,7 +92,7 @@ func (s Steering) toward(at [2]float64, state State) State {
 // Steered is what steering by one cue has seen and done. Each span is the lowest and the highest, on x and on y.
 type Steered struct {
 	Ever      bool
-	Last      [2]float64 // the cue's place
+	Last      [2]float64 // The cue was last found there.
 	At, Stick [2][2]float64
 }
 

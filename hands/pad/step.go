@@ -15,44 +15,38 @@ const (
 const (
 	exampleMS  = `{"ms": 80, "buttons": ["cross"]}`
 	exampleTap = `{"tap": "down", "times": 3}`
+	exampleGap = `{"tap": "down", "times": 3, "gap_ms": 200}`
 
 	exampleUntil = `{"ms": 5000, "left_stick": [1, 0], "until": {"color": "#d02020"}}`
 )
 
 // move resolves the timing of a step that holds no others. One that lingers, kept or held, needs no length of its own.
-func (s Step) move(state State, lingers bool) (move Move, err error) {
-	move.State = state
-	move.For, err = length("ms", exampleMS, s.MS)
-	if err != nil {
-		return Move{}, err
-	}
+func (s Step) move(state State, lingers bool) (Move, error) {
 	const exampleRamp = `{"ms": 600, "left_stick": [0, -1], "ramp_ms": 150}`
+	move := Move{State: state}
+	err := setLength(&move.For, "ms", exampleMS, s.MS)
 	if s.RampMS != 0 {
-		move.Ramp, err = length("ramp_ms", exampleRamp, &s.RampMS)
-		if err != nil {
-			return Move{}, err
-		}
+		err = cmp.Or(err, setLength(&move.Ramp, "ramp_ms", exampleRamp, &s.RampMS))
 	}
 	switch {
+	case err != nil:
 	case s.Tap != "":
-		if err := s.tap(&move); err != nil {
-			return Move{}, err
-		}
+		err = s.tap(&move)
 	case s.Times != 0 && s.Times != 1:
-		return Move{}, mistake("times", exampleTap, "it goes only with tap, repeat or macro")
+		err = mistake("times", exampleTap, "it goes only with tap, repeat or macro")
 	case s.GapMS != nil:
-		return Move{}, mistake("gap_ms", `{"tap": "down", "times": 3, "gap_ms": 200}`, "it goes only with tap")
+		err = mistake("gap_ms", exampleGap, "it goes only with tap")
 	case s.MS == nil && s.Until != nil:
-		return Move{}, mistake("ms", exampleUntil, "say how long to wait for the cue at most")
+		err = mistake("ms", exampleUntil, "say how long to wait for the cue at most")
 	case s.MS == nil && lingers:
 		move.For = max(move.Ramp, time.Millisecond)
 	case s.MS == nil:
-		return Move{}, mistake("ms", exampleMS, "say how long the step lasts, or use tap")
+		err = mistake("ms", exampleMS, "say how long the step lasts, or use tap")
 	}
-	if move.Ramp > move.length() {
-		return Move{}, mistake("ramp_ms", exampleRamp, "%d is longer than the step's %d ms", s.RampMS, move.length().Milliseconds())
+	if err == nil && move.Ramp > move.length() {
+		err = mistake("ramp_ms", exampleRamp, "%d is longer than the step's %d ms", s.RampMS, move.length().Milliseconds())
 	}
-	return move, nil
+	return move, err
 }
 
 func (s Step) tap(move *Move) (err error) {
@@ -63,29 +57,32 @@ func (s Step) tap(move *Move) (err error) {
 	if move.Tap&move.State.Held() != 0 {
 		return mistake("tap", exampleTap, "the step also holds %s, so it would never come up", move.Tap.Names()[0])
 	}
+	move.Times, move.For, move.Gap = max(s.Times, 1), cmp.Or(move.For, tapPress), tapGap
+	return cmp.Or(s.checkTimes(exampleTap), setLength(&move.Gap, "gap_ms", exampleGap, s.GapMS))
+}
+
+func (s Step) checkTimes(example string) error {
 	if s.Times < 0 || s.Times > maxTimes {
-		return mistake("times", exampleTap, "%d is outside 1 to %d", s.Times, maxTimes)
+		return mistake("times", example, "%d is outside 1 to %d", s.Times, maxTimes)
 	}
-	move.Gap, err = length("gap_ms", `{"tap": "down", "times": 3, "gap_ms": 200}`, s.GapMS)
-	if err != nil {
-		return err
-	}
-	move.Times, move.For, move.Gap = max(s.Times, 1), cmp.Or(move.For, tapPress), cmp.Or(move.Gap, tapGap)
 	return nil
 }
 
-// length is zero for a field that was left out.
-func length(field, example string, ms *int) (time.Duration, error) {
+// setLength changes nothing for a field that was left out.
+func setLength(length *time.Duration, field, example string, ms *int) error {
 	if ms == nil {
-		return 0, nil
+		return nil
 	}
-	if longest := int(MaxDuration.Milliseconds()); *ms < 1 || *ms > longest {
-		return 0, mistake(field, example, "%d is outside 1 to %d", *ms, longest)
+	if *ms < 1 || *ms > maxMS {
+		return mistake(field, example, "%d is outside 1 to %d", *ms, maxMS)
 	}
-	return millis(*ms), nil
+	*length = millis(*ms)
+	return nil
 }
 
-func (s Step) state() (state State, err error) {
+// Controls is what a step holds, whatever it says of time.
+func (s Step) Controls() (State, error) {
+	state := State{Shake: s.Shake}
 	for _, name := range s.Buttons {
 		button, err := ParseButton(name)
 		if err != nil {
@@ -93,68 +90,49 @@ func (s Step) state() (state State, err error) {
 		}
 		state = state.with(button)
 	}
-	state.Left, err = stick("left_stick", s.LeftStick)
-	if err != nil {
-		return State{}, err
-	}
-	state.Right, err = stick("right_stick", s.RightStick)
-	if err != nil {
-		return State{}, err
-	}
-	state.L2, err = trigger("l2", s.L2, state.L2)
-	if err != nil {
-		return State{}, err
-	}
-	state.R2, err = trigger("r2", s.R2, state.R2)
-	if err != nil {
-		return State{}, err
-	}
-	state.Tilt, err = tilt(s.Tilt)
-	if err != nil {
-		return State{}, err
-	}
-	state.Shake = s.Shake
-	state.Touch, err = touches(s.Touch)
+	err := cmp.Or(
+		state.Left.set("left_stick", s.LeftStick), state.Right.set("right_stick", s.RightStick),
+		setTrigger(&state.L2, "l2", s.L2), setTrigger(&state.R2, "r2", s.R2),
+		state.Tilt.set(s.Tilt), state.setTouch(s.Touch),
+	)
 	return state, err
 }
 
-func stick(field string, xy []float64) (Stick, error) {
+func (s *Stick) set(field string, xy []float64) error {
 	if len(xy) == 0 {
-		return Stick{}, nil
+		return nil
 	}
 	if err := point(field, `{"ms": 600, "`+field+`": [0, -1]}`, xy, -1); err != nil {
-		return Stick{}, err
+		return err
 	}
-	return Stick{X: int16(math.Round(xy[0] * stickMax)), Y: int16(math.Round(xy[1] * stickMax))}, nil
+	s.X, s.Y = int16(math.Round(xy[0]*stickMax)), int16(math.Round(xy[1]*stickMax))
+	return nil
 }
 
-// trigger prefers a stated travel to the full one that naming it among the buttons gave.
-func trigger(field string, given *float64, asButton uint8) (uint8, error) {
-	if given == nil {
-		return asButton, nil
+// setTrigger prefers a stated travel to the full one that naming the trigger among the buttons gave.
+func setTrigger(level *uint8, field string, travel *float64) error {
+	if travel == nil || *travel == 0 {
+		return nil
 	}
-	travel := *given
-	if !within(travel, 0) {
-		return 0, mistake(field, `{"ms": 300, "`+field+`": 0.5}`, "%v is outside 0 to 1", travel)
+	if !within(*travel, 0) {
+		return mistake(field, `{"ms": 300, "`+field+`": 0.5}`, "%v is outside 0 to 1", *travel)
 	}
-	if travel == 0 {
-		return asButton, nil
-	}
-	return max(uint8(math.Round(travel*triggerMax)), 1), nil
+	*level = max(uint8(math.Round(*travel*triggerMax)), 1)
+	return nil
 }
 
-func touches(points [][]float64) (fingers [2]Touch, err error) {
+func (s *State) setTouch(points [][]float64) error {
 	const example = `{"ms": 100, "touch": [[0.5, 0.5]]}`
-	if len(points) > len(fingers) {
-		return fingers, mistake("touch", example, "the touchpad takes two fingers, not %d", len(points))
+	if len(points) > len(s.Touch) {
+		return mistake("touch", example, "the touchpad takes two fingers, not %d", len(points))
 	}
 	for i, xy := range points {
 		if err := point("touch", example, xy, 0); err != nil {
-			return fingers, err
+			return err
 		}
-		fingers[i] = Touch{Down: true, X: uint16(math.Round(xy[0] * touchMax)), Y: uint16(math.Round(xy[1] * touchMax))}
+		s.Touch[i] = Touch{Down: true, X: uint16(math.Round(xy[0] * touchMax)), Y: uint16(math.Round(xy[1] * touchMax))}
 	}
-	return fingers, nil
+	return nil
 }
 
 func point(field, example string, xy []float64, lowest float64) error {
@@ -169,7 +147,7 @@ func point(field, example string, xy []float64, lowest float64) error {
 	return nil
 }
 
-// within is false for NaN.
+// within reports whether a number is from lowest to 1, which NaN is not.
 func within(v, lowest float64) bool { return v >= lowest && v <= 1 }
 
 // Step writes the state as a player would. Neutral marshals to {}.

@@ -17,19 +17,20 @@ const (
 	maxRoll, maxPitch = 180, 90
 )
 
-func tilt(degrees []float64) (Tilt, error) {
+func (t *Tilt) set(degrees []float64) error {
 	const example = `{"ms": 500, "tilt": [30, 0]}`
 	switch {
 	case len(degrees) == 0:
-		return Tilt{}, nil
+		return nil
 	case len(degrees) != 2:
-		return Tilt{}, mistake("tilt", example, "it is two numbers, [roll, pitch] in degrees, not %d", len(degrees))
+		return mistake("tilt", example, "it is two numbers, [roll, pitch] in degrees, not %d", len(degrees))
 	case !within(degrees[0]/maxRoll, -1):
-		return Tilt{}, mistake("tilt", example, "a roll of %v is outside -180 to 180 degrees", degrees[0])
+		return mistake("tilt", example, "a roll of %v is outside -180 to 180 degrees", degrees[0])
 	case !within(degrees[1]/maxPitch, -1):
-		return Tilt{}, mistake("tilt", example, "a pitch of %v is outside -90 to 90 degrees", degrees[1])
+		return mistake("tilt", example, "a pitch of %v is outside -90 to 90 degrees", degrees[1])
 	}
-	return Tilt{Roll: int16(math.Round(degrees[0] * Degree)), Pitch: int16(math.Round(degrees[1] * Degree))}, nil
+	t.Roll, t.Pitch = int16(math.Round(degrees[0]*Degree)), int16(math.Round(degrees[1]*Degree))
+	return nil
 }
 
 func (t Tilt) degrees() []float64 {

@@ -21,16 +21,16 @@ type track struct {
 	note   func(Event)
 	in     part
 
-	levels   []level // from the list itself down to the move that is playing
-	over     bool    // the last move that played stays in levels
+	levels   []level // These run from the list itself down to the move that is playing.
+	over     bool    // Once it is over, the last move that played stays in levels.
 	timedOut bool
 
-	from      State // where the sticks were when this move began
+	from      State // The controller was in this state when the move began.
 	moveStart time.Duration
-	part      int           // of a tap: even while down, odd while up
-	lifting   bool          // the tap waits for its button to have been up
-	partEnd   time.Duration // by the schedule
-	due       time.Duration // partEnd, or later if the part began late
+	part      int           // This counts a tap's edges. It is even while the button is down.
+	lifting   bool          // The tap waits for its button to have been up.
+	partEnd   time.Duration // The part ends then by the schedule.
+	due       time.Duration // This is partEnd, or later if the part began late.
 	steering  CueNumber
 	asking
 }
@@ -38,7 +38,7 @@ type track struct {
 type level struct {
 	moves        []Move
 	index, round int
-	wasFalse     bool // the until of its present move
+	wasFalse     bool // The until of its present move has been read as false.
 }
 
 func (l level) move() *Move { return &l.moves[l.index] }
@@ -80,7 +80,7 @@ func (t *track) armUntil() {
 // steer keeps the reading from one move to the next, so that the stick does not twitch between them.
 func (t *track) steer() {
 	by, depth := t.move().Steer, len(t.levels)-1
-	for depth > 0 && t.levels[depth-1].move().Steer == by { // up to the step that wrote it
+	for depth > 0 && t.levels[depth-1].move().Steer == by { // This climbs to the step that wrote it.
 		depth--
 	}
 	switch by.Toward {
@@ -97,18 +97,17 @@ func (t *track) steer() {
 
 // where names a field of the move at a depth, as a refusal would.
 func (t *track) where(depth int, field string) string {
-	var path, macro string
+	at := place{depth: depth}
+	if t.in != inSteps {
+		at.part = fmt.Sprint("reflex ", t.in)
+	}
 	for _, l := range t.levels[:depth] {
-		path += strconv.Itoa(l.index+1) + "."
+		at = at.step(l.index)
 		if name := l.move().Macro; name != "" {
-			macro = " (in macro " + quote(name) + ")"
+			at.macros = []string{name}
 		}
 	}
-	where := fmt.Sprintf("step %s%d%s, %s", path, t.levels[depth].index+1, macro, field)
-	if t.in == inSteps {
-		return where
-	}
-	return fmt.Sprintf("reflex %d, %s", t.in, where)
+	return at.step(t.levels[depth].index).String() + ", " + field
 }
 
 // round counts, from 1, the rounds of the outermost move that has several, or else a tap's presses.
@@ -147,7 +146,7 @@ func (t *track) inLastPress() bool {
 	if move := t.move(); move.Tap != 0 {
 		return !t.lifting && t.part >= 2*(move.Times-1)
 	}
-	return t.move().State != State{} // a rest that was written as a step is part of the macro
+	return t.move().State != State{} // A rest that was written as a step is part of the macro.
 }
 
 // schedule sets the end of the next part. A part that begins late is shortened, to no less than
