@@ -127,7 +127,7 @@ func (c *Conn) requestSession(addr netip.Addr) (control.Cipher, error) {
 
 func (c *Conn) openStream(addr netip.Addr, cipher control.Cipher, sessionID string, path senkusha.Path) error {
 	const asked = "the request for a stream"
-	ctx, cancel := context.WithTimeout(c.life, 3*answerLimit) // the handshake, BANG and STREAMINFO
+	ctx, cancel := context.WithTimeout(c.life, 3*answerLimit) // This covers the handshake, BANG and STREAMINFO.
 	defer cancel()
 	stream, err := takion.Dial(ctx, netip.AddrPortFrom(addr, model.StreamPort))
 	if err != nil {

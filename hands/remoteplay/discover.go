@@ -95,7 +95,7 @@ func discover(ctx context.Context, request wire.Discover, wanted string) (found 
 	if len(request.Addresses) > maxConsoles {
 		return nil, fail(codeBadArgs, "Oriel asks at most %d addresses at once.", maxConsoles)
 	}
-	silent := map[netip.Addr][]string{} // the addresses yet to answer, each with the entries that name it
+	silent := map[netip.Addr][]string{} // These have yet to answer, and each has the entries that name it.
 	for _, entry := range request.Addresses {
 		if addr, err := resolve(ctx, entry); err != nil {
 			trouble = err
@@ -116,7 +116,7 @@ func discover(ctx context.Context, request wire.Discover, wanted string) (found 
 		if err := askAll(socket, silent, request.Broadcast); err != nil {
 			trouble = unreachable(ctx, "discovery", err)
 		}
-		_ = socket.SetReadDeadline(time.Now().Add(askEvery)) // on a closed socket the read fails too
+		_ = socket.SetReadDeadline(time.Now().Add(askEvery)) // On a closed socket the read fails too.
 		for waiting() {
 			n, from, err := socket.ReadFromUDPAddrPort(buffer)
 			if err != nil {
@@ -175,7 +175,7 @@ func askAll(socket *net.UDPConn, silent map[netip.Addr][]string, broadcast bool)
 // only one interface.
 func broadcastAddresses() []netip.Addr {
 	targets := []netip.Addr{everyone}
-	own, _ := net.InterfaceAddrs() // the general address is still worth asking
+	own, _ := net.InterfaceAddrs() // Without them, the general address is still worth asking.
 	for _, a := range own {
 		prefix, err := netip.ParsePrefix(a.String())
 		if err != nil || !prefix.Addr().Is4() || prefix.Addr().IsLoopback() || prefix.Bits() > 30 {

@@ -95,7 +95,7 @@ func probe(ctx context.Context, m *model.Model, addr netip.Addr) error {
 		if _, err := socket.Write([]byte(m.Probe + "\x00")); err != nil {
 			return err
 		}
-		_ = socket.SetReadDeadline(time.Now().Add(askEvery)) // on a closed socket the read fails too
+		_ = socket.SetReadDeadline(time.Now().Add(askEvery)) // On a closed socket the read fails too.
 		n, err := socket.Read(buffer)
 		if bytes.HasPrefix(buffer[:n], []byte(m.ProbeAnswer)) || err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
 			return err

@@ -56,7 +56,7 @@ func parsePIN(typed string) (uint32, error) {
 func parseAccount(typed string) (uint64, error) {
 	const forms = "Give the account id as a decimal number of about 19 digits, or as 12 characters of base64 ending in =."
 	text := tidy(typed)
-	decimal := strings.Contains(text, ",") // nobody writes hex with commas
+	decimal := strings.Contains(text, ",") // Nobody writes hex with commas.
 	if groupedDigits.MatchString(text) {
 		text = tidy(text, unicode.Punct, unicode.Dash)
 	}

@@ -40,7 +40,6 @@ type picture struct {
 // An original is a frame, or a detail of one. It is raw at first, and is compressed later.
 type original struct {
 	covers cue.Box // This is the part of the frame that it has.
-	timer  *time.Timer
 
 	mu    sync.Mutex
 	frame video.Frame
@@ -55,7 +54,7 @@ func (p *pictures) keep(id string, shown video.Picture, tiles []tile) {
 		if t.detail != nil {
 			s.covers = *t.detail
 		}
-		s.timer = time.AfterFunc(compressAfter+time.Duration(i)*20*time.Millisecond, func() { panics.Survived(s.compress) })
+		time.AfterFunc(compressAfter+time.Duration(i)*20*time.Millisecond, func() { panics.Survived(s.compress) })
 		kept.originals = append(kept.originals, s)
 	}
 	p.mu.Lock()
@@ -63,7 +62,7 @@ func (p *pictures) keep(id string, shown video.Picture, tiles []tile) {
 	p.kept = append(p.kept, kept)
 	if len(p.kept) > keptPictures {
 		for _, s := range p.kept[0].originals {
-			s.drop()
+			s.replace(nil)
 		}
 		p.kept = slices.Delete(p.kept, 0, 1)
 	}
@@ -71,7 +70,7 @@ func (p *pictures) keep(id string, shown video.Picture, tiles []tile) {
 
 func (s *original) compress() {
 	frame, err := s.open()
-	if err != nil {
+	if err != nil { // Its picture is no longer kept.
 		return
 	}
 	defer frame.Release()
@@ -87,12 +86,7 @@ func (s *original) compress() {
 	s.replace(slices.Clone(packed.JPEG))
 }
 
-func (s *original) drop() {
-	s.timer.Stop()
-	s.replace(nil)
-}
-
-// replace hands the raw frame back to the decoder.
+// replace hands the raw frame back to the decoder, and keeps the JPEG in its place if there is one.
 func (s *original) replace(jpeg []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -54,7 +54,7 @@ type Message struct {
 // A Resolution is one picture size on offer.
 type Resolution struct {
 	Width, Height int
-	Header        []byte // parameter sets, in Annex B
+	Header        []byte // These are its parameter sets, in Annex B.
 }
 
 // A Command is one part of the network test.
