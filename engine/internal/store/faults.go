@@ -29,7 +29,7 @@ func explain(path string, err error) error {
 		return &FileError{fmt.Sprintf("%s cannot be used: %s", path, err), RestoreRemedy}
 	}
 	if hasCode(err, codes.SQLITE_FULL, codes.SQLITE_IOERR) {
-		return fmt.Errorf("%s: %db. If the disk is full, make room and start again: an upgrade needs about twice that file's size. "+
+		return fmt.Errorf("%s: %w. If the disk is full, make room and start again: an upgrade needs about twice that file's size. "+
 			"Nothing in it is lost, and any file of a recording can be deleted by hand", path, err)
 	}
 	return fmt.Errorf("%s: %w", path, err)
