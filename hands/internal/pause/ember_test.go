@@ -89,6 +89,20 @@ func TestAFlashOverTheMenuBringsNoSecondPress(t *testing.T) {
 	}
 }
 
+func TestAResumeIsPressedOnceThoughThePauseFollowedACut(t *testing.T) {
+	for _, gap := range []time.Duration{70 * ms, 200 * ms, 270 * ms} {
+		r := newRig(t, links[1], &ember{practice.NewTimeline(practice.Ember, epoch)}, menuCue)
+		r.run(500 * ms)
+		r.game.tap(r.now+r.lag+r.lag, pad.Triangle) // The card comes first, and is taken for the menu.
+		r.run(r.lag)
+		r.late = gap
+		r.pause()
+		r.run(time.Second)
+		r.late = 0
+		r.want(r.resume(), pause.Running, 1)
+	}
+}
+
 func TestACutsceneIsNoPause(t *testing.T) {
 	onEmber(t, cutscene, 2*time.Second, func(r *rig) {
 		out := r.pause()

@@ -133,6 +133,8 @@ func (j *Judge) leaving(p *press, e effect, t time.Time) verdict {
 		return verdict{Running, "The still picture has begun to move"} // The marks were scenery.
 	case e.appeared && e.covered && !p.hadMenu && (e.named || e.still) && !e.early && e.age > j.window():
 		return j.mark(e, Paused, pausedInstead)
+	case p.hadCue && j.cueFalse() && e.onTime && e.age >= patience && !j.flashed():
+		return verdict{Running, "The paused picture gave way to the game"} // The marks were scenery.
 	case p.prior.State == Paused && e.age >= patience && stayed:
 		return verdict{Paused, "The menu stayed"}
 	case p.prior.State != Paused && j.overdue(p, e), e.age >= deadline:
