@@ -81,12 +81,15 @@ func (l *alertList) addEnd(end info.End, playingAgain bool) {
 	if end.Unconfirmed() {
 		l.addUnconfirmed(end.Session, end.Console)
 	}
-	switch why := end.Why().Play(end.Title, end.Console); {
+	switch why, game := end.Why().Play(end.Title, end.Console), info.GameAtEnd(end.Console, end.Game); {
 	case end.Reason == stoprules.Closed || end.Session == 0:
 	case end.By == access.Oriel.Label:
 		report := fmt.Sprintf("/sessions/%d", end.Session)
-		l.add(alerts.Ended, end.Session, report, "the session ended", why, info.GameLeft(end.Game))
-	case end.Game != "" && end.Game != wire.GamePaused && !playingAgain:
+		l.add(alerts.Ended, end.Session, report, "the session ended", why, game)
+	case end.Game == "" || end.Game == wire.GamePaused || playingAgain:
+	case end.Console == info.Practice:
+		l.add(alerts.LeftRunning, end.Session, "/", "the practice game was not paused", why, game)
+	default:
 		l.addLeftRunning(end.Session, why, end.Game)
 	}
 }

@@ -90,6 +90,7 @@ func (r *playCall) answer(progress session.Progress, seen *seen, noPicture error
 	}
 	if seen != nil {
 		data.Sight, data.Screen, result.Image = &seen.Sight, cmp.Or(seen.screen, data.Screen), seen.image
+		data.BeforePause = said.Seen != nil && said.Seen.Paused && data.Paused
 		if r.sent.Until != nil && len(seen.cues) == 1 {
 			data.Cue = session.RangeOf(r.sent.Until.String(), seen.cues[0])
 		}
@@ -99,7 +100,7 @@ func (r *playCall) answer(progress session.Progress, seen *seen, noPicture error
 	if end := view.End; end != nil && (said.Ending != wire.RanDone || said.AskedPause && !data.Paused) {
 		data.Ending, data.Pad, data.SecondsLeft, data.LastEnd = code.SessionEnded, pad.Step{}, 0, end
 		cut := "Cut short" + text.When(said.Step > 0, " "+said.place()) + ": " + said.brief() + "."
-		result.Summary = r.e.summary(r.by, said.heldBack(), cut, end.Why().Sentence(), info.GameLeft(end.Game))
+		result.Summary = r.e.summary(r.by, said.heldBack(), cut, end.Why().Sentence(), info.GameAtEnd(end.Console, end.Game))
 		return result
 	}
 	if said.Ending == session.StillRunning {
@@ -120,8 +121,13 @@ func (r *playCall) summary(data *info.Played, view session.View) string {
 	switch {
 	case said.beginning() && !r.sent.StayPaused && (said.Presses.Resume > 0 || data.Paused):
 		pause = "resuming first"
-	case said.PausePending:
+	case said.PausePending && view.PausePending:
 		pause = "still pausing (call wait)"
+	case said.PausePending:
+		pause = "NOT paused yet, since until has not come (call wait)"
+	case said.AskedPause && said.Complete && said.Presses.Pause == 0 && said.Presses.Cancelled == "" &&
+		data.Pause.Is(wire.GameRunning):
+		pause = "NOT paused: the macro pause pressed nothing"
 	}
 	if r.earlier != nil && r.earlier.Report.HeldBack != nil {
 		before = "Your last input had " + text.List(r.earlier.Report.HeldBack) + " held back."
@@ -129,12 +135,14 @@ func (r *playCall) summary(data *info.Played, view session.View) string {
 	if data.NoPicture != nil {
 		noPicture = "no picture (" + data.NoPicture.Code + "), look again"
 	}
+	// Around a resume or a pause the screen moves anyway, so doubt about it is no news.
+	screen := text.When(data.Screen != wire.ScreenUnknown || said.Presses.Resume+said.Presses.Pause == 0, screenPhrases[data.Screen])
 	unreported := running && view.Held == pad.State{} // the hands may not have told of the first step yet
 	return r.e.summary(r.by, before, said.heldBack(),
 		text.When(said.Presses.Resume > 0 && !said.Presses.NotResumed && !said.beginning(), "Resumed."),
 		text.When(r.interrupted && running, text.Owner+" said something."),
 		text.StatusLine(said.opening()+text.When(running && r.sent.Wait, " (call wait for its end)"), pause,
-			said.skipped(), said.reflexes(), screenPhrases[data.Screen],
+			said.skipped(), said.reflexes(), screen,
 			text.When(!unreported, holding(view.Held, view.Unconfirmed)), data.Phrase(), noPicture,
 			text.TimeLeft(view.Left, true), data.Reminding()))
 }

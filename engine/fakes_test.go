@@ -227,6 +227,9 @@ func (h *fakeHands) conclude() {
 	outcome := wire.Outcome{ID: h.turn.ID, Presses: h.presses}
 	if h.open = false; h.turn.Picture != nil {
 		outcome.Seen = h.see(*h.turn.Picture)
+		if h.presses.Pause > 0 && h.console.get().paused && outcome.Seen.JPEG != nil {
+			outcome.Seen.Paused, outcome.Seen.Sight, outcome.Seen.Screen = true, wire.SightLive, wire.ScreenUnknown
+		}
 	}
 	h.say(wire.Event{Status: new(h.status)})
 	h.say(wire.Event{Outcome: &outcome})

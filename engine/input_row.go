@@ -41,8 +41,8 @@ type account struct{ session.Progress }
 // Its words stay true if nothing more is ever written. The pause is never what the limit cuts off.
 func (r account) row(limit int) string {
 	var reached string
-	if (r.Ending == session.StillRunning || r.Ending == "") && r.Report.AtLeast && r.Reported > 0 {
-		reached = fmt.Sprintf("it ran for at least %d ms%s", r.Reported.Milliseconds(), r.step(", and was then in"))
+	if (r.Ending == session.StillRunning || r.Ending == "") && r.Report.AtLeast && r.Elapsed > 0 {
+		reached = fmt.Sprintf("it ran for at least %d ms%s", r.Elapsed.Milliseconds(), r.step(", and was then in"))
 	}
 	row := text.Sentences(r.heldBack(), r.outcome())
 	if more := text.Join("; ", []string{reached, r.skipped(), r.fired()}); more != "" {

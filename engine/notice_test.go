@@ -59,13 +59,17 @@ func TestTheOwnerIsToldWhatBecameOfTheGame(t *testing.T) {
 				} else if game = st.Play.Game; st.Play.Paused != (game == paused) {
 					t.Errorf("paused is %t, and the game %q", st.Play.Paused, game)
 				}
+				said := info.GameLeft(game)
+				if st.Play == nil {
+					said = "The practice game ended with the session, where a real one would have been left running."
+				}
 				var told alerts.Alert
 				for _, a := range dueAlerts(st, h.Values()) {
 					if a.Kind != alerts.Unconfirmed {
 						told.Kind, told.Text = told.Kind+a.Kind, a.Text
 					}
 				}
-				if game != c.game || told.Kind != c.alert || c.alert != "" && !strings.HasSuffix(told.Text, info.GameLeft(game)) {
+				if game != c.game || told.Kind != c.alert || c.alert != "" && !strings.HasSuffix(told.Text, said) {
 					t.Errorf("the game is %q, and the alert %+v; want %q and %q", game, told, c.game, c.alert)
 				}
 			})

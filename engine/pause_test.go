@@ -47,6 +47,34 @@ func TestAPauseThatIsStillPressedIsToldAsPending(t *testing.T) {
 	})
 }
 
+func TestAnUntilIsNotToldAsAPause(t *testing.T) {
+	inHouse(t, func(h *house) {
+		h.want("", h.solo(30))
+		in := h.written(tapAndPause)
+		in.Wait, in.GameIs, in.Until = true, wire.GameRunning, &cue.Cue{Ask: cue.Color{Color: "red"}}
+		answered := meanwhile(func() Answer { return h.input(in) })
+		h.pass(time.Second)
+		if words := h.State().Play.Pause.Words(); words != "Game running" {
+			t.Errorf("the page says %q", words)
+		}
+		h.say("Jump!", "", 0)
+		h.wantSaid(answered().Summary, "NOT paused yet")
+	})
+}
+
+func TestAnExtensionEndsTheNoticeThatTimeIsRunningOut(t *testing.T) {
+	inHouse(t, func(h *house) {
+		h.want("", h.solo(30))
+		h.want("", h.input(h.written(runThenPause)))
+		h.console.finish(wire.RanExpiring)
+		before := h.State().Play.CutOff
+		h.did(h.Extend(Dad(), 5))
+		if after := h.State().Play.CutOff; before != wire.RanExpiring || after != "" {
+			t.Errorf("she was cut off by %q, and then by %q", before, after)
+		}
+	})
+}
+
 // The turn's steps are over and it holds nothing, so only the pause that it owes keeps it in force.
 func TestOnlyAnAgentWhoIsGoneGetsHerPause(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -131,6 +159,20 @@ func TestATurnThatTheHandsRefuseLeavesTheLastInForce(t *testing.T) {
 		h.want(code.BadArgs, h.playAndWait(plainHold)())
 		if h.jump(2 * time.Minute); h.console.get().held || h.State().Play == nil {
 			t.Error("silence did not let go of the hold, or the session has ended")
+		}
+	})
+}
+
+func TestThePictureOfAPauseHasNoAge(t *testing.T) {
+	inHouse(t, func(h *house) {
+		h.want("", h.solo(30))
+		in := h.written(tapAndPause)
+		in.Look = true
+		h.want("", h.input(in))
+		h.pass(20 * time.Second)
+		a, waited := h.waiting(Wait{})()
+		if waited.Played.Stale || strings.Contains(a.Summary, "ms old") || strings.Contains(a.Summary, "cannot tell") {
+			t.Errorf("she is told %q, with %s", a.Summary, a.Data)
 		}
 	})
 }

@@ -222,6 +222,7 @@ func TestCoachingReturnsAWaitingPlay(t *testing.T) {
 		h.say("Said before", "", 0)
 		answered := h.playAndWait(runThenPause)
 		h.pass(3 * time.Second)
+		h.console.report(wire.Ran{Step: 1, Elapsed: 3 * time.Second})
 		h.say("Jump!", "", 0)
 		if played := decoded[info.Played](answered().Data); played.Woke != "dad" || played.Ending != "running" || played.RanMS != 3000 {
 			t.Errorf("it gave %+v", played)

@@ -91,6 +91,7 @@ func TestWaitTellsHowFarASequenceHasGot(t *testing.T) {
 		h.want("", h.input(h.written(longRun)))
 		h.console.report(wire.Ran{Step: 2, Round: 4, Rounds: 9, Cues: []pad.Sense{{Cue: 1, Read: true, Highest: 0.4}}}, firings(30)...)
 		for _, ms := range []int64{25000, 50000} { // also when nothing is new
+			h.console.report(wire.Ran{Step: 2, Round: 4, Rounds: 9, Elapsed: time.Duration(ms) * time.Millisecond})
 			a, waited := h.waiting(Wait{})()
 			h.wantSaid(a.Summary, "step 2 of 2, round 4 of 9", "reflexes fired 30 times")
 			p := waited.Played

@@ -19,7 +19,7 @@ func (e *Engine) Manual(by Actor) Result {
 	return e.stop(by, stopManual, func(s *stop) {
 		if attached := e.play.Current(); attached != nil && attached.View().Connected {
 			attached.Release(stoprules.ByManual)
-			s.released, s.did.Game = attached, attached.View().Game()
+			s.released, s.did.Game = attached, info.GameLeft(attached.View().Game())
 		}
 		s.did.Already = s.stand(gate.Manual, by.sessionRow(e.play.OpenID(), kind.Mode, switchedToManual))
 	})

@@ -21,7 +21,7 @@ func (e *Engine) State() info.State {
 	st := info.State{
 		Mode: info.ModePlay, LastEnd: e.play.LastEnd(), Words: g.Words(), Eyes: e.eyes.States(), Unheard: e.coaching.Unheard(),
 		Deploying: g.Deploying(), StoreDown: e.record.Trouble() != nil, StoreFiles: e.record.FileTrouble(),
-		Relay: e.relayInstalled(), Runner: e.runner.Load(), CaptionsHidden: g.Stands(gate.CaptionsHidden),
+		Runner: e.runner.Load(), CaptionsHidden: g.Stands(gate.CaptionsHidden),
 		Signals: info.Signals{
 			OnAir: g.Signal(gate.OnAir), StopSwitch: outside, Outside: outside, PageSwitch: g.Stands(gate.PageSwitch),
 		},

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"oriel/engine/info"
 	"oriel/engine/internal/eyes"
 	"oriel/engine/internal/gate"
 	"oriel/engine/internal/stoprules"
@@ -40,7 +39,7 @@ type stopReport struct {
 	EndedWatch  bool
 	Recording   string // what Stop recording did about the recording of play
 	GaveUp      string // the console or eye that was still opening
-	Game        string // the state in which the stop left the game
+	Game        string // a sentence on how the stop left the game
 	Unconfirmed bool
 	NotKept     bool // the disk took neither its row nor the note beside the database
 	Voided      gate.Voided
@@ -56,7 +55,7 @@ func (s stopReport) Summary() text.Message {
 		t.All += " WARNING: the console has not confirmed the release, and may still hold the last input."
 		t = t.ToOwner("Check it, or pick up its own controller.")
 	}
-	t.All = text.Sentences(t.All, info.GameLeft(s.Game), text.When(s.NotKept, notKept))
+	t.All = text.Sentences(t.All, s.Game, text.When(s.NotKept, notKept))
 	switch s.Kind {
 	case stopManual:
 		t = t.ToAgent("Only " + text.Owner + " can switch back.")

@@ -76,7 +76,7 @@ func (s *stop) pressed() stoprules.End {
 func (s *stop) stopPlay(why stoprules.End) {
 	s.released = s.play.Current()
 	if s.did.EndedPlay = s.endPlay(why); s.did.EndedPlay {
-		s.did.Game = s.released.View().End.Game
+		s.did.Game = info.GameAtEnd(s.released.Console, s.released.View().End.Game)
 	}
 }
 

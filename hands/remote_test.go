@@ -16,6 +16,7 @@ import (
 	"oriel/hands/need"
 	"oriel/hands/pad"
 	"oriel/hands/remoteplay/standin"
+	"oriel/hands/video"
 	"oriel/hands/wire"
 )
 
@@ -204,9 +205,8 @@ func TestAPlainPS4IsDecodedAtItsOwnSize(t *testing.T) {
 	c := dial(t, open)
 	c.opened()
 	c.sees(wire.SightStill)
-	args, err := exec.Command("ps", "-ww", "-o", "args=", "-p", strconv.Itoa(decoderOf(c).Pid)).Output()
-	if err != nil || !strings.Contains(string(args), "1280x720") {
-		t.Errorf("the decoder is %s: %v", args, err)
+	if seen := c.look(wire.Look{View: video.View{Crop: &[4]float64{0, 0, 0.25, 0.25}}}); seen.Width != 1280/4 || seen.Height != 720/4 {
+		t.Errorf("a crop of a quarter each way is %d by %d", seen.Width, seen.Height)
 	}
 }
 

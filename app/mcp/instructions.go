@@ -11,7 +11,7 @@ A step is the whole controller for ms; the rest is neutral. Sticks are [x, y]: [
 3. Run until something happens, then pause to think; the next play resumes:
 {"steps": [{"ms": 9000, "left_stick": [1, 0], "until": {"still_ms": 400}}], "reflexes": [{"when": {"box": [0.4, 0.6, 0.2, 0.2], "color": "#d02020", "above": 0.02}, "do": [{"tap": "cross"}]}], "abort_if": {"color": "#000000", "above": 0.9}, "end": "pause"}
 Put a reflex's box just ahead of you, and abort_if on failure. steer follows a cue. For a dialogue, repeat taps with collect.
-4. Answers give what fired, each cue's range (put thresholds inside it) and pause.state. moments or snap show what happened; look goes back 30 s with at_ms (-1500) or from_ms and to_ms.
+4. Answers give what fired, each cue's range (put thresholds inside it) and pause.state (unseen_ms: game time after the picture). moments or snap show what happened; look goes back 30 s with at_ms (-1500) or from_ms and to_ms.
 5. Save what worked with set_playbook (then use names), and set_notes. A cue named "paused" helps check pauses.
 
 Use say and goal for the audience. wait presses nothing, and gives a long play's end.

@@ -28,7 +28,7 @@ func TestInstructionsTeachTheLoopInUnder2KB(t *testing.T) {
 		}
 	}
 	for _, name := range regexp.MustCompile(`\b[a-z]+_[a-z]+\b`).FindAllString(instructions, -1) {
-		if _, err := door.Find(name); err != nil && !slices.Contains([]string{"left_stick", "still_ms", "abort_if", "at_ms", "from_ms", "to_ms"}, name) {
+		if _, err := door.Find(name); err != nil && !slices.Contains([]string{"left_stick", "still_ms", "abort_if", "at_ms", "from_ms", "to_ms", "unseen_ms"}, name) {
 			t.Errorf("they name %s, which is no tool", name)
 		}
 	}

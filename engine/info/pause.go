@@ -3,6 +3,7 @@ package info
 import (
 	"oriel/engine/internal/session"
 	"oriel/engine/internal/stoprules"
+	"oriel/engine/internal/text"
 	"oriel/hands/wire"
 )
 
@@ -47,6 +48,15 @@ func GameLeft(state string) string {
 		wire.GameRunning: "The game was left running.",
 		wire.GameUnsure:  "Oriel is unsure of the pause, so the game may have been left running.",
 	}[state]
+}
+
+// GameAtEnd is GameLeft for a session that has ended, and has taken a practice game with it.
+func GameAtEnd(console, state string) string {
+	if console != Practice || state == "" {
+		return GameLeft(state)
+	}
+	return "The practice game ended with the session" +
+		text.When(state != wire.GamePaused, ", where a real one would have been left running") + "."
 }
 
 // WhyCutOff puts CutOff into words for the owner.

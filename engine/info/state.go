@@ -79,7 +79,6 @@ type State struct {
 	Unheard    []Coaching  `json:"-"` // coaching that nobody has heard, oldest first
 	Runner     *Runner     `json:"-"`
 	Feed       Feed        `json:"-"`
-	Relay      bool        `json:"-"` // the hands start through it
 
 	CaptionsHidden bool `json:"-"`
 }

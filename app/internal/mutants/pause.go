@@ -38,7 +38,7 @@ var pauseGroups = []group{
 		{"notice: Manual says that the game runs on", "p.CutOff = stoprules.ByManual", "_ = stoprules.ByManual"},
 	}},
 	{"engine/alerts.go", noticeTests, []mutant{
-		{"notice: a stop that leaves the game running calls the owner", "l.addLeftRunning(end.Session, why, end.Game)", ""},
-		{"notice: one that finds it paused does not", " && end.Game != wire.GamePaused", ""},
+		{"notice: a stop that leaves the game running calls the owner", " || playingAgain:", " || true:"},
+		{"notice: one that finds it paused does not", " || end.Game == wire.GamePaused", ""},
 	}},
 }

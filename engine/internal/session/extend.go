@@ -60,6 +60,11 @@ func (x *Extension) Check() error {
 func (x *Extension) Keep() {
 	s := x.session
 	s.locked(func() { s.expires, s.expiresAt = x.expires, x.Until })
+	s.Turns.locked(func() {
+		if s.Turns.cutOff == wire.RanExpiring {
+			s.Turns.cutOff = ""
+		}
+	})
 }
 
 // Close takes an extension that was not kept back from the hands.

@@ -20,7 +20,7 @@ type Plan struct {
 	Console, Title string
 	OpenedBy       string
 	Grounds        consent.Grounds
-	Purpose        string // of a one-off session, which takes input only from the deed that opened it
+	Purpose        string // of a one-off session, which takes input only from the call that opened it
 	Span           time.Duration
 	Open           wire.Open // the session fills in its Expires, Guards and Remembered
 }

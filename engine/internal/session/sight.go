@@ -25,6 +25,7 @@ type Sight struct {
 	Pads         []pad.Step   `json:"pads,omitempty"`    // The agent held these at the moments of the past.
 	KeptMS       int64        `json:"kept_ms,omitempty"` // The history has so much play.
 	MoreTiles    bool         `json:"more_tiles,omitempty"`
+	BeforePause  bool         `json:"-"`                  // The game has been paused since this frame, so its age means nothing.
 	Reminder     string       `json:"reminder,omitempty"` // This is set under spoiler_guard.
 }
 
@@ -43,7 +44,7 @@ func (s *Sight) Phrase() string {
 	if s == nil {
 		return ""
 	}
-	when := fmt.Sprintf("frame %.0f ms old", s.AgeMS)
+	when := text.When(!s.BeforePause, fmt.Sprintf("frame %.0f ms old", s.AgeMS))
 	if n := len(s.MomentsMS); s.State == wire.SightPast && n > 0 {
 		when = fmt.Sprintf("THE PAST, %s%d ms", text.When(n > 1, fmt.Sprintf("%d to ", s.MomentsMS[0])), s.MomentsMS[n-1])
 	}

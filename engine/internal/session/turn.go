@@ -34,7 +34,6 @@ type Turn struct {
 	// The rest is under the lock of Turns.
 	trace     *trace.Trace
 	presses   wire.Presses
-	stepsFrom time.Time     // later than Began if a resume came first
 	soFar     wire.Ran      // the last report while the steps ran
 	ran       *wire.Ran     // nil while the steps run
 	lingered  *wire.Ran     // nil until a keep, hold or until with cues is over
@@ -67,6 +66,11 @@ func (t *Turn) lingers() bool {
 // owesPause reports that the hands may yet press the pause that the turn asked for.
 func (t *Turn) owesPause() bool { return t.turn.Pause != nil && t.outcome == nil }
 
+// pausing reports that its steps and its until are over, and that its pause is not.
+func (t *Turn) pausing() bool {
+	return t.owesPause() && t.ran != nil && (!t.turn.Program.Awaits || t.presses.Pause > 0 || t.presses.Late != "")
+}
+
 // unsettled reports that the program may have done more than the hands have said so far.
 func (t *Turn) unsettled() bool {
 	return t.ran == nil || t.ran.Ending == "" || len(t.turn.Program.Cues) > 0 && t.lingers()
@@ -87,7 +91,6 @@ type Progress struct {
 	Step          int    // the step that is running or was cut short, from 1
 	Round, Rounds int    // of that step, if it has several
 	Elapsed       time.Duration
-	Reported      time.Duration // how long it had run when the hands last told of it
 	Report        trace.Report
 	Screen        string // empty while the steps run
 	LatencyMS     *float64
@@ -124,14 +127,14 @@ func (ts *Turns) progress(t *Turn) Progress {
 func (ts *Turns) stepsProgress(t *Turn) Progress {
 	p := Progress{
 		Steps: t.steps, Count: len(t.turn.Program.Moves), Length: t.turn.Program.Duration(),
-		Reported: t.soFar.Elapsed, Report: t.trace.Whole(), LatencyMS: t.latencyMS, Cause: t.cause, End: t.cutBy,
+		Report: t.trace.Whole(), LatencyMS: t.latencyMS, Cause: t.cause, End: t.cutBy,
 		Complete: t.outcome != nil, Pause: ts.belief, Presses: t.presses, AskedPause: t.turn.Pause != nil,
 		PausePending: t.ran != nil && t.owesPause() && ts.link.read().end == nil,
 	}
 	at := t.soFar
 	switch {
 	case t.ran == nil:
-		at.Ending, at.Elapsed, at.Screen = StillRunning, time.Since(t.stepsFrom), ""
+		at.Ending, at.Screen = StillRunning, ""
 	case t.ran.Ending == "":
 		p.Report.AtLeast = true
 	default:

@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"reflect"
 	"time"
 
@@ -15,7 +16,8 @@ import (
 	"oriel/hands/wire"
 )
 
-// A turn is kept for the hands' late reports, until it is this many back or the next one is this old.
+// A turn is never forgotten before its outcome. After that it is kept for the hands' late reports,
+// until it is this many back or the next one is this old.
 const (
 	keptTurns = 256
 	keptFor   = 10 * time.Second
@@ -29,7 +31,6 @@ type Turns struct {
 	lock
 	sent      map[uint64]*Turn
 	count     uint64
-	forgotten uint64 // the last id that has left sent
 	last      *Turn
 	player    string          // the conversation that sent it, or else that opened the session
 	barred    <-chan struct{} // input is refused until this row has been written
@@ -53,9 +54,8 @@ func (ts *Turns) send(conversation string, order Order) (*Turn, error) {
 	if !link.hands.Send(wire.Request{Turn: new(order.turn)}) {
 		return nil, code.Refusef(code.SlowDown, "The hands are behind.").ToAgent("Wait a moment and send it again.")
 	}
-	now := time.Now()
 	t := &Turn{
-		Order: order, ID: order.turn.ID, Conversation: conversation, Began: now, stepsFrom: now, before: ts.last,
+		Order: order, ID: order.turn.ID, Conversation: conversation, Began: time.Now(), before: ts.last,
 		started: make(chan struct{}), done: make(chan struct{}), complete: make(chan struct{}), trace: trace.New(order.turn.Program),
 	}
 	if before := ts.last; before != nil {
@@ -82,21 +82,17 @@ func (ts *Turns) admit(order Order, link linkState) error {
 		return code.StoreFault(errors.New("an earlier input is still unlogged"))
 	}
 	believed := ts.belief.State
-	if ts.last != nil && ts.last.ran != nil && ts.last.owesPause() {
+	if ts.last != nil && ts.last.pausing() {
 		believed = wire.GameUnsure
 	}
 	return order.checkGuards(link.guardsInForce(), cmp.Or(order.GameIs, believed, wire.GameRunning))
 }
 
 func (ts *Turns) forgetOld() {
-	for ts.forgotten+1 < ts.count {
-		old, next := ts.sent[ts.forgotten+1], ts.sent[ts.forgotten+2]
-		if len(ts.sent) <= keptTurns && (old.outcome == nil || time.Since(next.Began) < keptFor) {
-			return
-		}
-		ts.forgotten++
-		delete(ts.sent, ts.forgotten)
-	}
+	maps.DeleteFunc(ts.sent, func(id uint64, old *Turn) bool {
+		next := ts.sent[id+1]
+		return old.outcome != nil && id < ts.count && (next == nil || ts.count-id >= keptTurns || time.Since(next.Began) >= keptFor)
+	})
 }
 
 // SharePausedCue gives the hands the playbook's cue named paused, unless they have it already.

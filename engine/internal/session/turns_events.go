@@ -31,10 +31,7 @@ func (t *Turn) take(report wire.Ran) (news bool) {
 }
 
 func (ts *Turns) hearSoFar(t *Turn, soFar wire.Ran) {
-	if t.soFar = soFar; soFar.Presses.Resume > 0 {
-		t.stepsFrom = time.Now().Add(-soFar.Elapsed)
-	}
-	if t.take(soFar) {
+	if t.soFar = soFar; t.take(soFar) {
 		ts.record(t)
 	}
 }

@@ -33,10 +33,10 @@ func TestATurnIsKeptOnlyWhileTheHandsMayReportOnIt(t *testing.T) {
 		time.Sleep(time.Hour)
 		want(send(nil), 2, 3, 4) // 2 has had no answer
 		for range keptTurns {
-			send(nil)
+			send(&wire.Outcome{})
 		}
-		if len(st.sent) != keptTurns {
-			t.Errorf("it keeps %d", len(st.sent))
+		if len(st.sent) != keptTurns+3 || st.sent[2] == nil { // A flood must not cost a pausing turn its answer.
+			t.Errorf("it keeps %d, and of turn 2 %v", len(st.sent), st.sent[2])
 		}
 	})
 }

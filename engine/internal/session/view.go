@@ -63,7 +63,7 @@ func (s *Session) View() View {
 	ts.locked(func() {
 		v.Player, v.LetGo, v.CutOff, v.Pause, v.Played = ts.player, ts.letGo, ts.cutOff, ts.belief, ts.played
 		v.InForce, v.Latency.Latency = ts.inForce() != nil, ts.samples.Summary(ts.logged)
-		v.PausePending = ts.last != nil && ts.last.owesPause() && (ts.last.ran != nil || !v.InForce)
+		v.PausePending = ts.last != nil && (ts.last.pausing() || ts.last.owesPause() && !v.InForce)
 	})
 	s.Takeovers.locked(func() { v.TakenOver = s.Takeovers.driver != nil })
 	s.Broadcast.locked(func() { v.Show = s.Broadcast.show })

@@ -25,7 +25,8 @@ func Parse() (*template.Template, error) {
 		"millis": millis, "count": Count,
 		"until": time.Until, "since": time.Since, "label": label, "canUndo": engine.CanUndo,
 		"ending": ending, "nextStep": nextStep, "source": source, "tone": tone,
-		"rect": rect, "percent": percent, "lastLine": lastLine, "offset": offset, "gameLeft": info.GameLeft,
+		"rect": rect, "percent": percent, "lastLine": lastLine, "offset": offset,
+		"gameLeft": info.GameLeft, "gameAtEnd": info.GameAtEnd,
 		"controller": drawController, "isNumber": isNumber, "codeParts": codeParts,
 	}).ParseFS(templates.Files, "*.html")
 }

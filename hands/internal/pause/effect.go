@@ -47,7 +47,7 @@ func (j *Judge) effectOf(p *press, t time.Time) effect {
 	}
 	e.kept = e.end.view.details().likeness(now)
 	e.changed = e.end.frame.Image != nil
-	e.early = e.changed && e.end.seen.Add(e.end.gap).Sub(p.first) < min(j.least, settle)/2
+	e.early = e.changed && !j.justResumed(p) && e.end.seen.Add(e.end.gap).Sub(p.first) < min(j.least, settle)/2
 	e.onTime = e.changed && !e.early && e.end.seen.Sub(p.last) <= j.window()
 	e.blank = now.blank() && !p.before.blank()
 

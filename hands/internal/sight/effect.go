@@ -103,6 +103,9 @@ func (m *Monitor) Lag() (least, longest time.Duration) {
 	return m.leastLag(), m.longestLag()
 }
 
+// NoteLag adds a measurement that a pause or a resume gave.
+func (m *Monitor) NoteLag(delay time.Duration) { m.locked(func() { m.addDelay(delay) }) }
+
 // Screen says what the screen has done so far.
 func (e *Effect) Screen() string { return e.screenAt(time.Now()) }
 
@@ -164,6 +167,10 @@ func (m *Monitor) noteEdge(at time.Time) {
 	}
 }
 
+func (m *Monitor) addDelay(delay time.Duration) {
+	m.delays = append(m.delays[max(len(m.delays)-lagSamples+1, 0):], delay)
+}
+
 // leastLag is a time within which the screen cannot have shown a press, by what has been measured.
 func (m *Monitor) leastLag() time.Duration {
 	if len(m.delays) == 0 {
@@ -189,7 +196,7 @@ func (e *Effect) settleLatency(delay time.Duration) {
 	e.giveUp.Stop()
 	if delay > e.tooSoon {
 		e.latency.Measured, e.latency.Delay = true, delay
-		e.m.delays = append(e.m.delays[max(len(e.m.delays)-lagSamples+1, 0):], delay)
+		e.m.addDelay(delay)
 	}
 	e.reportLatency()
 }

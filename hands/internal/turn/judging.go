@@ -32,6 +32,7 @@ type job struct {
 	press     func()
 	done      func(pause.Outcome) // called exactly once
 	cancelled bool
+	moves     int // This counts the states that its macro has put on the controller.
 
 	abandoned    atomic.Bool // it is a resume that no steps will follow
 	beingPressed bool        // this belongs to the judge's side

@@ -14,7 +14,7 @@ type pressing struct {
 	verdict   pause.Outcome // of the last job, unless steps have begun since
 	ordered   bool          // the judge wants the macro run, and it has not begun
 	macro     *macro        // nil unless it is running
-	resumedAt time.Time     // when the resume was last pressed
+	pressedAt time.Time     // when a macro last moved a control
 }
 
 // A macro is one run of the macro pause or resume.
@@ -44,6 +44,7 @@ func (p *pressing) macroYields() bool {
 func (t *turn) ask(j *job) {
 	j.press = func() { t.ordered = !j.cancelled }
 	j.done = func(verdict pause.Outcome) {
+		t.measureLag(j, verdict)
 		t.verdict.Frame.Release()
 		t.job, t.ordered, t.verdict = nil, false, verdict
 		if t.stage == over {
@@ -52,6 +53,18 @@ func (t *turn) ask(j *job) {
 	}
 	t.job, t.ordered = j, j.atOnce
 	t.r.judging.begin(j, time.Now())
+}
+
+// measureLag times a lone press to its picture, which steps cannot do in a game that is always
+// moving. A menu may fade out slowly, so a resume never lengthens the lag.
+func (t *turn) measureLag(j *job, verdict pause.Outcome) {
+	_, longest := t.r.Sight.Lag()
+	lag := verdict.At.Add(verdict.Unseen).Sub(t.pressedAt)
+	stopped := j.pauses && verdict.State == pause.Paused && verdict.Unseen > 0
+	resumed := !j.pauses && verdict.State == pause.Running && lag < longest
+	if j.moves == 1 && !j.cancelled && lag > 0 && (stopped || resumed) {
+		t.r.Sight.NoteLag(lag)
+	}
 }
 
 // cancelPress drops the macro and the job. The job's verdict is still to come.
@@ -150,17 +163,18 @@ func (t *turn) macroSent() {
 }
 
 func (t *turn) notePress(m *macro) {
-	t.r.judging.pressed(m.job, t.r.changedAt)
+	t.pressedAt = t.r.changedAt
+	m.job.moves++
+	t.r.judging.pressed(m.job, t.pressedAt)
 	switch {
 	case m.pressed:
 	case m.job.pauses:
 		t.presses.Pause++
 	default:
 		t.presses.Resume++
-		t.resumedAt = t.r.changedAt
 	}
 	m.pressed = true
 	if t.effect != nil { // what this press does to the screen is not the steps' doing
-		t.effect.Pressed(t.r.changedAt)
+		t.effect.Pressed(t.pressedAt)
 	}
 }

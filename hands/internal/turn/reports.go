@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"oriel/hands/internal/pause"
+	"oriel/hands/internal/sight"
 	"oriel/hands/pad"
-	"oriel/hands/video"
 	"oriel/hands/wire"
 )
 
@@ -50,7 +50,7 @@ func (t *turn) report() {
 	}
 	switch {
 	case !t.answered && (t.ending != "" || t.lingering):
-		t.answered, t.lingered = true, t.ending != "" || t.Program.Cues == nil
+		t.answered, t.lingered = true, t.ending != "" || t.Program.Cues == nil && !t.Program.Awaits
 		t.r.Report(wire.Event{Ran: t.account(cmp.Or(t.ending, wire.RanDone))})
 		if t.effect != nil {
 			t.effect.Ended()
@@ -92,6 +92,7 @@ func (t *turn) account(ending string) *wire.Ran {
 }
 
 // look is the turn's picture, with its wait cut down so that it comes within the caller's time.
+// A turn that pauses has its until before that, so the picture does not wait for it again.
 func (t *turn) look() wire.Look {
 	look := *t.Picture
 	if left := t.Within - time.Since(t.arrived); left > 0 {
@@ -99,18 +100,30 @@ func (t *turn) look() wire.Look {
 	}
 	if t.effect != nil {
 		look.After = t.ID
-	} else {
+	}
+	if t.effect == nil || t.Pause != nil && t.concluded {
 		look.Until, look.UntilCue = "", nil
 	}
 	return look
 }
 
 // awaitUntil ends a program that is to pause once its until has come, or has had its time.
+// Blindness ends it too, even if the program reads no cue of its own.
 func (t *turn) awaitUntil() {
 	look := t.look()
 	look.Blank, look.Keep = true, ""
 	ctx, cancel := context.WithCancel(t.r.ctx)
 	t.stopWaiting = cancel
+	go t.r.Sight.Watch(ctx, func(s sight.Sighting) bool {
+		if s.Blind {
+			t.r.Grip.Call(func() {
+				if t.ending == "" {
+					t.Part(wire.RanBlind, wire.RanBlind)
+				}
+			})
+		}
+		return !s.Blind
+	})
 	go func() {
 		seen := t.r.Sight.See(ctx, look)
 		t.r.Grip.Call(func() {
@@ -145,7 +158,10 @@ func (t *turn) conclude() {
 	look, waited, player := t.look(), t.waited, t.player
 	toggled := player != nil && t.Program.Held()&t.r.toggles != 0
 	go func() {
-		outcome.Seen = new(t.r.picture(look, verdict.Frame, verdict.State != pause.Paused, waited))
+		outcome.Seen = new(t.r.picture(look, verdict))
+		if t.Pause != nil {
+			outcome.Seen.TimedOut, outcome.Seen.Cues = waited.TimedOut, waited.Cues
+		}
 		if player != nil && t.Program.Awaits {
 			t.r.Grip.Call(player.Finish)
 		}
@@ -157,15 +173,13 @@ func (t *turn) conclude() {
 }
 
 // picture shows the last live frame of a pause, or without one, waits for what the look asks.
-func (r *Runner) picture(look wire.Look, lastLive video.Frame, withPresent bool, waited wire.Seen) wire.Seen {
+func (r *Runner) picture(look wire.Look, verdict pause.Outcome) wire.Seen {
 	defer r.pictures.Add(-1)
 	switch {
 	case r.pictures.Add(1) > maxPictures:
 		return wire.Seen{Failure: &wire.Failure{Code: "too_many_looks", Reason: "64 pictures are already waiting. Look again."}}
-	case lastLive.Image == nil:
+	case verdict.Frame.Image == nil:
 		return r.Sight.See(r.ctx, look)
 	}
-	seen := r.Sight.Show(look, lastLive, withPresent)
-	seen.TimedOut, seen.Cues = waited.TimedOut, waited.Cues
-	return seen
+	return r.Sight.Show(look, verdict.Frame, verdict.State != pause.Paused)
 }

@@ -47,7 +47,7 @@ type Runner struct {
 	changedAt time.Time
 	lifted    pad.Buttons // those that came up in the moments before liftedAt
 	liftedAt  time.Time
-	toggles   pad.Buttons // those with which the latest pause macro begins
+	toggles   pad.Buttons // These open and close the menu, going by the latest pause macro.
 }
 
 // Start runs a grip, and follows the game's pause, until ctx ends.

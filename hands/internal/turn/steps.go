@@ -72,7 +72,7 @@ func (t *turn) startSteps() {
 	from := t.r.held
 	if t.presses.Resume > 0 {
 		from = pad.State{}
-		t.effect.FollowsResume(time.Since(t.resumedAt))
+		t.effect.FollowsResume(time.Since(t.pressedAt))
 	}
 	t.player = t.play(t.Program, from)
 }

@@ -83,8 +83,8 @@ func (t *turn) wakeAt(at time.Duration) { t.next = min(t.next, at) }
 func (t *turn) begin() {
 	t.stage, t.began = resuming, t.now
 	t.sent, t.sentAt = t.r.held, t.r.changedAt
-	if t.Pause != nil {
-		t.r.toggles = firstButtons(t.Pause)
+	if t.Pause != nil { // A button that only leads up to Options may be one that she also plays with.
+		t.r.toggles = cmp.Or(t.Pause.Held()&pad.Options, firstButtons(t.Pause))
 	}
 	if t.GameIs != "" {
 		t.r.judging.told(pause.State(t.GameIs))
@@ -101,7 +101,8 @@ func (t *turn) awaitResume() (state pad.State) {
 		t.wakeAt(t.began + pad.HandOver) // the judge may yet say that no resume is needed
 		return t.r.held
 	case t.job != nil || !t.macroYields():
-	case t.ending != "":
+	case t.ending != "": // The macro's own cue may have timed out in a game that did resume.
+		t.presses.NotResumed = t.presses.NotResumed && t.verdict.State != pause.Running
 		t.afterSteps()
 	case t.verdict.State == pause.Paused:
 		t.presses.NotResumed = true

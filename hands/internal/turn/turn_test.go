@@ -399,3 +399,64 @@ func TestThePastShowsHerControllerAndNeverTheOwners(t *testing.T) {
 		}
 	})
 }
+
+func TestAPauseAndAResumeMeasureTheLagOfAGameThatAlwaysMoves(t *testing.T) {
+	for macro, want := range map[string]string{
+		`[{"tap":"options"}]`:              "230ms 350ms",
+		`[{"tap":"up"},{"tap":"options"}]`: "0s 200ms", // Nobody knows which press the screen answered.
+	} {
+		test(t, func(r *rig) {
+			r.macro("pause", macro)
+			r.macro("resume", macro)
+			r.locked(func() { r.lag = 320 * ms })
+			r.pause()
+			r.locked(func() { r.lag = 260 * ms })
+			r.play(`{"steps":[{"ms":100}]}`)
+			time.Sleep(2 * time.Second)
+			if least, longest := r.Sight.Lag(); fmt.Sprint(least, longest) != want {
+				t.Errorf("with %s the lag is from %v to %v, want %s", macro, least, longest, want)
+			}
+		})
+	}
+}
+
+func TestAnUntilEndsWithItsTurn(t *testing.T) {
+	for ending, c := range map[string]struct {
+		cut   func(*rig)
+		story string
+	}{
+		wire.RanReleased: {func(r *rig) { r.release("") }, "0 cross; 300 nothing; 500 nothing"},
+		wire.RanBlind:    {func(r *rig) { r.Sight.Decoding(time.Now()); r.locked(func() { r.dark = true }) }, "options"},
+	} {
+		test(t, func(r *rig) {
+			r.play(brief, func(turn *wire.Turn) {
+				turn.Program.Awaits = true
+				turn.Picture = &wire.Look{UntilCue: &cue.Cue{Ask: cue.Color{Color: "red"}}, Timeout: 20 * time.Second}
+			})
+			time.Sleep(500 * ms)
+			c.cut(r)
+			time.Sleep(4 * time.Second)
+			if o := r.outcome(1); r.ran(1).Ending != ending || o.Seen == nil || !strings.Contains(r.story(), c.story) {
+				t.Errorf("it ended %s after %q, want %s", r.ran(1).Ending, r.story(), ending)
+			}
+		})
+	}
+}
+
+func TestPlayingWithAButtonOfThePauseMacroDoesNotDelayThePause(t *testing.T) {
+	test(t, func(r *rig) {
+		r.macro("pause", `[{"ms":80,"buttons":["r1","options"]}]`)
+		r.play(`{"steps":[{"tap":"r1"}],"end":"pause"}`)
+		r.want(2*time.Second, "0 r1; 80 nothing; 200 r1 + options; 280 nothing", true)
+	})
+}
+
+func TestAResumeWhoseOwnCueTimesOutIsNotCalledUnresumed(t *testing.T) {
+	test(t, func(r *rig) {
+		r.pause()
+		r.macro("resume", `[{"tap":"options"},{"ms":500,"until":`+neverTrue+`}]`)
+		r.play(noPause)
+		r.want(2*time.Second, "0 options; 80 nothing", false)
+		r.wantEnd(wire.RanTimedOut, wire.Presses{Resume: 1}, wire.GameRunning)
+	})
+}
