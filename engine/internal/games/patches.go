@@ -55,14 +55,15 @@ func recall(written cue.Patch, saved map[string]cue.Patch) (cue.Patch, error) {
 // WithoutPixels is the book as a model is shown it, with each patch's PatchID for its picture.
 // If names are given, it has only those entries.
 func (book Playbook) WithoutPixels(names ...string) Book {
+	cues, macros := book.Cues, book.Macros
 	if len(names) > 0 {
-		book.Book = Book{Cues: only(book.Cues, names), Macros: only(book.Macros, names)}
+		cues, macros = only(cues, names), only(macros, names)
 	}
 	shown := Book{Cues: map[string]cue.Cue{}, Macros: map[string]pad.Macro{}}
-	for name, saved := range book.Cues {
+	for name, saved := range cues {
 		shown.Cues[name] = shownCue(saved)
 	}
-	for name, macro := range book.Macros {
+	for name, macro := range macros {
 		shown.Macros[name] = shownMacro(macro)
 	}
 	return shown
