@@ -84,7 +84,8 @@ func (e *Engine) SetPlaybook(ctx context.Context, by Actor, title string, change
 // SaveEntry sets one entry from its text. seen is the EntriesVersion of what it may replace.
 func (e *Engine) SaveEntry(by Actor, title string, entry info.Entry, seen string) (Result, error) {
 	return e.reviseAsOwner(by, changingPlaybook(title), func(t games.Turn) (games.Write, error) {
-		draft, err := entry.Parse()
+		book, _ := e.games.Book(title) // SaveEntries reads it again, and reports any fault.
+		draft, err := entry.Parse(book)
 		if err != nil {
 			return nil, code.Refuse(code.BadArgs, err)
 		}

@@ -51,13 +51,21 @@ func TestTheDoorTheEditorAndAFileReadAlike(t *testing.T) {
 	}
 }
 
-func TestAnExportedNameIsNeverTakenForAFiller(t *testing.T) {
+func TestASavedNameIsNeverTakenForAFiller(t *testing.T) {
 	t.Parallel()
 	h := newHouse(t)
 	const macro = `[{"ms": 9, "until": "none"}]`
 	h.must(h.ImportPlaybook(engine.Dad(), "Odd", `{"oriel_playbook": 1, "cues": {"none": {"rumble": true}}, "macros": {"m": `+macro+`}}`, ""))
 	if saved, _ := h.Playbook("Odd"); saved.Entries()[1].Text != macro {
 		t.Errorf("it became %v", saved.Entries())
+	}
+	h.must(h.SaveEntry(engine.Dad(), "odd", info.Entry{Kind: "macro", Name: "n", Text: `[{"until": "none", "ms": 9}]`}, ""))
+	h.must(h.SaveEntry(engine.Dad(), "odd", info.Entry{Kind: "cue", Name: "other", Text: `{"not": "none"}`}, ""))
+	if saved, _ := h.Playbook("Odd"); saved.Entries()[3].Text != macro {
+		t.Errorf("from the editor it became %v", saved.Entries())
+	}
+	if _, err := h.SaveEntry(engine.Dad(), "odd", info.Entry{Kind: "cue", Name: "bad", Text: `{"color": "#ff0000", "above": 7}`}, ""); err == nil {
+		t.Error("a cue that was read exactly went unchecked")
 	}
 }
 

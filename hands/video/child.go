@@ -26,14 +26,20 @@ const (
 	stallAfter, firstStallAfter = 2 * time.Second, 5 * time.Second
 )
 
-// ffmpegArgs make each frame come out before the next unit goes in. Without -threads 1 on either
-// side, or without low_delay, ffmpeg holds frames back. With stream info it would decode the first
-// key frame twice. Direct output writes a frame in one piece, not through a buffer of 32 KB.
-// Pictures are neither cropped nor scaled, so each is exactly what later ones are predicted from.
-var ffmpegArgs = strings.Fields(fmt.Sprintf(`-nostdin -nostats -loglevel error -filter_threads 1
-	-nofind_stream_info -probesize 32 -analyzeduration 0 -flags low_delay -flags2 +ignorecrop -threads 1 -f ivf -i pipe:0
-	-fps_mode passthrough -enc_time_base 1:%d -threads 1 -noautoscale -pix_fmt yuv420p -c:v rawvideo
-	-avioflags direct -flush_packets 1 -f avi pipe:1`, ticksPerSecond))
+// ffmpegArgs make each frame come out before the next unit goes in, if decoding is liveDecoding.
+// Without -threads 1 on either side, or without low_delay, ffmpeg holds frames back. With stream
+// info it would decode the first key frame twice. Direct output writes a frame in one piece, not
+// through a buffer of 32 KB. Pictures are neither cropped nor scaled, so each is exactly what later
+// ones are predicted from.
+func ffmpegArgs(decoding string) []string {
+	return strings.Fields(fmt.Sprintf(`-nostdin -nostats -loglevel error -filter_threads 1
+		-nofind_stream_info -probesize 32 -analyzeduration 0 %s -flags2 +ignorecrop -f ivf -i pipe:0
+		-fps_mode passthrough -enc_time_base 1:%d -threads 1 -noautoscale -pix_fmt yuv420p -c:v rawvideo
+		-avioflags direct -flush_packets 1 -f avi pipe:1`, decoding, ticksPerSecond))
+}
+
+// A replay has all its units at hand, so it decodes several frames side by side.
+const liveDecoding, replayDecoding = "-flags low_delay -threads 1", "-threads 3"
 
 // A child is one ffmpeg, which decodes or codes.
 type child struct {
@@ -91,7 +97,7 @@ func streamHeader() []byte { return appendIVFHeader(nil, "H264", image.Pt(16, 16
 func (d *Decoder) runChild(ctx context.Context) error {
 	ctx, kill := context.WithCancel(ctx)
 	defer kill()
-	c, err := startChild(ctx, d.ffmpeg, ffmpegArgs, &complaints{})
+	c, err := startChild(ctx, d.ffmpeg, ffmpegArgs(liveDecoding), &complaints{})
 	if err != nil {
 		return err
 	}

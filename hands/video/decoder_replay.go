@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"iter"
+	"runtime"
 	"slices"
 	"sync"
 	"syscall"
@@ -58,8 +59,8 @@ func (f Format) Show(picture []byte, spare *[]byte) image.YCbCr {
 }
 
 const (
-	// replayNiceness puts the live decoder and the controller first. Much more would starve a look
-	// back on a computer that is busy with something else, such as streaming.
+	// replayNiceness is added to Oriel's own, to put the live decoder and the controller first. Much
+	// more would starve a look back on a computer that is busy with something else, such as streaming.
 	replayNiceness = 5
 	// A replay gives up when ffmpeg has given no picture for replayPatience.
 	replayPatience = 20 * time.Second
@@ -77,12 +78,12 @@ type Replay struct {
 func StartReplay(ctx context.Context, ffmpeg string, units iter.Seq[[]byte]) (*Replay, error) {
 	ctx, kill := context.WithCancel(ctx)
 	// ffmpeg calls a stream that begins in the middle corrupt, so what it says is logged only for debugging.
-	c, err := startChild(ctx, ffmpeg, ffmpegArgs, &complaints{lines: usualComplaints})
+	c, err := startChild(ctx, ffmpeg, ffmpegArgs(replayDecoding), &complaints{lines: usualComplaints})
 	if err != nil {
 		kill()
 		return nil, err
 	}
-	_ = syscall.Setpriority(syscall.PRIO_PROCESS, c.pid, replayNiceness) // this fails only if it is lower already, or gone
+	_ = syscall.Setpriority(syscall.PRIO_PROCESS, c.pid, niceness(c.pid)+replayNiceness) // This fails only if it has gone.
 	r := &Replay{child: c, kill: kill}
 	r.feeding.Go(func() {
 		defer c.in.Close()
@@ -96,6 +97,14 @@ func StartReplay(ctx context.Context, ffmpeg string, units iter.Seq[[]byte]) (*R
 		}
 	})
 	return r, nil
+}
+
+func niceness(pid int) int {
+	priority, _ := syscall.Getpriority(syscall.PRIO_PROCESS, pid)
+	if runtime.GOOS == "linux" {
+		return 20 - priority // Linux reports it so, to keep it positive.
+	}
+	return priority
 }
 
 // Next gives the next picture, which lasts until the next call. It is empty for a unit that gave none.

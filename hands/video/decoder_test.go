@@ -180,6 +180,19 @@ func TestStoppedFFmpegBlocksNeitherFeedNorClose(t *testing.T) {
 	}
 }
 
+func TestAReplayIsNicerThanOrielHoweverNiceThatIs(t *testing.T) {
+	read := make(chan struct{})
+	replay, err := StartReplay(t.Context(), need.Program(t, "ffmpeg"), func(func([]byte) bool) { <-read })
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer replay.Close()
+	defer close(read)
+	if own, its := niceness(os.Getpid()), niceness(replay.child.pid); its < min(own+replayNiceness, 19) {
+		t.Errorf("its niceness is %d, and ours %d", its, own)
+	}
+}
+
 func TestMissingFFmpegIsDown(t *testing.T) {
 	need.Eventually(t, "the decoder is down", startDecoder(t, filepath.Join(t.TempDir(), "none"), 320, 180).Down)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"oriel/engine/lenient"
@@ -88,15 +89,20 @@ func (e Entry) Removal() bookChange {
 	return bookChange{Cues: map[string]*cue.Cue{e.Name: nil}}
 }
 
-// Parse reads the entry as it was typed.
-func (e Entry) Parse() (draft Draft, err error) {
+// Parse reads the entry as it was typed for a book. If that has a name such as "none", it is no filler.
+func (e Entry) Parse(book Book) (draft Draft, err error) {
+	exact := slices.ContainsFunc(append(sorted(book.Cues), sorted(book.Macros)...), lenient.PassesForOther)
 	raw, err := typedJSON(e.Text, maxEntryValues)
 	if err == nil && e.Kind == Macro {
 		draft.Macros = map[string]*[]pad.Step{e.Name: {}}
-		err = lenient.Read(raw, draft.Macros[e.Name])
+		if !exact || !readExactly(raw, draft.Macros[e.Name]) {
+			err = lenient.Read(raw, draft.Macros[e.Name])
+		}
 	} else if err == nil {
 		draft.Cues = map[string]*cue.Cue{e.Name: {}}
-		err = lenient.ReadSaved(raw, draft.Cues[e.Name])
+		if !exact || !readExactly(raw, draft.Cues[e.Name]) {
+			err = lenient.ReadSaved(raw, draft.Cues[e.Name])
+		}
 	}
 	if err != nil {
 		return Draft{}, fmt.Errorf("%s: %w", place(e.Kind, e.Name), err)

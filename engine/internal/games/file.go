@@ -93,8 +93,8 @@ func hasOddName(entries json.RawMessage) bool {
 	return false
 }
 
-// readEntries reads an object of entries by name. With exact, one that stands as Oriel wrote it is
-// taken as it stands.
+// readEntries reads an object of entries by name. With exact, one in the plain form is taken as it
+// stands.
 func readEntries[Written, Kept any](object json.RawMessage, kind string, exact bool, into map[string]*Kept,
 	keep func(Written) (Kept, error)) error {
 	if object != nil && object[0] != '{' {
@@ -106,18 +106,17 @@ func readEntries[Written, Kept any](object json.RawMessage, kind string, exact b
 		} else if len(into) == maxEntries {
 			return fmt.Errorf("it has over %d %ss", maxEntries, kind)
 		}
-		written := new(Written)
+		var written Written
 		_, err := lenient.Count(raw, maxEntryValues)
 		if bytes.Count(raw, []byte("<"))+bytes.Count(raw, []byte(">"))+bytes.Count(raw, []byte("&")) > maxBookBytes/6 {
 			err = errTooLarge // Each of these is stored as six bytes.
 		}
-		if err == nil && (!exact || !readExactly(raw, written)) {
-			written = new(Written)
-			err = lenient.Read(raw, written)
+		if err == nil && (!exact || !readExactly(raw, &written)) {
+			err = lenient.Read(raw, &written)
 		}
 		if err == nil {
 			into[name] = new(Kept)
-			*into[name], err = keep(*written)
+			*into[name], err = keep(written)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", place(kind, name), err)
@@ -126,9 +125,15 @@ func readEntries[Written, Kept any](object json.RawMessage, kind string, exact b
 	return nil
 }
 
-func readExactly(raw json.RawMessage, into any) bool {
-	err := json.Unmarshal(raw, into)
-	return err == nil && oneLine(into) == oneLine(raw)
+// readExactly takes nothing for a filler. It reads only the plain form, and sets nothing if it fails.
+func readExactly[T any](raw json.RawMessage, into *T) bool {
+	var read T
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	if decoder.DisallowUnknownFields(); decoder.Decode(&read) != nil {
+		return false
+	}
+	*into = read
+	return true
 }
 
 func countSteps(steps []pad.Step) int {

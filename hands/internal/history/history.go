@@ -21,17 +21,14 @@ const Span = 30 * time.Second
 // maxWaiting frames may wait to be stored. Any more are left out, so that Keep never blocks.
 const maxWaiting = 8
 
-// maxReplays is how many ffmpegs may decode the past at once. Further readers wait their turn.
-const maxReplays = 3
-
 // A History is safe for concurrent use, but frames must come from one goroutine at a time.
+// Each reader may run an ffmpeg, so the caller limits how many read at once.
 type History struct {
 	latest  video.Latest // copies a frame whose pixels would not outlast the call
 	missed  atomic.Bool  // a frame has been left out since the last that was queued
 	waiting chan arrival
 	closing chan struct{}
 	running sync.WaitGroup
-	replays chan struct{}
 	store   store
 
 	mu       sync.Mutex // is never held over work on pixels, so the controller may take it
@@ -47,9 +44,7 @@ type arrival struct {
 
 // New returns an empty history, which must be closed.
 func New() *History {
-	h := &History{
-		waiting: make(chan arrival, maxWaiting), closing: make(chan struct{}), replays: make(chan struct{}, maxReplays),
-	}
+	h := &History{waiting: make(chan arrival, maxWaiting), closing: make(chan struct{})}
 	h.running.Go(h.run)
 	return h
 }

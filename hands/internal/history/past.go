@@ -111,19 +111,7 @@ func (p *Past) Spread(ctx context.Context, from, to time.Duration, n int) ([]Fra
 	if p.Empty() {
 		return nil, ErrEmpty
 	}
-	to = min(to, 0)
-	from = min(max(from, p.Oldest), to)
-	wanted := []int{p.index(to)}
-	for i := range n - 1 {
-		spacing := (to - from) / time.Duration(n-1)
-		at := from + spacing*time.Duration(i)
-		index := p.index(at)
-		if near := p.nearestCopy(at, from); to-from > exactStretch && (p.places[near].at-at).Abs() < spacing/2 {
-			index = near
-		}
-		wanted = append(wanted, index)
-	}
-	found := map[int]Frame{}
+	wanted, found := p.spaced(from, to, n, exactStretch), map[int]Frame{}
 	err := p.collect(ctx, wanted, found)
 	for i, index := range wanted {
 		if _, ok := found[index]; !ok {
@@ -136,6 +124,33 @@ func (p *Past) Spread(ctx context.Context, from, to time.Duration, n int) ([]Fra
 	frames := slices.Collect(maps.Values(found))
 	slices.SortFunc(frames, func(a, b Frame) int { return cmp.Compare(a.At, b.At) })
 	return frames, nil
+}
+
+// Spaced gives the arrivals of up to n evenly spaced frames, oldest first. With them a reader of
+// Frames picks its own spread, and decodes nothing twice. The Past must not be empty.
+func (p *Past) Spaced(from, to time.Duration, n int) (arrivals []time.Time) {
+	for _, index := range p.spaced(from, to, n, Span) {
+		arrivals = append(arrivals, p.places[index].entry().arrived)
+	}
+	return arrivals
+}
+
+// spaced finds n frames over a stretch, including the one at its end. If the stretch is longer
+// than exact, the others may each move to a copy nearby.
+func (p *Past) spaced(from, to time.Duration, n int, exact time.Duration) []int {
+	to = min(to, 0)
+	from = min(max(from, p.Oldest), to)
+	var wanted []int
+	for i := range n - 1 {
+		spacing := (to - from) / time.Duration(n-1)
+		at := from + spacing*time.Duration(i)
+		index := p.index(at)
+		if near := p.nearestCopy(at, from); to-from > exact && (p.places[near].at-at).Abs() < spacing/2 {
+			index = near
+		}
+		wanted = append(wanted, index)
+	}
+	return slices.Compact(append(wanted, p.index(to)))
 }
 
 // nearestCopy finds the frame nearest to a time, among those from earliest on that begin a segment.

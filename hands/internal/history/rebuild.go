@@ -25,14 +25,14 @@ func (p *Past) rebuild(ctx context.Context, wanted []int, take func(index int, f
 		runs = append(runs, p.places[index])
 	}
 	toDecode := slices.DeleteFunc(slices.Clone(runs), func(run place) bool { return !run.needsDecoding() })
-	replay, err := p.history.startReplay(ctx, toDecode)
-	if err != nil {
-		return err
+	replay := p.history.startReplay(ctx, toDecode)
+	if replay.decoder != nil {
+		defer replay.decoder.Close()
 	}
-	defer replay.close()
 
 	var copies unpacker
 	var data, spare []byte
+	var missing int
 	for _, run := range runs {
 		last := run.lastCopy()
 		if data = p.history.store.load(run.segment, run.entries[last].end, data); data != nil {
@@ -55,6 +55,7 @@ func (p *Past) rebuild(ctx context.Context, wanted []int, take func(index int, f
 				continue
 			}
 			if wanted = wanted[1:]; picture == nil {
+				missing++
 				continue
 			}
 			img := run.segment.Show(picture, &spare)
@@ -64,7 +65,13 @@ func (p *Past) rebuild(ctx context.Context, wanted []int, take func(index int, f
 			}
 		}
 	}
-	return replay.failure()
+	if missing > 0 {
+		slog.Warn("history: frames did not come out as they were live, and were left out", "frames", missing, "err", replay.err)
+	}
+	if replay.err != nil && !errors.Is(replay.err, io.EOF) {
+		return fmt.Errorf("ffmpeg could not decode the history: %w", replay.err)
+	}
+	return nil
 }
 
 func (p place) needsDecoding() bool {
@@ -84,33 +91,23 @@ func (p place) lastCopy() (index int) {
 // never give a wrong one, whatever ffmpeg leaves out.
 type replay struct {
 	decoder *video.Replay // nil if there is nothing to decode
-	leave   func()
-	sums    []uint32 // of the pictures that are still to be given
-	picture []byte   // has been decoded, and is that of sums[ahead]
+	sums    []uint32      // of the pictures that are still to be given
+	picture []byte        // has been decoded, and is that of sums[ahead]
 	ahead   int
-	missing int
 	err     error
 }
 
-func (h *History) startReplay(ctx context.Context, runs []place) (*replay, error) {
-	r := &replay{leave: func() { <-h.replays }}
-	if len(runs) == 0 {
-		return r, nil
-	}
+func (h *History) startReplay(ctx context.Context, runs []place) *replay {
+	r := new(replay)
 	for _, run := range runs {
 		for _, e := range run.entries {
 			r.sums = append(r.sums, e.sum)
 		}
 	}
-	select {
-	case h.replays <- struct{}{}:
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if len(runs) > 0 {
+		r.decoder, r.err = video.StartReplay(ctx, runs[0].segment.FFmpeg, h.units(runs))
 	}
-	if r.decoder, r.err = video.StartReplay(ctx, runs[0].segment.FFmpeg, h.units(runs)); r.err != nil {
-		r.leave()
-	}
-	return r, nil
+	return r
 }
 
 // units gives runs as a stream of H.264, in which each copy stands in for the unit that it came from.
@@ -149,26 +146,6 @@ func (r *replay) next() (picture []byte) {
 	}
 	if r.sums, r.ahead = r.sums[1:], r.ahead-1; r.picture != nil && r.ahead < 0 {
 		picture, r.picture = r.picture, nil
-	} else {
-		r.missing++
 	}
 	return picture
-}
-
-// failure is nil if ffmpeg did its work, even if some pictures were not right.
-func (r *replay) failure() error {
-	if r.err == nil || errors.Is(r.err, io.EOF) {
-		return nil
-	}
-	return fmt.Errorf("ffmpeg could not decode the history: %w", r.err)
-}
-
-func (r *replay) close() {
-	if r.missing > 0 {
-		slog.Warn("history: frames did not come out as they were live, and were left out", "frames", r.missing, "err", r.err)
-	}
-	if r.decoder != nil {
-		r.decoder.Close()
-		r.leave()
-	}
 }

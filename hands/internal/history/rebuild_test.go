@@ -10,7 +10,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -237,6 +239,16 @@ func TestAReaderThatLeavesEarlyLeavesNoFFmpeg(t *testing.T) {
 	t.Parallel()
 	s := startStream(t, 160, 90)
 	s.feed(encode(t, "160x90", 40, "ref=1"), false)
+	wrapper := filepath.Join(t.TempDir(), "ffmpeg")
+	script := fmt.Sprintf("#!/bin/sh\necho $$ >>\"$0.pids\"\nexec %q \"$@\"\n", need.Program(t, "ffmpeg"))
+	syscall.ForkLock.RLock() // A fork that shared the open file would keep it from being run.
+	err := os.WriteFile(wrapper, []byte(script), 0o700)
+	if syscall.ForkLock.RUnlock(); err != nil {
+		t.Fatal(err)
+	}
+	for _, seg := range s.store.segments {
+		seg.FFmpeg = wrapper
+	}
 	for range s.Past().Frames(t.Context(), -Span, 0) {
 		break
 	}
@@ -246,7 +258,13 @@ func TestAReaderThatLeavesEarlyLeavesNoFFmpeg(t *testing.T) {
 	for _, last = range s.Past().Frames(ctx, -Span, 0) {
 		cancel()
 	}
-	if !errors.Is(last, context.Canceled) || len(s.replays) > 0 {
-		t.Errorf("a cancelled reader got %v, and %d replays are left", last, len(s.replays))
+	pids, _ := os.ReadFile(wrapper + ".pids")
+	if !errors.Is(last, context.Canceled) || len(bytes.Fields(pids)) != 2 {
+		t.Errorf("a cancelled reader got %v, and the ffmpegs were %s", last, pids)
+	}
+	for _, word := range strings.Fields(string(pids)) {
+		if pid, _ := strconv.Atoi(word); syscall.Kill(pid, 0) == nil {
+			t.Errorf("ffmpeg %d is left", pid)
+		}
 	}
 }

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"time"
 
 	"oriel/hands/cue"
 	"oriel/hands/internal/history"
+	"oriel/hands/video"
 	"oriel/hands/wire"
 )
 
@@ -44,6 +46,7 @@ func (m *Monitor) seePast(ctx context.Context, look wire.Look, seen *wire.Seen) 
 	case m.pastLooks <- struct{}{}:
 		defer func() { <-m.pastLooks }()
 	case <-ctx.Done():
+		return &wire.Failure{Code: "too_many_looks", Reason: "Other looks back are still being read. Look again when they have been answered."}
 	}
 	s, err := p.sheet(ctx, look, from, to, seen)
 	switch {
@@ -77,8 +80,10 @@ func (p pastLook) stretch(asked wire.Past) (from, to time.Duration, err error) {
 	start := p.began.Add(asked.From - timeSlack)
 	withinPause := from == to && !p.Played(start) && !p.Played(start.Add(timeSlack))
 	switch {
-	case to < p.Oldest, asked.From >= 0 && (start.After(p.now) || withinPause):
+	case to < p.Oldest, asked.From >= 0 && start.After(p.now):
 		return 0, 0, p.refuse("That time is not kept.")
+	case asked.From >= 0 && withinPause:
+		return 0, 0, p.refuse("The game was paused then, so that time is not kept.")
 	case from > to && asked.To != -time.Millisecond:
 		return 0, 0, p.refuse("from_ms must come before to_ms.")
 	}
@@ -116,51 +121,50 @@ func (p pastLook) sheet(ctx context.Context, look wire.Look, from, to time.Durat
 	if look.Past.From >= 0 {
 		s.clock = since(p.began)
 	}
-	frames, err := p.Spread(ctx, from, to, cmp.Or(look.Moments, usualMoments))
-	if err != nil {
+	add := func(frame video.Frame) {
+		s.tiles = append(s.tiles, tile{Frame: frame, held: new(p.m.held.at(frame.Arrived)), values: make([]float64, len(look.Cues))})
+	}
+	moments := cmp.Or(look.Moments, usualMoments)
+	if len(look.Cues) == 0 {
+		frames, err := p.Spread(ctx, from, to, moments)
+		for _, frame := range frames {
+			add(frame.Frame)
+		}
 		return s, err
 	}
-	for _, frame := range frames {
-		held := p.m.held.at(frame.Arrived)
-		s.tiles = append(s.tiles, tile{Frame: frame.Frame, held: &held, values: make([]float64, len(look.Cues))})
-	}
-	if len(look.Cues) == 0 {
-		return s, nil
-	}
-	t, last := newTrial(look.Cues), frames[len(frames)-1]
+	t, due := newTrial(look.Cues), p.Spaced(from, to, moments)
 	single := look.Past.From == look.Past.To
 	if single && t.compares() { // As in abort_if, changed compares with the start of the input that was in force.
-		before, err := p.At(ctx, p.Offset(p.m.stepsBefore(last.Arrived)))
+		before, err := p.At(ctx, p.Offset(p.m.stepsBefore(due[0])))
 		if err != nil {
 			return s, err
 		}
 		t.compareWith(before.Frame)
 	}
-	along := p.Frames(ctx, from, to)
-	switch {
-	case single && t.delay() > 0:
-		along = p.Frames(ctx, to-t.delay()-2*rereadEvery, to)
-	case single: // The frame need not be decoded again.
-		along = func(yield func(history.Frame, error) bool) { yield(last, nil) }
+	if single && t.delay() > 0 {
+		from -= t.delay() + 2*rereadEvery
 	}
-	t.run(p.source(along, &err), func(now moment, readings cue.Readings) bool {
+	t.run(p.source(p.Frames(ctx, from, to), &err), func(now moment, readings cue.Readings) bool {
 		t.noteTruths(readings, s.clock(now.Time))
-		for i := range s.tiles {
-			tile := &s.tiles[i]
-			if !now.trusted || tile.Arrived.Before(now.frame.Arrived) || now.Repeat && i < len(s.tiles)-1 {
-				continue
-			}
-			for n, reading := range readings.Cues {
-				tile.values[n] = reading.Value
-			}
-			if look.Marks {
-				tile.outlines = t.outlines()
-			}
+		if len(due) > 0 && !now.frame.Arrived.Before(due[0]) {
+			add(now.frame.Clone())
+			due = slices.DeleteFunc(due, func(at time.Time) bool { return !at.After(now.frame.Arrived) })
+		} else if len(due) > 0 {
+			return ctx.Err() != nil
+		}
+		last := &s.tiles[len(s.tiles)-1] // The last tile of all is read for as long as its frame stood.
+		for n, result := range t.results {
+			last.values[n] = result.Value
+		}
+		if look.Marks {
+			last.outlines = t.outlines()
 		}
 		return ctx.Err() != nil
 	})
-	t.frame.Release()
-	t.explain(last.Frame)
+	if t.frame.Release(); len(s.tiles) == 0 {
+		return s, errNoPast
+	}
+	t.explain(s.tiles[len(s.tiles)-1].Frame)
 	seen.Cues = t.results
 	return s, err
 }

@@ -88,7 +88,7 @@ func TestATimeThatIsNotKeptIsRefusedWithWhatIs(t *testing.T) {
 		refused(&wire.Past{From: -100 * ms, To: 200 * ms}, "must come before")
 		r.history.Pause(r.zero.Add(490 * ms))
 		time.Sleep(5 * time.Second)
-		refused(at(2*time.Second), "not kept")
+		refused(at(2*time.Second), "paused then")
 		refused(&wire.Past{From: 2 * time.Second, To: -ms}, "not kept")
 	})
 }
@@ -137,6 +137,21 @@ func TestCuesReadThePastAsTheyDidLive(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTilesAlongCuesAreEvenlySpacedAndHaveTheirOwnValues(t *testing.T) {
+	second := func(at time.Duration) byte { return [...]byte{dim, lit}[max(at, 0)/(1500*ms)%2] }
+	test(t, second, func(r *rig) {
+		r.wait(1, 7*time.Second, 0)
+		time.Sleep(7 * time.Second)
+		seen := r.ask(wire.Look{Past: &wire.Past{From: 590 * ms, To: 6590 * ms}, Moments: 5, Cues: []cue.Cue{isLit}})
+		if diff := cmp.Diff([]time.Duration{590 * ms, 2090 * ms, 3590 * ms, 5090 * ms, 6590 * ms}, seen.Moments); diff != "" {
+			t.Fatal(diff)
+		}
+		if diff := cmp.Diff([]float64{0, 1, 0, 1, 0}, seen.Cues[0].Values); diff != "" {
+			t.Error(diff)
+		}
+	})
 }
 
 func TestBrighteningIsForHerEyesOnly(t *testing.T) {
