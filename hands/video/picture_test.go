@@ -227,7 +227,7 @@ func TestTilesAreInOrderUnderTheirLabels(t *testing.T) {
 		t.Error("too many tiles were accepted")
 	}
 	for _, v := range []View{{Width: 16}, {Width: 333}, {Width: 2000, Crop: &[4]float64{0, 0, 0.01, 1}}} {
-		if p, err := tile(frames, make([]string, 6), v); err != nil || p.Width > max(v.Width, minSheetWidth) || p.Height > 2000 {
+		if p, err := tile(frames, make([]string, 6), v); err != nil || p.Width > max(v.Width, 3*320) || p.Height > 2000 {
 			t.Errorf("%+v: %d×%d (%v)", v, p.Width, p.Height, err)
 		}
 	}

@@ -15,13 +15,12 @@ const (
 	MaxTiles = 40
 
 	usualSheetWidth = 1282 // This holds two tiles of 640 pixels, or three of 426.
-	minSheetWidth   = 320
-	maxSheetAspect  = 2.5 // A picture that is wider than this, for its height, is a strip.
+	maxSheetAspect  = 2.5  // A picture that is wider than this, for its height, is a strip.
 
 	// A tile is at its best with the pixels of a default look, and is legible down to a share of that width.
-	// A caller who names a width has asked for a small picture, and gets smaller tiles before a taller one.
+	// A caller who names a width may go down to a smaller share.
 	tilePixels             = 640 * 360
-	legible, barelyLegible = 0.66, 0.49
+	legible, barelyLegible = 0.66, 0.498
 
 	tileGap       = 2
 	labelWidth    = 26 * glyphWidth
@@ -60,9 +59,10 @@ func Tiles(tiles []Tile, v View) (Picture, error) {
 			parts[i].Shows = *tile.Shows
 		}
 	}
-	best := bestLayout(tiles, sources, v.Width)
-	if best.scale < barelyLegible {
-		best = bestLayout(tiles, sources, max(v.Width, usualSheetWidth))
+	best := bestLayout(tiles, sources)
+	if v.Width != 0 { // It changes the tiles' size, and never their arrangement.
+		least := int(float64(best.cell) * min(barelyLegible/best.scale, 1))
+		best = layOut(tiles, sources, best.columns, max(cellWidth(v.Width, best.columns), least, labelWidth), true)
 	}
 	sheet := scratch.take(best.size)
 	defer sheet.release()
@@ -82,6 +82,8 @@ func Tiles(tiles []Tile, v View) (Picture, error) {
 
 // A layout is one way to place tiles. Every corner is even, since a colour sample starts there.
 type layout struct {
+	columns, cell int // No tile is wider than cell.
+
 	size   image.Point
 	places []image.Rectangle
 	labels [][]string // Each tile's label is broken into lines.
@@ -90,33 +92,29 @@ type layout struct {
 
 // bestLayout takes the most columns in which the tiles are legible and make no strip.
 // If there is no such layout, it takes the one with the largest tiles.
-func bestLayout(tiles []Tile, sources []planes, width int) (best layout) {
-	enough, stretch := legible, width != 0
-	if stretch {
-		enough, width = barelyLegible, max(width, minSheetWidth)
-	} else {
-		width = usualSheetWidth
-	}
+func bestLayout(tiles []Tile, sources []planes) (best layout) {
 	for rows := len(tiles); rows > 0; rows-- {
 		columns := (len(tiles) + rows - 1) / rows
-		cell := (width+tileGap)/columns - tileGap
+		cell := cellWidth(usualSheetWidth, columns)
 		if cell < labelWidth {
 			break
 		}
-		l := layOut(tiles, sources, columns, cell, stretch)
+		l := layOut(tiles, sources, columns, cell, false)
 		strip := float64(l.size.X) > maxSheetAspect*float64(l.size.Y)
-		if best.places == nil || best.size.Y > maxSide || !strip && l.scale >= min(enough, best.scale) {
+		if best.places == nil || best.size.Y > maxSide || !strip && l.scale >= min(legible, best.scale) {
 			best = l
 		}
 	}
 	return best
 }
 
+func cellWidth(sheet, columns int) int { return (sheet+tileGap)/columns - tileGap }
+
 // layOut places tiles in cells of at most that width, and shrinks them until the picture is not too tall.
 // With stretch, a tile fills its cell even if it needs less.
 func layOut(tiles []Tile, sources []planes, columns, cell int, stretch bool) layout {
 	for tallest := max(cell, defaultWidth); ; tallest -= 1 + tallest/32 {
-		l, pitch := layout{scale: 1}, labelWidth
+		l, pitch := layout{columns: columns, scale: 1}, labelWidth
 		for _, src := range sources {
 			size := sizeOf(src)
 			ideal := fit(size, min(int(math.Sqrt(float64(tilePixels*size.X/size.Y))), usualSheetWidth), defaultWidth)
@@ -140,7 +138,7 @@ func layOut(tiles []Tile, sources []planes, columns, cell int, stretch bool) lay
 				l.size.Y = max(l.size.Y, (l.places[i].Max.Y+1)&^1)
 			}
 		}
-		l.size.X = columns*(pitch+tileGap) - tileGap
+		l.cell, l.size.X = pitch, columns*(pitch+tileGap)-tileGap
 		if l.size.Y <= maxSide {
 			return l
 		}

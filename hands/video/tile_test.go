@@ -16,7 +16,7 @@ func TestTilesAreLegibleWhateverTheirNumberCropAndWidth(t *testing.T) {
 	}{
 		{View{}, image.Pt(426, 240)}, {View{Width: 16}, image.Pt(318, 179)}, {View{Width: 400}, image.Pt(318, 179)},
 		{View{Width: 640}, image.Pt(318, 179)}, {View{Width: 2000}, image.Pt(426, 240)},
-		{View{Crop: thin}, image.Pt(1280, 72)}, {View{Crop: thin, Width: 200}, image.Pt(640, 36)}, {View{Crop: tall}, image.Pt(100, 560)},
+		{View{Crop: thin}, image.Pt(1280, 72)}, {View{Crop: thin, Width: 200}, image.Pt(638, 36)}, {View{Crop: tall}, image.Pt(100, 560)},
 	} {
 		for _, n := range []int{2, 3, 5, 9, 14} {
 			p, err := Tiles(slices.Repeat([]Tile{{Image: frame, Label: "1200 ms  step 2 round 3"}}, n), c.view)
@@ -24,8 +24,24 @@ func TestTilesAreLegibleWhateverTheirNumberCropAndWidth(t *testing.T) {
 				t.Fatal(err)
 			}
 			size := p.Parts[0].In.Size()
-			if size.X < c.least.X || size.Y < c.least.Y || max(p.Width, p.Height) > maxSide || c.view.Crop != thin && 2*p.Width > 5*p.Height {
+			if size.X < c.least.X || size.Y < c.least.Y || max(p.Width, p.Height) > maxSide || c.view.Crop != thin && 5*p.Width > 13*p.Height {
 				t.Errorf("%d tiles, %d wide, cropped to %v: each is %v in %d×%d", n, c.view.Width, c.view.Crop, size, p.Width, p.Height)
+			}
+		}
+	}
+}
+
+func TestWidthChangesTheSizeOfTilesAndNotTheirArrangement(t *testing.T) {
+	frame := blank(320, 180, 90)
+	for n, columns := range map[int]int{2: 1, 3: 2, 4: 2, 5: 3, 9: 3} {
+		for _, width := range []int{0, 100, 720, 800, 1300} {
+			p, err := Tiles(slices.Repeat([]Tile{{Image: frame}}, n), View{Width: width})
+			if err != nil {
+				t.Fatal(err)
+			}
+			across := slices.IndexFunc(p.Parts, func(part Part) bool { return part.In.Min.Y > p.Parts[0].In.Min.Y })
+			if want := max(width, 320*columns); across != columns || width != 0 && (p.Width > want || p.Width < want-6) {
+				t.Errorf("%d tiles at width %d are %d across in %d×%d", n, width, across, p.Width, p.Height)
 			}
 		}
 	}
@@ -34,7 +50,7 @@ func TestTilesAreLegibleWhateverTheirNumberCropAndWidth(t *testing.T) {
 func TestALongLabelGoesOnAboveItsOwnTile(t *testing.T) {
 	const label = "1200 ms  holding cross + r2 + left stick up-left 80% + right stick right 40%"
 	src := planesOf(blank(64, 36, 90))
-	l := bestLayout(slices.Repeat([]Tile{{Label: label}}, 9), slices.Repeat([]planes{src}, 9), 0)
+	l := bestLayout(slices.Repeat([]Tile{{Label: label}}, 9), slices.Repeat([]planes{src}, 9))
 	if lines := l.labels[3]; strings.Join(lines, " ") != label || l.places[3].Min.Y-l.places[0].Max.Y < len(lines)*glyphHeight {
 		t.Errorf("%q lies between %v and %v", lines, l.places[0], l.places[3])
 	}

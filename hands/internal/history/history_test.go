@@ -104,8 +104,8 @@ func TestASpreadEndsOnItsLastFrameAndHasNoneTwice(t *testing.T) {
 		}
 		wantNumbers(d.t, spread(-2*time.Second, -time.Second, 5), 760, 765, 770, 775, 780)
 		wantNumbers(d.t, spread(-2*tick, 0, 9), 798, 799, 800)
-		for seconds := range time.Duration(30) {
-			from := -(seconds + 1) * time.Second
+		for seconds := range 30 {
+			from := -time.Duration(seconds+1) * time.Second
 			frames := spread(from, 0, 9)
 			for i, f := range frames {
 				if even := from - from/8*time.Duration(i); len(frames) != 9 || (f.At-even).Abs() > -from/16 || f.At < from {

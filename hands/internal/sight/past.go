@@ -135,7 +135,11 @@ func (p pastLook) sheet(ctx context.Context, look wire.Look, from, to time.Durat
 	t, due := newTrial(look.Cues), p.Spaced(from, to, moments)
 	single := look.Past.From == look.Past.To
 	if single && t.compares() { // As in abort_if, changed compares with the start of the input that was in force.
-		before, err := p.At(ctx, p.Offset(p.m.stepsBefore(due[0])))
+		start := p.began
+		if look.Past.From < 0 {
+			start = p.m.stepsBefore(due[0])
+		}
+		before, err := p.At(ctx, p.Offset(start))
 		if err != nil {
 			return s, err
 		}

@@ -40,7 +40,7 @@ func TestATimeFromAnAnswerLeadsBackToItsFrame(t *testing.T) {
 		time.Sleep(250 * ms)
 		r.history.Pause(r.zero.Add(390 * ms))
 		time.Sleep(time.Minute)
-		for asked, want := range map[wire.Past][]time.Duration{
+		for asked, want := range map[wire.Past][]int64{
 			{From: 0, To: 300 * ms}:           {0, 89, 189, 289},
 			{From: 100 * ms, To: time.Hour}:   {89, 189, 289, 389},
 			{From: -301 * ms, To: -1 * ms}:    {-301, -201, -101, -1},
@@ -48,19 +48,20 @@ func TestATimeFromAnAnswerLeadsBackToItsFrame(t *testing.T) {
 			{From: -time.Hour, To: -101 * ms}: {-1381, -101},
 		} {
 			seen := r.ask(wire.Look{Past: &asked, Moments: len(want)})
-			for i := range seen.Moments {
-				seen.Moments[i] /= ms
+			var moments []int64
+			for _, moment := range seen.Moments {
+				moments = append(moments, moment.Milliseconds())
 			}
-			if diff := cmp.Diff(want, seen.Moments); diff != "" {
+			if diff := cmp.Diff(want, moments); diff != "" {
 				t.Fatalf("%v (%v): %s", asked, seen.Failure, diff)
 			}
 			for i, moment := range want {
-				stamp := moment*ms + ms
+				stamp := time.Duration(moment+1) * ms
 				if moment < 0 {
 					stamp += 390 * ms
 				}
-				one := r.ask(wire.Look{Past: at(moment * ms)})
-				if got := levelOf(t, one); one.Moments[0]/ms != moment || (got-int(counting(stamp))+1)/3 != 0 || one.Sight != wire.SightPast {
+				one := r.ask(wire.Look{Past: at(time.Duration(moment) * ms)})
+				if got := levelOf(t, one); one.Moments[0].Milliseconds() != moment || (got-int(counting(stamp))+1)/3 != 0 || one.Sight != wire.SightPast {
 					t.Errorf("at %d ms: %v, with level %d", moment, one.Moments, got)
 				}
 				if held := seen.Pads[i].Buttons == pad.Cross; held != (stamp > 10*ms && stamp < 150*ms) || one.Pads[0] != seen.Pads[i] {
@@ -150,6 +151,18 @@ func TestTilesAlongCuesAreEvenlySpacedAndHaveTheirOwnValues(t *testing.T) {
 		}
 		if diff := cmp.Diff([]float64{0, 1, 0, 1, 0}, seen.Cues[0].Values); diff != "" {
 			t.Error(diff)
+		}
+	})
+}
+
+func TestNothingHasChangedAtTheStartOfAnInput(t *testing.T) {
+	test(t, litFrom(100*ms), func(r *rig) {
+		r.wait(1, 300*ms, 0)
+		time.Sleep(405 * ms)
+		r.wait(2, 300*ms, 0)
+		time.Sleep(300 * ms)
+		if seen := r.ask(wire.Look{Past: at(0), Cues: []cue.Cue{{Ask: cue.Changed}}}); seen.Cues[0].True {
+			t.Errorf("it was compared with the input before: %+v", seen.Cues[0])
 		}
 	})
 }
