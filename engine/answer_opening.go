@@ -23,7 +23,7 @@ type playOpened struct {
 	WholeController bool       `json:"whole_controller,omitempty"`
 	ExpiresAt       store.Time `json:"expires_at"`
 	Notes           string     `json:"notes"`
-	NotesNext       int        `json:"notes_next,omitempty,string"` // the cursor from which get_notes gives the rest
+	NotesNext       int        `json:"notes_next,omitempty,string"` // With this cursor, get_notes gives the rest.
 }
 
 // opened is the answer to opening a session, with the first part of the game's notes.

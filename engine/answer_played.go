@@ -33,8 +33,8 @@ func (r *playCall) answerSoFar(seen *seen, noPicture error) Result {
 // follow waits for the steps, their picture and their pause, or for coaching that is newer than a message.
 func (r *playCall) follow(ctx context.Context, coached int64) {
 	s, sent := r.session, r.sent
-	over := func() bool { // a pause that waits for the link is left to a later wait
-		return changes.Closed(sent.Complete()) || changes.Closed(s.Ended()) || changes.Closed(sent.Done()) && s.View().Redialing
+	over := func() bool { // A pause that waits for the link is left to a later wait.
+		return changes.Closed(sent.Complete) || changes.Closed(s.Ended()) || changes.Closed(sent.Done) && s.View().Redialing
 	}
 	r.e.changes.Until(ctx, session.MaxWait-time.Since(sent.Began), func() bool {
 		r.interrupted = !over() && r.e.knownTo(r.by).Coaching > coached
@@ -42,8 +42,8 @@ func (r *playCall) follow(ctx context.Context, coached int64) {
 	})
 	switch {
 	case changes.Closed(s.Ended()):
-		changes.Await(lastWordLimit, sent.Done(), sent.Complete())
-	case changes.Closed(sent.Done()) && (!r.interrupted || sent.Until == nil):
+		changes.Await(lastWordLimit, sent.Done, sent.Complete)
+	case changes.Closed(sent.Done) && (!r.interrupted || sent.Until == nil):
 		r.interrupted = false
 		r.e.changes.Until(ctx, max(completeLimit, session.MaxWait-time.Since(sent.Began)), over)
 	}
@@ -116,7 +116,9 @@ func (r account) beginning() bool { return r.Ending == session.StillRunning && r
 // summary puts the pause before the picture and the clock, since a long line is cut at its end.
 func (r *playCall) summary(data *info.Played, view session.View) string {
 	said, running := r.said, r.said.Ending == session.StillRunning
-	pause := pausePhrase(data.Pause, said.AskedPause && !running && said.Ending != wire.RanTakenOver)
+	// A pause that worked is no failure, even if a newer input has resumed the game since.
+	failed := said.AskedPause && !running && said.Ending != wire.RanTakenOver && said.Pause.State != wire.GamePaused
+	pause := pausePhrase(data.Pause, failed)
 	var before, noPicture string
 	switch {
 	case said.beginning() && !r.sent.StayPaused && (said.Presses.Resume > 0 || data.Paused):
@@ -125,8 +127,7 @@ func (r *playCall) summary(data *info.Played, view session.View) string {
 		pause = "still pausing (call wait)"
 	case said.PausePending:
 		pause = "NOT paused yet, since until has not come (call wait)"
-	case said.AskedPause && said.Complete && said.Presses.Pause == 0 && said.Presses.Cancelled == "" &&
-		data.Pause.Is(wire.GameRunning):
+	case failed && said.Presses.Pause == 0 && said.Presses.Cancelled == "" && data.Pause.Is(wire.GameRunning):
 		pause = "NOT paused: the macro pause pressed nothing"
 	}
 	if r.earlier != nil && r.earlier.Report.HeldBack != nil {
@@ -137,7 +138,7 @@ func (r *playCall) summary(data *info.Played, view session.View) string {
 	}
 	// Around a resume or a pause the screen moves anyway, so doubt about it is no news.
 	screen := text.When(data.Screen != wire.ScreenUnknown || said.Presses.Resume+said.Presses.Pause == 0, screenPhrases[data.Screen])
-	unreported := running && view.Held == pad.State{} // the hands may not have told of the first step yet
+	unreported := running && view.Held == pad.State{} // The hands may not have told of the first step yet.
 	return r.e.summary(r.by, before, said.heldBack(),
 		text.When(said.Presses.Resume > 0 && !said.Presses.NotResumed && !said.beginning(), "Resumed."),
 		text.When(r.interrupted && running, text.Owner+" said something."),

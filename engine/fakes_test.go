@@ -170,7 +170,7 @@ func (h *fakeHands) play(turn wire.Turn) {
 	h.console.set(func(s *consoleState) { s.inputs, s.resumed = s.inputs+1, h.presses.Resume > 0 })
 	if h.console.get().running || turn.Program.Moves[0].Until != 0 {
 		h.say(wire.Event{Status: new(h.status)})
-		h.say(wire.Event{SoFar: &wire.Ran{ID: turn.ID, Step: 1, Presses: h.presses}})
+		h.say(wire.Event{Ran: &wire.Ran{ID: turn.ID, Step: 1, Presses: h.presses}})
 	} else {
 		h.end(wire.Ran{Ending: wire.RanDone})
 	}
@@ -194,11 +194,7 @@ func (h *fakeHands) end(ran wire.Ran) {
 	}
 	ran.ID, ran.Presses = h.turn.ID, h.presses
 	awaits := h.running && ran.Ending == wire.RanDone && h.turn.Picture != nil && h.turn.Picture.UntilCue != nil
-	if h.running {
-		h.say(wire.Event{Ran: &ran})
-	} else {
-		h.say(wire.Event{Lingered: &ran})
-	}
+	h.say(wire.Event{Ran: &ran})
 	if h.running = false; !awaits {
 		h.pause()
 	}
@@ -285,7 +281,7 @@ func (c *console) report(soFar wire.Ran, events ...pad.Event) {
 	h.acts <- func() {
 		h.fire(events)
 		soFar.ID = h.turn.ID
-		h.say(wire.Event{SoFar: &soFar})
+		h.say(wire.Event{Ran: &soFar})
 	}
 	synctest.Wait()
 }

@@ -40,12 +40,12 @@ func (e *Engine) Play(ctx context.Context, by Actor, in PlayRequest) (result Res
 	if err != nil {
 		return Result{}, err
 	}
-	runtime.Gosched() // the goroutine that writes to the hands would else wait behind the receipt
+	runtime.Gosched() // Otherwise the goroutine that writes to the hands would wait behind the receipt.
 	if order.Wait {
 		hungUp := func() { e.letGoOf(r.session, stoprules.ByHangUp, "", r.sent) }
 		stop := context.AfterFunc(ctx, hungUp)
 		defer func() {
-			if stop() && ctx.Err() != nil { // a context is done a moment before it runs its functions
+			if stop() && ctx.Err() != nil { // A context is done a moment before it runs its functions.
 				hungUp()
 			}
 		}()
@@ -90,8 +90,8 @@ type playCall struct {
 	sent    *session.Turn
 
 	earlier     *session.Progress
-	interrupted bool    // coaching ended the wait
-	said        account // what the last answer was made from
+	interrupted bool    // Coaching ended the wait.
+	said        account // The last answer was made from this.
 }
 
 // send checks and sends under the gate's lock, so no input can pass a stop.

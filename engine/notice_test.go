@@ -53,7 +53,8 @@ func TestTheOwnerIsToldWhatBecameOfTheGame(t *testing.T) {
 				c.play(h)
 				c.cut(h)
 				h.pass(200 * time.Millisecond)
-				st, game := h.State(), ""
+				st := h.State()
+				var game string
 				if st.Play == nil {
 					game = st.LastEnd.Game
 				} else if game = st.Play.Game; st.Play.Paused != (game == paused) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"oriel/engine/code"
@@ -59,6 +60,23 @@ func TestAnUntilIsNotToldAsAPause(t *testing.T) {
 		}
 		h.say("Jump!", "", 0)
 		h.wantSaid(answered().Summary, "NOT paused yet")
+	})
+}
+
+func TestAPauseThatANewerInputEndedIsNoFailure(t *testing.T) {
+	inHouse(t, func(h *house) {
+		h.want("", h.solo(30))
+		h.want("", h.savePlaybook(slowPause))
+		answered := h.playAndWait(tapAndPause)
+		synctest.Wait()
+		hands := h.console.get().hands
+		hands.acts <- func() {
+			hands.believe(wire.GameRunning, "The resume was pressed.")
+			hands.say(wire.Event{Outcome: &wire.Outcome{ID: hands.turn.ID, Pause: wire.Pause{State: wire.GamePaused}}})
+		}
+		if said := answered().Summary; !strings.Contains(said, "game running;") {
+			t.Error(said)
+		}
 	})
 }
 

@@ -207,7 +207,7 @@ func (c *child) input(text string) *wire.Turn {
 
 func (c *child) ran(in *wire.Turn) *wire.Ran {
 	c.t.Helper()
-	return c.await("Ran", func(e wire.Event) bool { return e.Ran != nil && e.Ran.ID == in.ID }).Ran
+	return c.await("Ran", func(e wire.Event) bool { return e.Ran != nil && e.Ran.ID == in.ID && e.Ran.Ending != "" }).Ran
 }
 
 func (c *child) play(text string) *wire.Ran {

@@ -78,8 +78,8 @@ func pausedTurns(t *testing.T, name string, config standin.Config, playbook stri
 			continue
 		}
 		var live time.Time
-		c.note(func() {
-			live = c.frames[slices.IndexFunc(c.frames, func(f standin.SentFrame) bool { return f.Drawn.After(sent) && f.Pad == optionsHeld })].Sent
+		c.note(func() { // A starved console may draw no frame while the button is down, and resume all the same.
+			live = c.frames[slices.IndexFunc(c.frames, func(f standin.SentFrame) bool { return f.Drawn.After(presses[0].at) })].Sent
 		})
 		firstLive = append(firstLive, live)
 		if presses[1].at.Before(live) {

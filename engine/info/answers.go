@@ -27,31 +27,32 @@ type (
 // Asked is the data of AskDad.
 type Asked struct {
 	Card    Card   `json:"card"`
-	Answer  string `json:"answer"`            // the card's state
-	Session string `json:"session,omitempty"` // once play is approved
+	Answer  string `json:"answer"`            // It repeats the card's state.
+	Session string `json:"session,omitempty"` // It is set once play is approved.
 	Notes   string `json:"notes,omitempty"`
 }
 
 // Played is the data of Play.
 type Played struct {
-	Session     string            `json:"session"`
-	Ending      string            `json:"ending"` // one of the hands' endings, "running" or "session_ended"
-	RanMS       int64             `json:"ran_ms"`
-	Step        int               `json:"step,omitempty"`  // the step that is running or was cut short, from 1
-	Round       int               `json:"round,omitempty"` // the round of that step's repeat, macro or tap, from 1
+	Session string `json:"session"`
+	Ending  string `json:"ending"` // It is one of the hands' endings, "running" or "session_ended".
+	RanMS   int64  `json:"ran_ms"`
+	Step    int    `json:"step,omitempty"` // This step is running or was cut short. The first is 1.
+	// The step's repeat, macro or tap is in this round. The first is 1.
+	Round       int               `json:"round,omitempty"`
 	Rounds      int               `json:"rounds,omitempty"`
-	RemainingMS int64             `json:"remaining_ms,omitempty"` // the longest that running steps may still take
-	Woke        string            `json:"woke,omitempty"`         // "dad" if his words ended the call early
+	RemainingMS int64             `json:"remaining_ms,omitempty"` // Running steps may still take this long.
+	Woke        string            `json:"woke,omitempty"`         // It is "dad" if his words ended the call early.
 	Screen      string            `json:"screen,omitempty"`
-	Cue         *trace.Range      `json:"cue,omitempty"` // the until that held the picture back
+	Cue         *trace.Range      `json:"cue,omitempty"` // The picture waited for this cue.
 	Pad         pad.Step          `json:"pad"`
 	Paused      bool              `json:"paused,omitempty"`
 	Pause       *Pause            `json:"pause,omitempty"`
-	Release     string            `json:"release,omitempty"` // only when it is unconfirmed
+	Release     string            `json:"release,omitempty"` // It is set only when the release is unconfirmed.
 	LatencyMS   *float64          `json:"latency_ms,omitempty"`
 	SecondsLeft int               `json:"seconds_left"`
 	LastEnd     *End              `json:"last_end,omitempty"`
-	NoPicture   *code.Explanation `json:"no_picture,omitempty"` // why the picture that was asked for is missing
+	NoPicture   *code.Explanation `json:"no_picture,omitempty"` // It says why the picture that was asked for is missing.
 	trace.Report
 	Earlier *Earlier `json:"earlier,omitempty"`
 	*Sight
@@ -61,7 +62,7 @@ type Played struct {
 type Earlier struct {
 	Ending string `json:"ending"`
 	RanMS  int64  `json:"ran_ms"`
-	Game   string `json:"game,omitempty"` // what came of a pause that was pressed after it was cut off
+	Game   string `json:"game,omitempty"` // A pause after it was cut off left the game in this state.
 	trace.Report
 }
 
@@ -80,8 +81,8 @@ type Looked struct {
 type TriedCue struct {
 	Cue string `json:"cue"`
 	cue.Reading
-	Colors []cue.Swatch `json:"colors,omitempty"` // the main colours in its box
-	Parts  []cue.Mark   `json:"parts,omitempty"`  // the cues that it combines
+	Colors []cue.Swatch `json:"colors,omitempty"` // Its box is mainly of these colours.
+	Parts  []cue.Mark   `json:"parts,omitempty"`  // It combines these cues.
 	*Along
 }
 
@@ -103,11 +104,12 @@ type Waited struct {
 	SecondsLeft int          `json:"seconds_left,omitempty"`
 	Pause       *Pause       `json:"pause,omitempty"`
 	Cue         *trace.Range `json:"cue,omitempty"`
-	At          *[2]float64  `json:"at,omitempty"`        // where the cue was true
-	Played      *Played      `json:"played,omitempty"`    // the caller's last input, if it is under way or there is news of it
-	HeldBack    []string     `json:"held_back,omitempty"` // as in Played
-	Takeover    *Helped      `json:"takeover,omitempty"`
-	LastEnd     *End         `json:"last_end,omitempty"`
+	At          *[2]float64  `json:"at,omitempty"` // The cue was true at this place.
+	// The caller's last input is told of if it is under way, or there is news of it.
+	Played   *Played  `json:"played,omitempty"`
+	HeldBack []string `json:"held_back,omitempty"` // It repeats Played's.
+	Takeover *Helped  `json:"takeover,omitempty"`
+	LastEnd  *End     `json:"last_end,omitempty"`
 	*Sight
 }
 
@@ -115,26 +117,26 @@ type Waited struct {
 type Helped struct {
 	Seconds float64  `json:"seconds"`
 	Did     string   `json:"did"`
-	Macros  []string `json:"macros,omitempty"` // saved for the agent
+	Macros  []string `json:"macros,omitempty"` // He saved these for the agent.
 }
 
 // A Brief is what a fresh context needs to take a session over.
 type Brief struct {
 	Title     string   `json:"title"`
 	Notes     string   `json:"notes"`
-	NotesNext *int     `json:"notes_next,omitempty,string"` // the cursor with which get_notes gives what did not fit
+	NotesNext *int     `json:"notes_next,omitempty,string"` // With this cursor, get_notes gives what did not fit.
 	Cues      []string `json:"cues"`
 	Macros    []string `json:"macros"`
-	MoreNames int      `json:"more_names,omitempty"` // how many names did not fit
+	MoreNames int      `json:"more_names,omitempty"` // So many names did not fit.
 	Goal      string   `json:"goal,omitempty"`
-	Said      []string `json:"said,omitempty"` // oldest first
+	Said      []string `json:"said,omitempty"` // The oldest line comes first.
 	Paused    bool     `json:"paused,omitempty"`
 	Pause     *Pause   `json:"pause,omitempty"`
 }
 
 // Stopped is the data of every stop.
 type Stopped struct {
-	Release string      `json:"release"` // Confirmed or Unconfirmed
+	Release string      `json:"release"` // It is Confirmed or Unconfirmed.
 	Voided  gate.Voided `json:"voided,omitzero"`
 }
 
@@ -148,7 +150,7 @@ type Parked struct {
 type Saved struct {
 	Recording
 	Path      string  `json:"path"`
-	MomentsMS []int64 `json:"moments_ms,omitempty"` // when each tile of the picture is shown
+	MomentsMS []int64 `json:"moments_ms,omitempty"` // The picture's tiles are from these times in the recording.
 }
 
 // A ConnectionCheck is the report of a short connection with no input. It holds no secret.

@@ -69,14 +69,14 @@ type State struct {
 	LastEnd    *End        `json:"last_end"`
 	Mode       string      `json:"mode"`
 	Signals    Signals     `json:"signals"`
-	Words      []Word      `json:"words"`              // usable now, newest first
-	Cards      []Card      `json:"cards"`              // waiting for the owner, oldest first
-	Answered   []Card      `json:"answered,omitempty"` // no longer waiting, newest first
+	Words      []Word      `json:"words"`              // These can be used now. The newest comes first.
+	Cards      []Card      `json:"cards"`              // These wait for the owner. The oldest comes first.
+	Answered   []Card      `json:"answered,omitempty"` // These no longer wait. The newest comes first.
 	Eyes       []EyeState  `json:"eyes,omitempty"`
 	Deploying  bool        `json:"deploying,omitempty"`
 	StoreDown  bool        `json:"store_down,omitempty"`
-	StoreFiles string      `json:"-"` // what is wrong with the database's files, and the remedy
-	Unheard    []Coaching  `json:"-"` // coaching that nobody has heard, oldest first
+	StoreFiles string      `json:"-"` // It says what is wrong with the database's files, and the remedy.
+	Unheard    []Coaching  `json:"-"` // Nobody has heard these. The oldest comes first.
 	Runner     *Runner     `json:"-"`
 	Feed       Feed        `json:"-"`
 
@@ -94,21 +94,21 @@ type Playing struct {
 	SecondsLeft     int             `json:"seconds_left"`
 	Words           string          `json:"words"`
 	Pad             pad.Step        `json:"pad"`
-	Release         string          `json:"release,omitempty"` // whether the last letting go was confirmed
-	LetGo           string          `json:"let_go,omitempty"`  // why the hands let go, if nobody pressed for it
+	Release         string          `json:"release,omitempty"` // It says whether the last letting go was confirmed.
+	LetGo           string          `json:"let_go,omitempty"`  // It says why the hands let go, if nobody pressed for it.
 	WholeController bool            `json:"whole_controller,omitempty"`
 	Latency         session.Latency `json:"latency"`
 	Redialing       bool            `json:"redialing,omitempty"`
-	OnAirArmed      bool            `json:"on_air_armed"` // On Air going off would end it
+	OnAirArmed      bool            `json:"on_air_armed"` // The session would end if On Air went off.
 	Paused          bool            `json:"paused"`
 	Pause           *Pause          `json:"pause,omitempty"`
-	TakenOver       bool            `json:"taken_over,omitempty"` // the owner has the controller, and Pad is theirs
+	TakenOver       bool            `json:"taken_over,omitempty"` // The owner has the controller.
 	Show
 	Grounds string        `json:"-"`
-	OneOff  bool          `json:"-"` // a single press or a connection check, in which nobody plays
+	OneOff  bool          `json:"-"` // The session is for a single press or a connection check, and nobody plays.
 	Held    pad.State     `json:"-"`
-	Public  pad.State     `json:"-"` // Held without the owner's presses, as Pad is
-	Silent  time.Duration `json:"-"` // since an agent last called
+	Public  pad.State     `json:"-"` // It is Held without the owner's presses, as Pad is.
+	Silent  time.Duration `json:"-"` // No agent has called for this long.
 
 	// CutOff is why the agent's play was cut off. It is empty again once she or the owner plays on.
 	CutOff string `json:"-"`
@@ -131,20 +131,20 @@ type Connecting struct {
 // Signals are On Air and the stop switch.
 type Signals struct {
 	OnAir      SignalState `json:"on_air"`
-	StopSwitch SignalState `json:"stop_switch"` // on when either the page's or the outside one is
+	StopSwitch SignalState `json:"stop_switch"` // It is on when either the page's switch or the outside one is.
 	PageSwitch bool        `json:"-"`
-	Outside    SignalState `json:"-"` // the outside stop switch alone; its Source is PageSource when there is none
+	Outside    SignalState `json:"-"` // It reads the outside stop switch alone. Its Source is PageSource when there is none.
 }
 
 // Feed says who is watching with a feed key, and whether play is being recorded.
 type Feed struct {
-	Viewers      int  // including those who wait for a session
-	Ever         bool // a viewer has connected at some time
+	Viewers      int  // The count includes those who wait for a session.
+	Ever         bool // A viewer has connected at some time.
 	Recording    bool
-	NotRecording string // why play goes unrecorded though record_play is on
+	NotRecording string // It says why play goes unrecorded though record_play is on.
 
-	RecordingStopped   bool      // by a press, for the rest of the session
-	BrokeAt, ResumedAt time.Time // of the last stretch that went unrecorded
+	RecordingStopped   bool      // A press has stopped it for the rest of the session.
+	BrokeAt, ResumedAt time.Time // Play last went unrecorded between these times.
 }
 
 // Overlay is all of an open session that may go on air.
@@ -154,11 +154,11 @@ type Overlay struct {
 	Owner, Agent string
 	session.Audience
 	Reflex session.Reflex
-	Now    time.Duration // by the clock of the captions
+	Now    time.Duration // It is read from the clock that times the captions.
 
 	Manual, TakenOver, Redialing bool
 	Pause                        *Pause
 
 	AgentThere bool
-	Silent     time.Duration // since an agent last called; 0 while a call is under way
+	Silent     time.Duration // No agent has called for this long. It is 0 while a call is under way.
 }

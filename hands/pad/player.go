@@ -27,7 +27,7 @@ type Phase int
 // The phases, in order.
 const (
 	Running   Phase = iota
-	Lingering       // the steps are over, but the last is kept or held, or the program awaits Finish
+	Lingering       // The steps are over, but the last is kept or held, or the program awaits Finish.
 	Over
 )
 
@@ -57,18 +57,18 @@ const (
 // An Event is one thing that happened to a running program.
 type Event struct {
 	At     time.Duration
-	Step   int // from 1; 0 once the steps are over
+	Step   int // Steps count from 1. It is 0 once they are over.
 	Kind   EventKind
 	Cue    CueNumber `json:",omitzero"`
-	Value  float64   `json:",omitzero"` // of Cue
-	Where  string    `json:",omitzero"` // with Cue, it names a Sense
-	Reflex int       `json:",omitzero"` // from 1
-	Round  string    `json:",omitzero"` // of a snap inside repeats, such as "3" or "3.1"
+	Value  float64   `json:",omitzero"` // Cue read this.
+	Where  string    `json:",omitzero"` // Together with Cue, it names a Sense.
+	Reflex int       `json:",omitzero"` // Reflexes count from 1.
+	Round  string    `json:",omitzero"` // A snap inside repeats has its round here, such as "3" or "3.1".
 
-	Parts    []cue.Part `json:",omitzero"` // of Cue, if it combines others
-	Mirrored bool       `json:",omitzero"` // its patch was found facing the other way
+	Parts    []cue.Part `json:",omitzero"` // Only a cue that combines others has parts.
+	Mirrored bool       `json:",omitzero"` // Its patch was found facing the other way.
 
-	Already bool `json:",omitzero"` // the cue was met before its step had pressed anything
+	Already bool `json:",omitzero"` // The cue was met before its step had pressed anything.
 }
 
 // A Player walks through a program. Its times count from the program's start,
@@ -84,7 +84,7 @@ type Player struct {
 	phase    Phase
 	ending   Ending
 	keptTill time.Duration
-	blindAt  time.Duration // when it ends as blind if no more readings come
+	blindAt  time.Duration // The program ends as blind then, if no more readings come.
 	events   []Event
 }
 

@@ -8,24 +8,22 @@ import (
 
 // An Event goes from the hands to the engine. Exactly one field is set.
 type Event struct {
-	Hello    *Hello    `json:",omitempty"` // always first
-	Media    *Socket   `json:",omitempty"` // the way to the media path
+	Hello    *Hello    `json:",omitempty"` // It always comes first.
+	Media    *Socket   `json:",omitempty"` // It gives the way to the media path.
 	Progress *Progress `json:",omitempty"`
 	Opened   *Opened   `json:",omitempty"`
 	Paired   *Console  `json:",omitempty"`
 	Found    *[]Found  `json:",omitempty"`
 	Status   *Status   `json:",omitempty"`
-	Beat     bool      `json:",omitempty"` // answers a Beat, which alone shows that the grip's goroutine lives
+	Beat     bool      `json:",omitempty"` // It answers a Beat, and alone shows that the grip's goroutine lives.
 	Fired    *Fired    `json:",omitempty"`
-	SoFar    *Ran      `json:",omitempty"` // as a turn goes on, also through its pause; it has no Ending
-	Ran      *Ran      `json:",omitempty"` // once for each turn that is taken, when its steps are over
-	Lingered *Ran      `json:",omitempty"` // for a program with cues, when its keep, hold or until is over
+	Ran      *Ran      `json:",omitempty"`
 	Outcome  *Outcome  `json:",omitempty"`
 	Belief   *Belief   `json:",omitempty"`
 	Latency  *Latency  `json:",omitempty"`
 	Live     *Live     `json:",omitempty"`
 	Seen     *Seen     `json:",omitempty"`
-	Ended    *Ended    `json:",omitempty"` // always last
+	Ended    *Ended    `json:",omitempty"` // It always comes last.
 }
 
 // Hello names the hands' process, which under the relay is not the engine's child.
@@ -34,9 +32,9 @@ type Hello struct{ PID int }
 
 // Progress reports each stage of a connection as it begins. It holds no secret.
 type Progress struct {
-	Stage string // "discovery", "session", "busy", "ctrl", "passcode", "senkusha", "stream", "video"
-	Note  string // a sentence for Dad
-	Wrong bool   `json:",omitempty"` // at StagePasscode: the console refused the last one
+	Stage string // It is discovery, session, busy, ctrl, passcode, senkusha, stream or video.
+	Note  string // The owner is shown this sentence.
+	Wrong bool   `json:",omitempty"` // At StagePasscode, it says that the console refused the last one.
 }
 
 // StagePasscode is the stage that waits for Request.Passcode.
@@ -44,12 +42,12 @@ const StagePasscode = "passcode"
 
 // Opened says that the console is connected and takes input.
 type Opened struct {
-	Address string // where it was found
+	Address string // The console was found here.
 }
 
 // Found is one answer to discovery.
 type Found struct {
-	Asked         string // the entry of Discover.Addresses that it answered, if any
+	Asked         string // It answered this entry of Discover.Addresses, if any.
 	Address       string
 	HostID        string
 	Model         string
@@ -64,24 +62,24 @@ type Status struct {
 	Pad       pad.State
 	Expires   time.Duration
 	Redialing bool
-	Driven    bool   // Pad is from a Drive
-	LetGo     string // why the hands last advanced their own epoch: one of the Ran endings
-	Release   string // how the last letting go stands; "" while input is held, and before the first
-	Confirmed uint32 // the newest of the engine's epochs whose release the console has, whatever was pressed since
+	Driven    bool   // Pad is the owner's, from a Drive.
+	LetGo     string // This Ran ending says why the hands last advanced their own epoch.
+	Release   string // It says how the last letting go stands. It is empty while input is held, and before the first.
+	Confirmed uint32 // The console has the release of this epoch of the engine's, whatever was pressed since.
 }
 
 // How a letting go stands. The Status that first shows a new Epoch shows that release.
 const (
 	ReleasePending     = "pending"
-	ReleaseConfirmed   = "confirmed"   // the console acknowledged a message sent behind the neutral
-	ReleaseUnconfirmed = "unconfirmed" // not within 800 ms; it may yet be confirmed
+	ReleaseConfirmed   = "confirmed"   // The console acknowledged a message sent behind the neutral.
+	ReleaseUnconfirmed = "unconfirmed" // It did not within 800 ms, but may yet.
 )
 
 // What the screen did after an input.
 const (
 	ScreenChanged   = "changed"
 	ScreenUnchanged = "unchanged"
-	ScreenUnknown   = "unknown" // it was already moving too much to tell
+	ScreenUnknown   = "unknown" // The screen was already moving too much to tell.
 )
 
 // Latency is sent once for each Turn that started and moved a control.
@@ -93,13 +91,13 @@ type Latency struct {
 
 // Ended says why the hands are leaving. It is sent after the disconnect.
 type Ended struct {
-	Released bool     // the last neutral was confirmed, the console itself ended the session, or nothing was ever connected
-	Failure  *Failure // nil when the engine closed the pipe, or a pairing or discovery is done
+	Released bool     // The last neutral was confirmed, the console ended the session, or nothing was ever connected.
+	Failure  *Failure // It is nil when the engine closed the pipe, or a pairing or discovery is done.
 }
 
 // A Failure is a cause and its remedy. It holds no secret.
 type Failure struct {
-	Code   string // such as "console_asleep"; the engine passes it on as a refusal's code
+	Code   string // The engine passes it on as a refusal's code, such as "console_asleep".
 	Reason string
 }
 

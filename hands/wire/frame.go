@@ -13,8 +13,8 @@ import (
 // each, big-endian), the JSON, the picture.
 const (
 	headerSize = 8
-	maxJSON    = 8 << 20  // the largest program, with its patches, takes two thirds of this
-	maxPicture = 16 << 20 // 1080p noise at quality 100 takes a quarter of this
+	maxJSON    = 8 << 20  // The largest program, with its patches, takes two thirds of this.
+	maxPicture = 16 << 20 // Noise at 1080p and quality 100 takes a quarter of this.
 )
 
 // ErrGarbled is the error for bytes that are no message of this build.
@@ -48,7 +48,7 @@ func ReadRequest(r *bufio.Reader) (request Request, err error) {
 	case err == nil && ids.Look.ID != 0:
 		return Request{Look: &Look{ID: ids.Look.ID}}, ErrUnfit
 	}
-	return Request{}, ErrGarbled // the decoder's own error could quote a secret
+	return Request{}, ErrGarbled // The decoder's own error could quote a secret.
 }
 
 // Refusal is the answer to a turn or a look that cannot be taken. Other requests have none.
@@ -84,10 +84,8 @@ func (e Event) remains(why error) Event {
 		reason := "The answer cannot be sent, because " + why.Error() + "."
 		*seen = Seen{ID: seen.ID, Failure: &Failure{Code: "bad_args", Reason: reason}}
 	}
-	for _, ran := range []*Ran{e.SoFar, e.Ran, e.Lingered} {
-		if ran != nil {
-			ran.Cues = nil
-		}
+	if e.Ran != nil {
+		e.Ran.Cues = nil
 	}
 	e.Fired, e.Live = nil, nil
 	return e

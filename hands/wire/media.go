@@ -16,20 +16,20 @@ type Want byte
 
 const (
 	WantMedia Want = 1 << iota
-	WantCoded      // also pictures of the hands' own coding, which have a key frame every half second
-	WantKey        // ask the console for a key frame, once
+	WantCoded      // The engine also wants the pictures coded anew, with a key frame every half second.
+	WantKey        // The hands are to ask the console for a key frame, once.
 )
 
 // A Track says what a Packet holds.
 type Track byte
 
 const (
-	TrackPicture   Track = iota // one H.264 access unit in Annex B
-	TrackCoded                  // the same picture, coded again
-	TrackSound                  // SoundSpan of Opus, in stereo
-	TrackGap                    // nothing: packets before this one were dropped
-	TrackTrouble                // what ffmpeg said when it could not code
-	TrackUndecoded              // nothing: there is no picture to code, since the decoder makes none of what comes
+	TrackPicture   Track = iota // The packet is one H.264 access unit in Annex B.
+	TrackCoded                  // The packet is the same picture, coded anew.
+	TrackSound                  // The packet is SoundSpan of Opus, in stereo.
+	TrackGap                    // The packet is empty, and says that some before it were dropped.
+	TrackTrouble                // The packet is what ffmpeg said when it could not code.
+	TrackUndecoded              // The packet is empty, and says that the decoder makes no picture of what comes.
 )
 
 const (
@@ -45,7 +45,7 @@ const (
 // A Packet is one piece of media.
 type Packet struct {
 	Track Track
-	At    time.Duration // on one clock for picture and sound, all through a session
+	At    time.Duration // Picture and sound share one clock all through a session.
 	Data  []byte
 }
 

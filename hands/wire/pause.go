@@ -13,19 +13,19 @@ const (
 // been asked or learned of it, and the game then counts as running.
 type Pause struct {
 	State    string
-	Evidence string        // one short sentence on what the screen did and what the cue read
-	Unseen   time.Duration // game time that no picture shows
+	Evidence string        // One short sentence says what the screen did and what the cue read.
+	Unseen   time.Duration // The game ran for this long beyond what any picture shows.
 }
 
 // A Belief is sent whenever it changes, in a turn or outside one. It comes before that turn's Outcome.
 type Belief struct {
 	Pause
-	Memory []byte `json:",omitempty"` // for the next Open of this console and title; only the hands read it
+	Memory []byte `json:",omitempty"` // The next Open of this console and title hands it back. Only the hands read it.
 }
 
 // Presses is what one turn did to resume and to pause the game.
 type Presses struct {
-	Resume, Pause int // how often each macro was pressed
+	Resume, Pause int // Each macro was pressed so many times.
 
 	// NotResumed says that no step ran, because the game stayed paused.
 	NotResumed bool `json:",omitzero"`

@@ -25,45 +25,45 @@ type Request struct {
 	// know a request that waited in the pipe while they or the relay were frozen.
 	Sent time.Duration
 
-	Open     *Open     `json:",omitempty"` // first request of a session
-	Pair     *Pair     `json:",omitempty"` // may come first in place of Open; answered by Paired, then Ended
-	Discover *Discover `json:",omitempty"` // the only request of discover; answered by Found, then Ended
+	Open     *Open     `json:",omitempty"` // A session begins with it.
+	Pair     *Pair     `json:",omitempty"` // It may come in place of Open. Paired answers it, and then Ended.
+	Discover *Discover `json:",omitempty"` // It is the only request of discover. Found answers it, and then Ended.
 
-	Beat     bool           `json:",omitempty"` // renews the lease; answered by Status and Beat
-	Drive    *Drive         `json:",omitempty"` // answered by Status, if it changes anything
-	Turn     *Turn          `json:",omitempty"` // answered by Outcome
+	Beat     bool           `json:",omitempty"` // It renews the lease. Status and Beat answer it.
+	Drive    *Drive         `json:",omitempty"` // Status answers it, if it changes anything.
+	Turn     *Turn          `json:",omitempty"` // Outcome answers it.
 	Paused   *PausedCue     `json:",omitempty"`
-	Release  *Release       `json:",omitempty"` // answered by Status, once neutral is sent
-	Guards   *pad.Guards    `json:",omitempty"` // binds at once, also on what is running
-	Expires  *time.Duration `json:",omitempty"` // a Clock reading; answered by Status
-	Look     *Look          `json:",omitempty"` // answered by Seen
-	Cancel   *uint64        `json:",omitempty"` // a Look that nobody waits for any more
-	Patches  *Patches       `json:",omitempty"` // only between a Sender and a Receiver
-	Passcode *string        `json:",omitempty"` // after Progress asked for it
+	Release  *Release       `json:",omitempty"` // Status answers it, once neutral is sent.
+	Guards   *pad.Guards    `json:",omitempty"` // They bind at once, also what is running.
+	Expires  *time.Duration `json:",omitempty"` // It is a Clock reading. Status answers it.
+	Look     *Look          `json:",omitempty"` // Seen answers it.
+	Cancel   *uint64        `json:",omitempty"` // Nobody waits any more for the Look with this id.
+	Patches  *Patches       `json:",omitempty"` // Only a Sender writes it, and only a Receiver reads it.
+	Passcode *string        `json:",omitempty"` // It follows the Progress that asked for it.
 }
 
 // Open connects to a console and holds it.
 type Open struct {
-	Console       *Console // nil is the practice console
-	Title         string   // by which the practice console picks its game
-	Search        []string // where to ask for a console that has left its address; empty broadcasts
-	Height        int      // 360, 540, 720 or 1080
-	FPS           int      // 30 or 60
-	FFmpeg        string   // absolute, since the relay's PATH is minimal; empty when it is missing
+	Console       *Console // With nil, the practice console is opened.
+	Title         string   // The practice console picks its game by this.
+	Search        []string // A console that has left its address is sought at these, or with none by broadcast.
+	Height        int      // It is 360, 540, 720 or 1080.
+	FPS           int      // It is 30 or 60.
+	FFmpeg        string   // The path is absolute, since the relay's PATH is minimal. It is empty if ffmpeg is missing.
 	Expires       time.Duration
 	Guards        pad.Guards
-	BusyWait      time.Duration // how long to wait for a console that is in use
-	PasscodeTries int           // how many wrong passcodes end the session; 0 is 1
-	Media         bool          // offer the media path, in Event.Media
-	Remembered    Belief        // the last of this console and title
-	Record        string        // a file in which the practice console notes what it receives
+	BusyWait      time.Duration // A console that is in use is waited for this long.
+	PasscodeTries int           // So many wrong passcodes end the session. 0 counts as 1.
+	Media         bool          // The hands are to offer the media path, in Event.Media.
+	Remembered    Belief        // The last session of this console and title ended with this.
+	Record        string        // The practice console notes what it receives in this file.
 }
 
 // A Console is a paired console, secrets included.
 type Console struct {
 	Address   string
-	HostID    string // 12 upper-case hex digits
-	Model     string // "PS5" or "PS4"
+	HostID    string // It has 12 upper-case hex digits.
+	Model     string // It is "PS5" or "PS4".
 	Nickname  string
 	RegistKey []byte
 	RPKey     []byte

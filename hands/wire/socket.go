@@ -23,7 +23,7 @@ type Socket struct {
 
 // Accept announces a new Socket, and returns the first connection that has its secret. It leaves no file behind.
 func Accept(ctx context.Context, announce func(Socket)) (net.Conn, error) {
-	dir, err := os.MkdirTemp("/tmp", "oriel-") // TMPDIR is closed to other accounts on macOS
+	dir, err := os.MkdirTemp("/tmp", "oriel-") // TMPDIR is closed to other accounts on macOS.
 	if err != nil {
 		dir, err = os.MkdirTemp("", "oriel-")
 	}

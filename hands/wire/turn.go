@@ -12,14 +12,14 @@ import (
 type Turn struct {
 	ID      uint64
 	Epoch   Epoch
-	GameIs  string       `json:",omitzero"`  // the agent's word for the state: GamePaused or GameRunning
-	Resume  *pad.Program `json:",omitempty"` // pressed first if the game is paused; nil stays in the menu
+	GameIs  string       `json:",omitzero"`  // The agent may say that the state is GamePaused or GameRunning.
+	Resume  *pad.Program `json:",omitempty"` // It is pressed first if the game is paused. With nil, she plays in the menu.
 	Program pad.Program
-	Pause   *pad.Program `json:",omitempty"` // pressed as the program ends; nil leaves the game running
+	Pause   *pad.Program `json:",omitempty"` // It is pressed as the program ends. With nil, the game runs on.
 
 	Picture *Look         `json:",omitempty"`
-	Moments int           `json:",omitzero"` // frames to keep for the picture, spread over the steps
-	Within  time.Duration `json:",omitzero"` // of the turn's arrival, the picture stops waiting for its until
+	Moments int           `json:",omitzero"` // The picture keeps so many frames, spread over the steps.
+	Within  time.Duration `json:",omitzero"` // This long after the turn's arrival, the picture stops waiting for its until.
 }
 
 // Valid reports whether each of the turn's programs is within its limits.
@@ -33,8 +33,8 @@ type Outcome struct {
 	ID      uint64
 	Presses Presses
 	Pause   Pause
-	Seen    *Seen    `json:",omitempty"` // if the turn asked for a picture
-	Failure *Failure `json:",omitempty"` // the turn was refused, and nothing of it ran
+	Seen    *Seen    `json:",omitempty"` // It is set if the turn asked for a picture.
+	Failure *Failure `json:",omitempty"` // The turn was refused, and nothing of it ran.
 }
 
 // PausedCue is the playbook's cue that is true in the pause menu. The hands read it from now on,
@@ -49,8 +49,8 @@ const (
 	RanHoldLimit = "hold_limit"
 	RanLease     = "heartbeat_lost"
 	RanLinkLost  = "link_lost"
-	RanExpiring  = CodeExpired // the session is about to end, and the game is to be left paused
-	RanDropped   = "dropped"   // never started: an older epoch, no link, or the owner is driving
+	RanExpiring  = CodeExpired // The session is about to end, and the game is to be left paused.
+	RanDropped   = "dropped"   // The turn never started, since its epoch was old, the link down or the owner driving.
 
 	RanAborted  = string(pad.Aborted)
 	RanTimedOut = string(pad.TimedOut)
@@ -58,16 +58,18 @@ const (
 )
 
 // Ran says how far a turn's steps have got. Its times count from their start, after the resume.
+// Those with no Ending come as the turn goes on, also through its pause. One with an Ending comes when
+// the steps are over, and a second when an until, or a keep or hold with cues, is over too.
 type Ran struct {
 	ID      uint64
 	Ending  string
 	Elapsed time.Duration
-	Screen  string // since the steps began, as far as has been seen
+	Screen  string // It says what the screen has been seen to do since the steps began.
 	Presses Presses
 
-	Step          int         // the one that is running or was cut short, from 1; 0 when all finished, or none began
-	Round, Rounds int         `json:",omitzero"` // of that step, if it has several
-	HeldBack      pad.Buttons `json:",omitzero"` // what the guards have kept up
+	Step          int         // This step is running or was cut short, counted from 1. It is 0 if all finished, or none began.
+	Round, Rounds int         `json:",omitzero"` // They are 0 unless that step has several rounds.
+	HeldBack      pad.Buttons `json:",omitzero"` // The guards have kept these up.
 	Cues          []pad.Sense `json:",omitempty"`
 }
 
@@ -75,5 +77,5 @@ type Ran struct {
 type Fired struct {
 	ID uint64
 	pad.Event
-	InResume bool `json:",omitzero"` // the macro resume timed out, so this cue and those of Ran are its own
+	InResume bool `json:",omitzero"` // The macro resume timed out, so this cue and those of Ran are its own.
 }

@@ -22,6 +22,16 @@ var pauseGroups = []group{
 		{"judge: a damaged frame is no evidence", "if frame.Damaged {", "if false {"},
 		{"judge: the belief is held against the screen", "return j.checkLeft(t)", ""},
 	}},
+	{"hands/internal/pause/job.go", "./hands/internal/turn -run LateButton", []mutant{
+		{"judge: a slow macro's last button counts", " || inVain {", " || inVain && false {"},
+	}},
+	{"hands/internal/turn/reports.go", "./hands/internal/turn -run AnUntilEnds", []mutant{
+		{"until: blindness ends it with her pause", "t.Part(wire.RanBlind, wire.RanBlind)", ""},
+		{"until: it does not outlast a stop", " || t.Pause != nil && t.concluded", ""},
+	}},
+	{"engine/internal/child/hands.go", "./engine/internal/child -run Overtake", []mutant{
+		{"flood: heartbeats and releases overtake it", "queue := h.urgent", "queue := h.queue"},
+	}},
 	{"engine/belief.go", beliefTests, []mutant{
 		{"belief: the next session is handed it", `else if stored.State != "" {`, "else if false {"},
 		{"belief: a check of the connection leaves it", " || s.Title == info.CheckTitle", " || s.Title == info.CheckTitle && false"},

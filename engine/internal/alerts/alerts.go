@@ -40,18 +40,18 @@ const (
 	testRefill   = 10 * time.Second
 
 	maxTries   = 6
-	firstPause = 5 * time.Second // before the second try; it doubles
-	lastChance = time.Second     // for posts under way at shutdown
+	firstPause = 5 * time.Second // The second try waits this long, and each later one twice as long.
+	lastChance = time.Second     // Posts that are under way at shutdown get this long.
 )
 
 // An Alert is a present condition for which the owner is needed.
 type Alert struct {
 	Kind Kind
-	ID   int64  // tells it from others of its kind
-	Path string // of the screen that shows it
+	ID   int64  // It tells the alert from others of its kind.
+	Path string // The screen at this path shows it.
 
-	Title string // fixed and in ASCII, so that it can go in a header
-	Text  string // may quote an agent
+	Title string // It is fixed and in ASCII, so that it can go in a header.
+	Text  string // It may quote an agent.
 }
 
 // A Sender is safe for concurrent use. Its lock is never held over a post.
@@ -63,7 +63,7 @@ type Sender struct {
 
 	mu      sync.Mutex
 	config  Config
-	page    func() string // nil until the page listens
+	page    func() string // It is nil until the page listens.
 	kinds   map[Kind]*line
 	trouble string
 }
@@ -71,9 +71,9 @@ type Sender struct {
 // A line is the queue of one kind. Each has its own, so that none can crowd out or hold up another.
 type line struct {
 	allowance *rate.Limiter
-	told      map[int64]bool // the ids of standing alerts that have been posted
+	told      map[int64]bool // The standing alerts with these ids have been posted.
 	posting   bool
-	failures  int // in a row
+	failures  int // So many posts have failed in a row.
 	notBefore time.Time
 }
 

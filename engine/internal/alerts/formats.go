@@ -16,9 +16,9 @@ import (
 
 // The formats.
 const (
-	Text    = "text"    // ntfy
-	Discord = "discord" // a channel's webhook
-	JSON    = "json"    // Home Assistant's webhook trigger, and others
+	Text    = "text"    // ntfy takes this.
+	Discord = "discord" // A channel's webhook takes this.
+	JSON    = "json"    // Home Assistant's webhook trigger takes this, as do others.
 )
 
 // maxText keeps a message within Discord's 2,000 characters and ntfy's 4,096 bytes.
@@ -40,7 +40,7 @@ type Config struct {
 func (c Config) Tidy() (Config, error) {
 	c.URL, c.Format = strings.TrimSpace(c.URL), strings.ToLower(strings.TrimSpace(c.Format))
 	if !strings.Contains(c.URL, "://") {
-		c.URL = "https://" + c.URL // ntfy's app shows a topic without it
+		c.URL = "https://" + c.URL // ntfy's app shows a topic without a scheme.
 	}
 	u, err := url.Parse(c.URL)
 	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" || strings.ContainsFunc(c.URL, unicode.IsSpace) {
@@ -61,7 +61,7 @@ func (c Config) Tidy() (Config, error) {
 		c = Config{u.String(), Discord}
 	case discordPath.MatchString(path):
 		c.Format = cmp.Or(c.Format, Discord)
-	case strings.Contains(path, "/api/webhook/") || host == "hooks.nabu.casa": // Home Assistant, and its cloud
+	case strings.Contains(path, "/api/webhook/") || host == "hooks.nabu.casa": // These are Home Assistant and its cloud.
 		c.Format = cmp.Or(c.Format, JSON)
 	}
 	c.Format = cmp.Or(c.Format, Text)
@@ -86,7 +86,7 @@ type discordMessage struct {
 	Content         string `json:"content"`
 	Flags           int    `json:"flags"`
 	AllowedMentions struct {
-		Parse [0]string `json:"parse"` // an empty list: nobody is pinged
+		Parse [0]string `json:"parse"` // With an empty list, nobody is pinged.
 	} `json:"allowed_mentions"`
 }
 
@@ -108,6 +108,6 @@ func (m message) encode(format string) (http.Header, []byte) {
 	case Discord:
 		body = discordMessage{Content: "**" + m.Title + "**\n```\n" + inCodeBlock.Replace(m.Message) + "\n```\n<" + m.URL + ">", Flags: suppressEmbeds}
 	}
-	encoded, _ := json.Marshal(body) // strings and numbers always encode
+	encoded, _ := json.Marshal(body) // Strings and numbers always encode.
 	return http.Header{"Content-Type": {"application/json"}}, encoded
 }

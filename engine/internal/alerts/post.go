@@ -36,7 +36,7 @@ func post(ctx context.Context, c Config, m message) error {
 	if err != nil {
 		return failure(whyUnanswered(err))
 	}
-	_ = response.Body.Close() // the status says all
+	_ = response.Body.Close() // Only the status matters.
 	if response.StatusCode/100 != 2 {
 		return failure(fmt.Sprintf("answered with status %d. %s", response.StatusCode, remedy(response.StatusCode)))
 	}

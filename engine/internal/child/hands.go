@@ -17,7 +17,7 @@ const (
 	startBeats  = int32(20 * time.Second / wire.BeatEvery)
 	silentBeats = int32(3 * time.Second / wire.BeatEvery)
 
-	thawAfter = 200 * time.Millisecond // then hands that may be suspended are woken, so that they can let go
+	thawAfter = 200 * time.Millisecond // Hands that may be suspended are woken after this long, so that they can let go.
 	killAfter = 2 * time.Second
 	maxQueued = 256
 )
@@ -25,12 +25,12 @@ const (
 // Hands are one running child. Nothing here blocks but Run.
 type Hands struct {
 	process Process
-	urgent  chan wire.Request // heartbeats, releases and all else that is small and must not wait
+	urgent  chan wire.Request // It carries heartbeats, releases and all else that is small and must not wait.
 	queue   chan wire.Request
 	closing chan struct{}
 	once    sync.Once
 	pid     atomic.Int64
-	grace   atomic.Int32 // beats that may still go unanswered
+	grace   atomic.Int32 // So many beats may still go unanswered.
 	silent  atomic.Bool
 }
 
@@ -61,7 +61,7 @@ func (h *Hands) Send(r wire.Request) bool {
 func (h *Hands) Close() {
 	h.once.Do(func() {
 		close(h.closing)
-		_ = h.process.Close() // it fails only when they have already left
+		_ = h.process.Close() // It fails only when they have already left.
 	})
 }
 
@@ -100,7 +100,7 @@ func (h *Hands) read(on func(wire.Event)) (*wire.Ended, error) {
 		if err != nil {
 			return nil, err
 		}
-		if event.Beat || event.Opened != nil { // pictures and reports may flow while the controller's goroutine is stuck
+		if event.Beat || event.Opened != nil { // Pictures and reports may flow while the controller's goroutine is stuck.
 			h.grace.Store(silentBeats)
 		}
 		if event.Hello != nil {
@@ -131,7 +131,7 @@ func (h *Hands) write(on func(wire.Event)) {
 		if err := sender.Write(h.process, r); errors.Is(err, wire.ErrUnfit) {
 			on(r.Refusal(err))
 		} else if err != nil {
-			return // Run learns the cause from their exit
+			return // Run learns the cause from their exit.
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	maxAsking = 4 // pairings and searches at once
+	maxAsking = 4 // So many pairings and searches may run at once.
 	askLimit  = 30 * time.Second
 )
 

@@ -12,7 +12,7 @@ import (
 
 // A Process is the hands as the operating system sees them.
 type Process interface {
-	io.ReadWriteCloser // their stdout and stdin; Close ends their input
+	io.ReadWriteCloser // It reads their stdout and writes their stdin. Close ends their input.
 	// Signal reaches the child's process group and, where pid is not 0, that of
 	// the hands themselves, who under the relay are not the child. SIGTERM spares
 	// the child, since ssh must live to carry their last word.

@@ -22,7 +22,7 @@ const (
 type stderr struct {
 	mu   sync.Mutex
 	line []byte
-	said []byte // the first of those other lines
+	said []byte // It holds the first of those other lines.
 }
 
 func (s *stderr) Write(b []byte) (int, error) {

@@ -15,14 +15,14 @@ import (
 const (
 	keptLines  = 5
 	keptMoves  = 32
-	keptHidden = 100 // lines; past that the oldest could be said on air again
+	keptHidden = 100 // So many hidden lines are remembered. An older one could be said on air again.
 )
 
 // A Caption is something said that may go on air.
 type Caption struct {
 	ID   int64
 	Text string
-	Said time.Duration // by the session's clock
+	Said time.Duration // It is a reading of the session's clock.
 }
 
 // Moves are the controller's last states, so that whoever looks only now and then misses no tap.
@@ -44,8 +44,8 @@ func (m *Moves) Held() pad.State { return m.last[(m.Count+keptMoves-1)%keptMoves
 
 // An Audience is what a session keeps for those who watch.
 type Audience struct {
-	Previous, Line Caption // the agent's last two, unless they were hidden
-	Coaching       Caption // the owner's last in this session, unless it was hidden or withdrawn
+	Previous, Line Caption // The agent said these last. One that was hidden is empty.
+	Coaching       Caption // The owner said this last in the session, unless it was hidden or withdrawn.
 	Moves          Moves
 }
 
@@ -59,17 +59,17 @@ type Line struct {
 type Reflex struct {
 	At    time.Time
 	What  string
-	Cue   string // its name, if it has one
-	Count int    // of all that have fired in the session
+	Cue   string // It is empty if the cue has no name.
+	Count int    // So many reflexes have fired in the session.
 }
 
 // A Show is what the audience can know of the agent's mind. Nobody changes its slices.
 type Show struct {
 	Goal       string     `json:"goal,omitempty"`
-	Lines      []Line     `json:"-"` // the last few, oldest first
-	Marks      []cue.Mark `json:"-"` // the cues that are being read, with their live values
+	Lines      []Line     `json:"-"` // Only the last few are kept, and the oldest comes first.
+	Marks      []cue.Mark `json:"-"` // These cues are being read, and have their live values.
 	Reflex     Reflex     `json:"-"`
-	AnsweredAt time.Time  `json:"-"` // when a call of any agent's last returned; zero before the first
+	AnsweredAt time.Time  `json:"-"` // An agent's call last returned then. It is zero before the first.
 }
 
 // A Broadcast owns what a session shows to those who watch. None of it bears on play.
@@ -78,10 +78,10 @@ type Broadcast struct {
 
 	lock
 	show     Show
-	markedBy uint64 // the turn that show.Marks belong to
+	markedBy uint64 // show.Marks belong to this turn.
 	aired    Audience
 	captions int64
-	hidden   []string // folded
+	hidden   []string // These lines are kept as text.Fold gives them.
 }
 
 func (b *Broadcast) change(do func()) {

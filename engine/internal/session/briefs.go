@@ -8,7 +8,7 @@ const maxConversations = 1000
 // Briefs knows which conversations have had the session's brief.
 type Briefs struct {
 	mu    sync.Mutex
-	given map[string]string // the id of the request that got it, by conversation
+	given map[string]string // For each conversation, it has the id of the request that got the brief.
 }
 
 // Given reports whether a conversation has had it. A request that got it and is sent again has

@@ -24,7 +24,7 @@ const (
 type Stage struct {
 	Name  string        `json:"stage"`
 	Note  string        `json:"note"`
-	Wrong bool          `json:"-"` // it asks for the passcode again
+	Wrong bool          `json:"-"` // The console asks for the passcode again.
 	After time.Duration `json:"-"`
 }
 

@@ -22,8 +22,8 @@ type End struct {
 	Detail  string     `json:"detail"`
 	By      string     `json:"by,omitempty"`
 	At      store.Time `json:"at"`
-	Release string     `json:"release,omitempty"` // "confirmed" or "unconfirmed", once the hands are gone
-	Game    string     `json:"game,omitempty"`    // "paused", "running" or "unsure"; empty if nothing was played
+	Release string     `json:"release,omitempty"` // It is "confirmed" or "unconfirmed" once the hands are gone.
+	Game    string     `json:"game,omitempty"`    // It is "paused", "running" or "unsure", or empty if nothing was played.
 }
 
 // Unconfirmed reports that the console never acknowledged the letting go.

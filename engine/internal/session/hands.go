@@ -38,10 +38,10 @@ func (s *Session) attend(previous, lastEnded *Session) {
 		s.slot.Listener.HandsLost(s, code.HandsFault(err), "The hands ended without a word: "+err.Error()+".")
 	}
 	released := ended != nil && ended.Released
-	if !changes.Closed(s.connected) { // it pressed nothing, but nor did it let go of what the last one left
+	if !changes.Closed(s.connected) { // It pressed nothing, but nor did it let go of what the last session left.
 		released = !lastEnded.lastEnd().MayStillHold()
 	}
-	if s.lastEnd() == nil { // an attempt that failed is on no record
+	if s.lastEnd() == nil { // An attempt that failed is on no record.
 		return
 	}
 	release := store.Unconfirmed
@@ -82,12 +82,8 @@ func (s *Session) hear(event wire.Event) {
 	case event.Status != nil:
 		s.hearStatus(*event.Status)
 		s.checkpoint()
-	case event.SoFar != nil:
-		ts.on(event.SoFar.ID, func(t *Turn) { ts.hearSoFar(t, *event.SoFar) })
 	case event.Ran != nil:
 		ts.on(event.Ran.ID, func(t *Turn) { ts.hearRan(t, *event.Ran) })
-	case event.Lingered != nil:
-		ts.on(event.Lingered.ID, func(t *Turn) { ts.hearLingered(t, *event.Lingered) })
 	case event.Outcome != nil:
 		ts.on(event.Outcome.ID, func(t *Turn) { ts.hearOutcome(t, *event.Outcome) })
 	case event.Fired != nil:

@@ -36,5 +36,5 @@ func (s Samples) Summary(inputs int) store.Latency {
 // Latency sums up a session's measurements.
 type Latency struct {
 	store.Latency
-	LookAgeMS float64 `json:"look_age_ms"` // of the last look
+	LookAgeMS float64 `json:"look_age_ms"` // The last look's picture was this old.
 }

@@ -23,25 +23,25 @@ const outOfGame = pad.PS | pad.Create
 // the epoch, the guards and the end. The other parts use it, and it knows none of them.
 type Link struct {
 	slot  *Slot
-	ended chan struct{} // closed once nothing more can be sent
+	ended chan struct{} // It closes once nothing more can be sent.
 
 	mu    sync.Mutex
 	state linkState
 }
 
 type linkState struct {
-	id     int64        // of the session's row; 0 until that is committed
-	hands  *child.Hands // nil until they start
-	opened bool         // the opening is on the record
+	id     int64        // It is 0 until the session's row is committed.
+	hands  *child.Hands // It is nil until they start.
+	opened bool         // The opening is on the record.
 	closed bool
-	end    *End // nil for an attempt that failed; it is replaced, and never changed
+	end    *End // It is nil for an attempt that failed. It is replaced, and never changed.
 
 	status     wire.Status
-	releases   uint32 // the engine's count in the epoch
+	releases   uint32 // The engine has let go so many times, which is its part of the epoch.
 	releasedAt time.Duration
-	warned     bool        // the record's last word is that a release is unconfirmed
-	guards     pad.Guards  // as the settings have them
-	freed      pad.Buttons // which of the blocked ones this session may press
+	warned     bool        // The record's last word is that a release is unconfirmed.
+	guards     pad.Guards  // These come from the settings.
+	freed      pad.Buttons // This session may press these, although they are blocked.
 }
 
 func (l *Link) read() linkState {
@@ -102,7 +102,7 @@ func (st *linkState) amendEnd(amend func(*End)) {
 // beginEpoch lets go, so that nothing sent before can land. gone is that of wire.Release.
 func (l *Link) beginEpoch(gone string) {
 	l.change(func(st *linkState) {
-		if st.releases <= st.status.Epoch.Engine { // else hands that do not answer would look fresh at each press
+		if st.releases <= st.status.Epoch.Engine { // Otherwise each press would give silent hands more time.
 			st.releasedAt = l.slot.Clock()
 		}
 		st.releases++

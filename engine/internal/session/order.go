@@ -27,13 +27,13 @@ const (
 // A PlayRequest is a sequence and all that goes with it, as a player writes it.
 type PlayRequest struct {
 	Session  string
-	Purpose  string // of the one-off session that it is for
+	Purpose  string // It names the one-off session that the request is for, if any.
 	Sequence pad.Sequence
 	Wait     bool
-	Look     bool // Until, Moments, a snap and a pause each imply it
+	Look     bool // Until, Moments, a snap and a pause each imply it.
 	View     video.View
-	Until    *cue.Cue      // the turn goes on until this is true; "changed" and "settled" are built in
-	Timeout  time.Duration // of Until; 0 is the default
+	Until    *cue.Cue      // The turn goes on until this is true. "changed" and "settled" are built in.
+	Timeout  time.Duration // Until may take this long. 0 picks the default.
 	Moments  int
 
 	// Follows says that it was planned together with the last turn. It waits for that one's steps,
@@ -41,7 +41,7 @@ type PlayRequest struct {
 	Follows bool
 
 	StayPaused bool
-	GameIs     string // "", "paused" or "running"
+	GameIs     string // It is empty, "paused" or "running".
 	Say, Goal  string
 }
 
@@ -51,11 +51,11 @@ const followLimit = 5 * time.Second
 // An Order is a PlayRequest that has been checked whole, and made into a turn for the hands.
 type Order struct {
 	PlayRequest
-	LookNow bool // the answer does not wait, and has the present picture
+	LookNow bool // The answer does not wait, and has the present picture.
 
 	turn     wire.Turn
-	steps    string // in one line
-	releases uint32 // the engine's count of them when it was asked for
+	steps    string // It describes the steps in one line.
+	releases uint32 // The engine had let go so many times when the order was asked for.
 }
 
 // Prepare checks a request against a playbook and the session's pictures, and returns once it can
@@ -73,7 +73,7 @@ func (s *Session) Prepare(ctx context.Context, r PlayRequest, book pad.Playbook)
 			return Order{}, inputDropped()
 		}
 		select {
-		case <-before.done:
+		case <-before.Done:
 		case <-time.After(followLimit):
 		case <-ctx.Done():
 			return Order{}, inputDropped()

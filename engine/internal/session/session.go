@@ -20,9 +20,9 @@ type Plan struct {
 	Console, Title string
 	OpenedBy       string
 	Grounds        consent.Grounds
-	Purpose        string // of a one-off session, which takes input only from the call that opened it
+	Purpose        string // A one-off session has one, and takes input only from the call that opened it.
 	Span           time.Duration
-	Open           wire.Open // the session fills in its Expires, Guards and Remembered
+	Open           wire.Open // The session fills in its Expires, Guards and Remembered.
 }
 
 // A Session is one connection to a console, from the first packet to the hands' exit. It keeps
@@ -39,20 +39,20 @@ type Session struct {
 	Briefs    Briefs
 
 	slot      *Slot
-	cleared   chan struct{} // closed once the attempt is logged, so that the hands may start
+	cleared   chan struct{} // It closes once the attempt is logged, so that the hands may start.
 	connected chan struct{}
 	gone      chan struct{}
 
-	drafted draftRow // only the store's one writer touches it
+	drafted draftRow // Only the store's one writer touches it.
 
 	// Only the session's goroutine touches these.
 	checkpointAt time.Duration
-	checkpointed <-chan struct{} // closed once the last checkpoint has been written
+	checkpointed <-chan struct{} // It closes once the last checkpoint has been written.
 
 	lock
 	stages              []Stage
 	address             string
-	failure             error // why it never opened
+	failure             error // It says why the session never opened.
 	opened, expires     time.Duration
 	openedAt, expiresAt store.Time
 	extending, wasOnAir bool

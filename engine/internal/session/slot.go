@@ -28,10 +28,10 @@ type Listener interface {
 	// The rest may be called under a lock, and may only queue a write.
 	PauseChanged(s *Session, belief wire.Belief)
 	LinkChanged(session int64, redialing bool)
-	HandsLetGo(session int64, cause, untold string) // untold is the conversation that has yet to hear of it, if any
+	HandsLetGo(session int64, cause, untold string) // untold is the conversation that has yet to hear of it, if any.
 	ReleaseChanged(session int64, confirmed bool)
 	InputNoted(row int64, progress Progress)
-	TakeoverNoted(row int64, cause, detail string) // with no cause while it goes on
+	TakeoverNoted(row int64, cause, detail string) // The cause is empty while the takeover goes on.
 	StillOpen(session int64) (written <-chan struct{})
 	InputMeasured(row int64, latencyMS float64)
 	InputSeen(row int64, ageMS float64, thumbnail []byte)
@@ -46,11 +46,11 @@ type Slot struct {
 	Feed     *feed.Hub
 
 	work     sync.WaitGroup
-	pictures atomic.Int64 // counted across sessions, so that an old id finds no new picture
+	pictures atomic.Int64 // The count goes on across sessions, so that an old id finds no new picture.
 
 	mu      sync.Mutex
 	latest  *Session
-	earlier *Session // the last one before it that has an End
+	earlier *Session // Of the sessions before the present one, this was the last to get an End.
 }
 
 // Restore gives the slot the last end from before a restart.

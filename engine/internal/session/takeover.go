@@ -26,10 +26,10 @@ type Takeovers struct {
 	turns *Turns
 
 	lock
-	driver        *Takeover // nil unless the owner has the controller
+	driver        *Takeover // It is nil unless the owner has the controller.
 	demonstration takeover.Demonstration
 	report        takeover.Report
-	reportedTo    map[string]bool // by conversation
+	reportedTo    map[string]bool // These conversations have had the report.
 }
 
 func (o *Takeovers) now() time.Duration { return o.link.slot.Clock() }
@@ -52,13 +52,13 @@ type Takeover struct {
 	// The rest is under the lock of Takeovers.
 	held      pad.State
 	heldSince time.Duration
-	heard     time.Duration // when the page made its newest state
-	atRest    bool          // it has been neutral since it began or last lapsed; until then nothing lands
+	heard     time.Duration // The page made its newest state then.
+	atRest    bool          // The controller has been neutral since the start or the last lapse. Until then nothing lands.
 	lapses    int
-	window    time.Duration // from when states are counted
+	window    time.Duration // States are counted from this time.
 	states    int
 	tally     takeover.Tally
-	cause     string // of its end
+	cause     string // It says why the takeover ended.
 }
 
 // A Claim is the controller as a takeover found it. Any later letting go voids it.
@@ -120,7 +120,7 @@ func (t *Takeover) Drive(state pad.State, made time.Duration) {
 	switch drive := (wire.Drive{Epoch: link.epoch(), Pad: state}); {
 	case t.states > maxStates:
 		o.release(stoprules.ByFlood)
-	case !t.atRest, state == pad.State{} && t.held == state: // the hands need not be told to go on holding nothing
+	case !t.atRest, state == pad.State{} && t.held == state: // The hands need not be told to go on holding nothing.
 	case o.link.send(wire.Request{Drive: &drive}):
 		o.noteHeld(state)
 	default:
@@ -176,7 +176,7 @@ func (o *Takeovers) takeBackIf(cause string, meant func(*Takeover) bool) {
 func (o *Takeovers) record() {
 	o.locked(func() {
 		if t := o.driver; t != nil {
-			tally := t.tally // only the copy's times change, since nothing new goes down
+			tally := t.tally // Only the copy's times change, since nothing new goes down.
 			tally.Add(t.held, o.now()-t.heldSince, t.held)
 			o.link.slot.Listener.TakeoverNoted(t.row, "", takeover.RowSoFar(tally))
 		}
@@ -208,10 +208,10 @@ func (t *Takeover) Ended() <-chan struct{} { return t.ended }
 
 // A Pulse is what the page must know of its takeover.
 type Pulse struct {
-	ClockMS  float64 `json:"clock_ms"` // since it began
-	Lapses   int     `json:"lapses"`   // how often Oriel has let go by itself
-	Waiting  bool    `json:"waiting"`  // for a timely state with nothing held
-	ShownMS  int64   `json:"shown_ms"` // the length of the demonstration
+	ClockMS  float64 `json:"clock_ms"` // The takeover has lasted this long.
+	Lapses   int     `json:"lapses"`   // Oriel has let go by itself so many times.
+	Waiting  bool    `json:"waiting"`  // Nothing lands until the page sends a timely state with nothing held.
+	ShownMS  int64   `json:"shown_ms"` // The demonstration is this long.
 	Farewell string  `json:"farewell,omitempty"`
 }
 
@@ -237,7 +237,7 @@ func (o *Takeovers) MarkStart() {
 // Demonstration is what the owner just did, as a macro's steps.
 func (o *Takeovers) Demonstration() ([]pad.Step, error) {
 	o.mu.Lock()
-	shown, now := o.demonstration.Clone(), o.now() // it is tidied outside the lock, which a stop needs
+	shown, now := o.demonstration.Clone(), o.now() // The copy is tidied outside the lock, which a stop needs.
 	o.mu.Unlock()
 	return shown.Steps(now)
 }

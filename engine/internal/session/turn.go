@@ -13,7 +13,7 @@ import (
 // These are the endings that the hands do not give.
 const (
 	StillRunning = "running"
-	Refused      = "refused" // the hands could not take the turn
+	Refused      = "refused" // The hands could not take the turn.
 )
 
 // startLimit is how long an answer that waits for nothing else waits to say what the controller now
@@ -27,31 +27,25 @@ type Turn struct {
 	Conversation string
 	Began        time.Time
 
-	started  chan struct{} // closed once the hands have reported on it
-	done     chan struct{}
-	complete chan struct{}
+	started  chan struct{} // It closes once the hands have reported on the turn.
+	Done     chan struct{} // It closes when the steps are over.
+	Complete chan struct{} // It closes when the pause and the picture are over too.
 
 	// The rest is under the lock of Turns.
 	trace     *trace.Trace
 	presses   wire.Presses
-	soFar     wire.Ran      // the last report while the steps ran
-	ran       *wire.Ran     // nil while the steps run
-	lingered  *wire.Ran     // nil until a keep, hold or until with cues is over
-	outcome   *wire.Outcome // nil until it is complete
+	soFar     wire.Ran      // The hands last reported this while the steps ran.
+	ran       *wire.Ran     // It is nil while the steps run.
+	lingered  *wire.Ran     // It is nil until an until, or a keep or hold with cues, is over.
+	outcome   *wire.Outcome // It is nil until the turn is complete.
 	noPicture error
 	told      told
-	before    *Turn          // the turn that it followed; only the latest turn keeps this
-	cause     string         // why the engine let go of its steps, if it did
-	cutBy     *stoprules.End // the session's end, if that cut its steps short
-	row       int64          // 0 until it is logged
-	latencyMS *float64       // nil until it is measured
+	before    *Turn          // Only the latest turn remembers the one before it.
+	cause     string         // It says why the engine let go of the steps, if it did.
+	cutBy     *stoprules.End // It is set if the session's end cut the steps short.
+	row       int64          // It is 0 until the turn is logged.
+	latencyMS *float64       // It is nil until it has been measured.
 }
-
-// Done is closed when the turn's steps are over.
-func (t *Turn) Done() <-chan struct{} { return t.done }
-
-// Complete is closed when its pause and its picture are over too.
-func (t *Turn) Complete() <-chan struct{} { return t.complete }
 
 // AwaitStart returns once the hands have taken the turn up, or have had time to.
 func (t *Turn) AwaitStart() { changes.Await(startLimit, t.started) }
@@ -81,28 +75,24 @@ func (t *Turn) holdCut() bool {
 	return t.lingered != nil && (t.lingered.Ending == wire.RanAborted || t.lingered.Ending == wire.RanBlind)
 }
 
-// Progress is how far a turn has got.
+// Progress is how far a turn has got. Its Ending may also be StillRunning or Refused, and is empty
+// if the hands never gave one.
 type Progress struct {
-	Steps  string // in one line
+	wire.Ran
+	Steps  string // It describes the steps in one line.
 	Count  int
 	Length time.Duration
 
-	Ending        string // one of the hands', StillRunning, Refused, or empty when the hands never said
-	Step          int    // the step that is running or was cut short, from 1
-	Round, Rounds int    // of that step, if it has several
-	Elapsed       time.Duration
-	Report        trace.Report
-	Screen        string // empty while the steps run
-	LatencyMS     *float64
-	Cause         string         // of the engine's letting go
-	End           *stoprules.End // of the session, if that cut it short
-	Refusal       error          // why none of it reached the console, if none did
-	Complete      bool
+	Report    trace.Report
+	LatencyMS *float64
+	Cause     string         // It says why the engine let go, if it did.
+	End       *stoprules.End // It is set if the session's end cut the steps short.
+	Refusal   error          // It is set if none of the turn reached the console.
+	Complete  bool
 
-	Pause        wire.Pause // as the turn left it
-	Presses      wire.Presses
+	Pause        wire.Pause // The turn left the game so.
 	AskedPause   bool
-	PausePending bool // the steps are over, and the pause is being pressed or judged, or waits for the link
+	PausePending bool // The steps are over, and the pause is not.
 
 	// Only Tell gives these.
 	Seen      *wire.Seen
@@ -126,22 +116,20 @@ func (ts *Turns) progress(t *Turn) Progress {
 
 func (ts *Turns) stepsProgress(t *Turn) Progress {
 	p := Progress{
-		Steps: t.steps, Count: len(t.turn.Program.Moves), Length: t.turn.Program.Duration(),
+		Ran: t.soFar, Steps: t.steps, Count: len(t.turn.Program.Moves), Length: t.turn.Program.Duration(),
 		Report: t.trace.Whole(), LatencyMS: t.latencyMS, Cause: t.cause, End: t.cutBy,
-		Complete: t.outcome != nil, Pause: ts.belief, Presses: t.presses, AskedPause: t.turn.Pause != nil,
+		Complete: t.outcome != nil, Pause: ts.belief, AskedPause: t.turn.Pause != nil,
 		PausePending: t.ran != nil && t.owesPause() && ts.link.read().end == nil,
 	}
-	at := t.soFar
 	switch {
 	case t.ran == nil:
-		at.Ending, at.Screen = StillRunning, ""
+		p.Ending, p.Screen = StillRunning, ""
 	case t.ran.Ending == "":
 		p.Report.AtLeast = true
 	default:
-		at = *t.ran
+		p.Ran = *t.ran
 	}
-	p.Ending, p.Elapsed, p.Screen = at.Ending, at.Elapsed, at.Screen
-	p.Step, p.Round, p.Rounds = at.Step, at.Round, at.Rounds
+	p.Presses = t.presses
 	if p.Complete && t.outcome.Pause.State != "" {
 		p.Pause = t.outcome.Pause
 	}

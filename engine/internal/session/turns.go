@@ -32,13 +32,13 @@ type Turns struct {
 	sent      map[uint64]*Turn
 	count     uint64
 	last      *Turn
-	player    string          // the conversation that sent it, or else that opened the session
-	barred    <-chan struct{} // input is refused until this row has been written
-	letGo     string          // why the last turn was let go, if nobody pressed for that
-	cutOff    string          // the same, with the causes that only end a turn, such as a lost link
-	played    bool            // the agent has sent a turn since the owner last took over
+	player    string          // This conversation sent the last turn, or else opened the session.
+	barred    <-chan struct{} // Input is refused until this row has been written.
+	letGo     string          // It says why the last turn was let go, if nobody pressed for that.
+	cutOff    string          // It is letGo, or a cause that only ends a turn, such as a lost link.
+	played    bool            // The agent has sent a turn since the owner last took over.
 	belief    wire.Pause
-	pausedCue *cue.Cue // as the hands have it
+	pausedCue *cue.Cue // The hands were last given this one.
 	logged    int
 	samples   Samples
 }
@@ -56,11 +56,11 @@ func (ts *Turns) send(conversation string, order Order) (*Turn, error) {
 	}
 	t := &Turn{
 		Order: order, ID: order.turn.ID, Conversation: conversation, Began: time.Now(), before: ts.last,
-		started: make(chan struct{}), done: make(chan struct{}), complete: make(chan struct{}), trace: trace.New(order.turn.Program),
+		started: make(chan struct{}), Done: make(chan struct{}), Complete: make(chan struct{}), trace: trace.New(order.turn.Program),
 	}
 	if before := ts.last; before != nil {
 		if before.before = nil; before.outcome != nil && !before.Wait {
-			before.outcome.Seen = nil // nobody can ask for it any more
+			before.outcome.Seen = nil // Nobody can ask for it any more.
 		}
 	}
 	ts.count, ts.sent[t.ID] = t.ID, t
@@ -73,7 +73,7 @@ func (ts *Turns) admit(order Order, link linkState) error {
 	switch {
 	case link.end != nil:
 		return link.end.Refusal()
-	case order.releases != link.releases: // a release came while it was being prepared
+	case order.releases != link.releases: // A release came while the order was being prepared.
 		return inputDropped()
 	case link.status.Redialing:
 		return code.Refusef(code.LinkDown, "The link to the console dropped, and the hands are redialling.").
@@ -140,7 +140,7 @@ func (ts *Turns) ReleaseOwn(cause, conversation string, turn *Turn) (sender stri
 	defer ts.mu.Unlock()
 	held := ts.inForce()
 	if cause == stoprules.ByStore && ts.letGo != cause && ts.last != nil && ts.last.owesPause() {
-		held = ts.last // a late pause could not be logged either
+		held = ts.last // A late pause could not be logged either.
 	}
 	if held == nil || ts.link.read().closed ||
 		conversation != "" && held.Conversation != conversation || turn != nil && held != turn {
@@ -191,7 +191,7 @@ func (ts *Turns) game() string {
 	case t == nil:
 		return ""
 	case ts.belief.State == wire.GamePaused && t.turn.Resume != nil && (t.ran == nil || t.ran.Ending == ""):
-		return wire.GameUnsure // the hands have not said whether they resumed
+		return wire.GameUnsure // The hands have not said whether they resumed.
 	}
 	return cmp.Or(ts.belief.State, wire.GameRunning)
 }

@@ -30,45 +30,33 @@ func (t *Turn) take(report wire.Ran) (news bool) {
 	return news
 }
 
-func (ts *Turns) hearSoFar(t *Turn, soFar wire.Ran) {
-	if t.soFar = soFar; t.take(soFar) {
+func (ts *Turns) hearRan(t *Turn, ran wire.Ran) {
+	if ran.Ending != "" {
+		ts.hearEnding(t, ran)
+	} else if t.soFar = ran; t.take(ran) {
 		ts.record(t)
 	}
 }
 
-// hearRan takes the end of a turn's steps. The zero Ran is for hands that never told of it.
-func (ts *Turns) hearRan(t *Turn, ran wire.Ran) {
-	if t.ran != nil {
-		return
-	}
-	t.ran = &ran
-	if end := ts.link.read().end; end != nil && t.cause == "" && (ran.Ending == wire.RanReleased || ran.Ending == "") {
-		t.cutBy = new(end.Why())
-	}
+// hearEnding takes the end of a turn's steps, and then that of its keep, hold or until. The zero Ran
+// is for hands that never told of the steps' end.
+func (ts *Turns) hearEnding(t *Turn, ran wire.Ran) {
 	t.take(ran)
-	ts.noteCutOff(t, ran.Ending)
-	close(t.done)
-	ts.record(t)
-	ts.link.slot.Changes.Notify()
-}
-
-// hearLingered takes the end of a keep, hold or until that had cues.
-func (ts *Turns) hearLingered(t *Turn, ran wire.Ran) {
-	t.lingered = &ran
-	t.take(ran)
-	ts.noteCutOff(t, ran.Ending)
-	if stayed := t.turn.Program.Hold || t.turn.Program.Keep > 0; stayed && t.holdCut() && t == ts.current() {
+	if t == ts.last && (ran.Ending == wire.RanBlind || ran.Ending == wire.RanExpiring) {
+		ts.cutOff = ran.Ending
+	}
+	if t.ran == nil {
+		t.ran = &ran
+		if end := ts.link.read().end; end != nil && t.cause == "" && (ran.Ending == wire.RanReleased || ran.Ending == "") {
+			t.cutBy = new(end.Why())
+		}
+		close(t.Done)
+	} else if t.lingered = &ran; (t.turn.Program.Hold || t.turn.Program.Keep > 0) && t.holdCut() && t == ts.current() {
 		ts.letGo, ts.cutOff = ran.Ending, ran.Ending
 		ts.link.slot.Listener.HandsLetGo(ts.link.read().id, ran.Ending, "")
 	}
 	ts.record(t)
 	ts.link.slot.Changes.Notify()
-}
-
-func (ts *Turns) noteCutOff(t *Turn, ending string) {
-	if t == ts.last && (ending == wire.RanBlind || ending == wire.RanExpiring) {
-		ts.cutOff = ending
-	}
 }
 
 // hearOutcome completes a turn. The zero Outcome is for hands that never gave one.
@@ -77,33 +65,35 @@ func (ts *Turns) hearOutcome(t *Turn, outcome wire.Outcome) {
 		return
 	}
 	t.outcome = &outcome
-	if outcome.Pause.State == ts.belief.State { // only an outcome knows the unseen time
+	if outcome.Pause.State == ts.belief.State { // Only an outcome knows the unseen time.
 		ts.belief = outcome.Pause
 	}
 	if outcome.Failure != nil {
-		ts.hearRan(t, wire.Ran{Ending: Refused})
-		if t == ts.last && t.before != nil { // that one goes on, and every rule for letting go must find it
+		ts.hearEnding(t, wire.Ran{Ending: Refused})
+		if t == ts.last && t.before != nil { // The earlier turn goes on, so a release must find it.
 			ts.last, ts.player = t.before, t.before.Conversation
 		}
 	}
-	ts.hearRan(t, wire.Ran{})
+	if t.ran == nil {
+		ts.hearEnding(t, wire.Ran{})
+	}
 	t.take(wire.Ran{Presses: outcome.Presses})
 	if outcome.Seen != nil && t.Look {
 		t.noPicture = ts.link.checkSeen(*outcome.Seen, true)
 	}
-	if !t.Look || t != ts.last && !t.Wait { // nobody can ask for it
+	if !t.Look || t != ts.last && !t.Wait { // Nobody can ask for it.
 		outcome.Seen = nil
 	}
 	if t.turn.Pause != nil || t.presses != (wire.Presses{}) {
 		ts.record(t)
 	}
-	close(t.complete)
+	close(t.Complete)
 	ts.link.slot.Changes.Notify()
 }
 
 // hearFired returns a reflex that has fired, for the audience, and otherwise nil.
 func (t *Turn) hearFired(fired wire.Fired) *Reflex {
-	if fired.InResume { // no step will run, so the macro's cues are all that there is to tell of
+	if fired.InResume { // No step will run, so only the macro's cues are told of.
 		t.trace = trace.New(*t.turn.Resume)
 	}
 	worded := t.trace.Fired(fired.Event)
@@ -125,7 +115,7 @@ func (ts *Turns) hearLatency(t *Turn, delay time.Duration) {
 func (ts *Turns) hearLetGo(cause string) {
 	ts.mu.Lock()
 	defer ts.mu.Unlock()
-	var untold string // the turn's sender, unless its own answer will say what ended it
+	var untold string // The turn's sender must be told, unless its own answer will say what ended it.
 	t := ts.inForce()
 	if t != nil && (t.ran != nil || !t.Wait) {
 		untold = t.Conversation
@@ -145,7 +135,7 @@ func (ts *Turns) seal() {
 		for _, t := range ts.sent {
 			ts.hearOutcome(t, wire.Outcome{})
 		}
-		if t := ts.last; t != nil && t.lingers() { // for what its reflexes did since the last checkpoint
+		if t := ts.last; t != nil && t.lingers() { // Its reflexes may have fired since the last checkpoint.
 			ts.record(t)
 		}
 	})

@@ -22,21 +22,23 @@ type View struct {
 	Redialing           bool
 	WholeController     bool
 	TakenOver           bool
-	Release             string // of the last letting go; empty while input is held, or the answer is on its way
-	LetGo               string // why the last input was let go, if nobody pressed for that
-	Player              string // the conversation that plays
-	InForce             bool   // its input is running or held
-	Pause               wire.Pause
-	PausePending        bool   // her steps are over or cut off, and the hands have yet to finish her pause
-	CutOff              string // LetGo, or else blind, link_lost or expired if that ended her last input
-	Played              bool   // the agent has sent an input since the owner last took over
-	Latency             Latency
-	End                 *End
+	// It says whether the last letting go was confirmed. It is empty while input is held, or the answer is
+	// on its way.
+	Release      string
+	LetGo        string // It says why the last input was let go, if nobody pressed for that.
+	Player       string // This conversation is the one that plays.
+	InForce      bool   // Its input is running or held.
+	Pause        wire.Pause
+	PausePending bool   // Her steps are over or cut off, and the hands have yet to finish her pause.
+	CutOff       string // It is LetGo, or else blind, link_lost or expired if that ended her last input.
+	Played       bool   // The agent has sent an input since the owner last took over.
+	Latency      Latency
+	End          *End
 	Show
 	Held        pad.State
 	Unconfirmed bool
 	Left        time.Duration
-	Controls    pad.State // as Held, but with the owner's presses; for the owner's eyes
+	Controls    pad.State // It is Held with the owner's presses, and only he may see it.
 }
 
 // Game is the state in which the agent's play has left the game. It is empty unless she played last.

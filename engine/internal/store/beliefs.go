@@ -5,7 +5,7 @@ import "oriel/engine/internal/text"
 // A Belief is what the hands last knew of a game's pause.
 type Belief struct {
 	State  string `db:"state"`
-	Memory []byte `db:"memory"` // only the hands read it
+	Memory []byte `db:"memory"` // Only the hands read it.
 }
 
 // PutBelief keeps a belief in place of that of any game on the console. It keeps nothing for a

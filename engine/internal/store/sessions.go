@@ -39,8 +39,8 @@ type Session struct {
 	EndedBy   string `db:"ended_by"`
 	EndReason string `db:"end_reason"`
 	EndDetail string `db:"end_detail"`
-	Release   string `db:"release"` // "" until known, then Confirmed or Unconfirmed
-	Game      string `db:"game"`    // "paused", "running" or "unsure" as last known; "" if nothing was played
+	Release   string `db:"release"` // It is empty until known, and then Confirmed or Unconfirmed.
+	Game      string `db:"game"`    // It is "paused", "running" or "unsure" as last known, or empty if nothing was played.
 	Latency
 }
 
@@ -134,15 +134,15 @@ func (r Reader) SessionPage(before int64, limit int) ([]Session, int64, error) {
 
 // An Input is one sequence in a session's timeline.
 type Input struct {
-	ID        int64    `db:"id"` // of its activity row
+	ID        int64    `db:"id"` // An input shares its id with its activity row.
 	At        Time     `db:"at"`
 	Actor     string   `db:"actor"`
 	Detail    string   `db:"detail"`
 	Receipt   int64    `db:"receipt"`
-	LatencyMS *float64 `db:"latency_ms"`  // nil when unmeasured
-	LookAgeMS *float64 `db:"look_age_ms"` // of its thumbnail; nil when it has none
+	LatencyMS *float64 `db:"latency_ms"`  // It is nil when unmeasured.
+	LookAgeMS *float64 `db:"look_age_ms"` // Its thumbnail's frame was this old. It is nil without a thumbnail.
 	Fired     Fired    `db:"fired"`
-	Takeover  bool     `db:"takeover"` // the owner drove, so only the row's own fields are set
+	Takeover  bool     `db:"takeover"` // The owner drove, so only the row's own fields are set.
 }
 
 // AddInput marks an activity row as an input of a session.

@@ -16,7 +16,7 @@ import (
 // A long run keeps its first and its last events: this many of each.
 const (
 	kept  = 100
-	shown = 10 // in an answer
+	shown = 10 // An answer has so many of each.
 )
 
 const longestLabel = 40
@@ -25,16 +25,16 @@ const longestLabel = 40
 // the first time.
 type Event struct {
 	MS    int64   `json:"ms"`
-	Step  int     `json:"step"` // 0 outside the steps
+	Step  int     `json:"step"` // It is 0 outside the steps.
 	What  string  `json:"what"`
-	Value float64 `json:"value"` // of the cue
+	Value float64 `json:"value"` // The cue read this.
 
-	Parts    []cue.Part `json:"parts,omitempty"` // of a cue that combines others
+	Parts    []cue.Part `json:"parts,omitempty"` // Only a cue that combines others has parts.
 	Mirrored bool       `json:"mirrored,omitempty"`
 
-	Count   int   `json:"count,omitempty"` // left out for once
+	Count   int   `json:"count,omitempty"` // It is left out for a single firing.
 	LastMS  int64 `json:"last_ms,omitempty"`
-	Already bool  `json:"already_true,omitempty"` // so its step pressed nothing
+	Already bool  `json:"already_true,omitempty"` // The cue was true already, so its step pressed nothing.
 }
 
 func firings(events []Event) (n int) {
@@ -52,8 +52,8 @@ type Range struct {
 	Highest float64 `json:"highest"`
 	Steer   *Steer  `json:"steer,omitempty"`
 
-	Parts    []cue.PartRange `json:"parts,omitempty"`    // of a cue that combines others
-	Mirrored bool            `json:"mirrored,omitempty"` // at its latest reading
+	Parts    []cue.PartRange `json:"parts,omitempty"`    // Only a cue that combines others has parts.
+	Mirrored bool            `json:"mirrored,omitempty"` // At the latest reading, its patch faced the other way.
 }
 
 // Steer is where a cue that was steered by has been on the screen, and what the stick did. All but
@@ -85,15 +85,15 @@ func NewRange(label, where string, lowest, highest float64) Range {
 // A Report is a trace at one moment.
 type Report struct {
 	Events   []Event  `json:"events,omitempty"`
-	LeftOut  int      `json:"events_left_out,omitempty"` // firings, from the middle of Events
+	LeftOut  int      `json:"events_left_out,omitempty"` // So many firings are missing from the middle of Events.
 	Cues     []Range  `json:"cues,omitempty"`
-	HeldBack []string `json:"held_back,omitempty"` // the buttons that a guard kept up
-	AtLeast  bool     `json:"at_least,omitempty"`  // more may have happened than is known
+	HeldBack []string `json:"held_back,omitempty"` // A guard kept these buttons up.
+	AtLeast  bool     `json:"at_least,omitempty"`  // More may have happened than is known.
 
-	Reflexes    int    `json:"-"` // how many fired
+	Reflexes    int    `json:"-"` // So many reflexes fired.
 	HasReflexes bool   `json:"-"`
-	Skipped     int    `json:"-"` // how often a step's cue was already true
-	Decisive    *Range `json:"-"` // the cue that last timed out or aborted
+	Skipped     int    `json:"-"` // A step's cue was already true so many times.
+	Decisive    *Range `json:"-"` // This cue was the last to time out or abort.
 }
 
 // A Trace is not safe for concurrent use.
@@ -121,7 +121,7 @@ type alike struct {
 	cue     pad.CueNumber
 	step    int
 	already bool
-	by      uint64 // the parts that fired
+	by      uint64 // It has a bit for each part that fired.
 }
 
 // New returns the empty trace of a program.

@@ -20,8 +20,8 @@ type Chart struct {
 // A Bar stands for one input or, in a long session, several neighbours.
 type Bar struct {
 	X, Width          float64
-	MedianMS, WorstMS float64 // 0 when none of them was measured
-	First             int     // counted from 1
+	MedianMS, WorstMS float64 // They are 0 when none of the inputs was measured.
+	First             int     // Inputs are counted from 1.
 }
 
 // NewChart lays out latencies, which are nil where unmeasured.

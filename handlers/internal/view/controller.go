@@ -10,10 +10,10 @@ import (
 // A controller is a pad state in the units of the drawing in controller.html.
 type controller struct {
 	held        []string
-	Left, Right point // from each stick's rest
-	L2, R2      int   // width of each trigger's fill
+	Left, Right point // Each is measured from its stick's rest.
+	L2, R2      int   // Each trigger is filled to this width.
 	Touches     []point
-	Tilt        *point // a ball that rolls the way the controller leans; nil while it lies flat
+	Tilt        *point // A ball rolls the way that the controller leans. It is nil while that lies flat.
 }
 
 type point struct{ X, Y int }

@@ -55,7 +55,7 @@ func EntryCards(book info.Playbook) (cards []EntryCard) {
 	for _, entry := range book.Entries() {
 		card := EntryCard{Entry: entry, Version: info.EntriesVersion(entry)}
 		if entry.Kind == info.EntryCue {
-			resolved, _ := book.Cues[entry.Name].Resolve(book.Cues) // a saved playbook is whole
+			resolved, _ := book.Cues[entry.Name].Resolve(book.Cues) // A saved playbook is whole.
 			card.draw(resolved, book.Title)
 		}
 		cards = append(cards, card)

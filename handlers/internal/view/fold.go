@@ -16,8 +16,8 @@ type Row struct {
 
 // A Fold is one row, or a run of inputs shown as one line.
 type Fold struct {
-	Rows  []Row // newest first
-	After int64 // the row before the run, by which the run keeps its identity as it grows
+	Rows  []Row // The newest comes first.
+	After int64 // The run is known by the row before it, which stays the same as it grows.
 }
 
 // Name is an actor's label with the owner's name in place of his stamp.

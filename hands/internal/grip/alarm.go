@@ -37,7 +37,8 @@ func (a *alarm) set(at time.Duration) {
 
 func (a *alarm) ring() {
 	if left := time.Duration(a.at.Load()) - a.clock(); left > 0 && left <= timerSlack {
-		_, _ = unix.Select(0, nil, nil, nil, new(unix.NsecToTimeval(left.Nanoseconds()))) // cut short, it rings for nothing
+		// If the sleep is cut short, the alarm rings for nothing.
+		_, _ = unix.Select(0, nil, nil, nil, new(unix.NsecToTimeval(left.Nanoseconds())))
 	}
 	select {
 	case a.rings <- struct{}{}:

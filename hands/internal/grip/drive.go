@@ -35,7 +35,7 @@ func (g *Grip) drive() {
 	if g.driving != nil {
 		g.set(g.driving.state)
 		g.status.Driven = true
-		if g.driving.state == (pad.State{}) { // at rest there is nothing for silence to let go of
+		if g.driving.state == (pad.State{}) { // At rest there is nothing for silence to let go of.
 			g.driving, g.status.Driven = nil, false
 			g.noteRest()
 		}

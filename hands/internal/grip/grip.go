@@ -25,8 +25,8 @@ type Console interface {
 // Options are what a Grip works with.
 type Options struct {
 	Clock  wire.Clock
-	Report func(wire.Event)    // must not block
-	Quit   func(*wire.Failure) // called when the grip has let go for good by its own rules
+	Report func(wire.Event)    // It must not block.
+	Quit   func(*wire.Failure) // It is called when the grip has let go for good by its own rules.
 
 	// Changed hears of each new state on the controller, and whether it is the owner's. It must not
 	// block.
@@ -42,18 +42,18 @@ type Grip struct {
 	done  chan struct{}
 
 	// The rest belongs to the goroutine.
-	now      time.Duration // read once for each pass of the loop
-	console  Console       // nil without a link
+	now      time.Duration // The clock is read once for each pass of the loop.
+	console  Console       // It is nil without a link.
 	status   wire.Status
 	reported wire.Status
 	guards   pad.Guards
 	holds    pad.Holds
 	driving  *driving
 
-	program Program       // the one in force, if any
-	due     time.Duration // when it is next to advance
-	resting bool          // it is not running steps, so a neutral is a letting go
-	waiting Program       // the next, while the grip reads on or the one in force is busy
+	program Program       // It is nil unless one is in force.
+	due     time.Duration // The program is next to advance then.
+	resting bool          // The program is not running steps, so a neutral counts as letting go.
+	waiting Program       // The next program waits here while the grip reads on, or the one in force is busy.
 
 	lease
 	backlog
@@ -129,7 +129,7 @@ func (g *Grip) pass(planned time.Duration, call func()) {
 		g.drive()
 		g.takeOver()
 		g.advance()
-		g.takeOver() // the program may just have ceased to be busy
+		g.takeOver() // The program may just have ceased to be busy.
 	}
 	g.reportChange()
 }

@@ -16,7 +16,7 @@ const (
 
 // The backlog holds presses back while the grip reads on after a delay.
 type backlog struct {
-	readUntil time.Duration // zero when it is not reading on
+	readUntil time.Duration // It is zero when the grip is not reading on.
 	noticed   time.Duration
 }
 
@@ -60,8 +60,7 @@ func (g *Grip) caughtUp() bool {
 
 // takeOver starts the waiting program on the controller as it is, with no neutral between.
 func (g *Grip) takeOver() {
-	before := g.program
-	if g.waiting == nil || before != nil && before.Busy() {
+	if g.waiting == nil || g.program != nil && g.program.Busy() {
 		return
 	}
 	g.end(wire.RanTakenOver)

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	leaseSpan   = time.Second      // without a beat, let go
-	abandonSpan = 10 * time.Second // without a beat, leave
+	leaseSpan   = time.Second      // After this long without a beat, the grip lets go.
+	abandonSpan = 10 * time.Second // After this long without a beat, the hands leave.
 
 	// Timers stand still while the machine sleeps and the clock does not, so it is also read on a
 	// tick.
@@ -36,7 +36,7 @@ func (g *Grip) Beat(sent time.Duration) {
 // Expire sets when the session ends, as a reading of the clock.
 func (g *Grip) Expire(at time.Duration) {
 	g.do(func() {
-		g.status.Expires = max(at, 1) // zero stands for a session not yet opened
+		g.status.Expires = max(at, 1) // Zero stands for a session not yet opened.
 		g.due = g.now
 		g.report()
 	})

@@ -29,8 +29,8 @@ type Program interface {
 // A Moment is what a Program knows of the controller.
 type Moment struct {
 	Now       time.Duration
-	Expires   time.Duration // of the session, or pad.Never
-	Confirmed bool          // the controller is at rest, and the console is known to have that
+	Expires   time.Duration // The session ends then. It may be pad.Never.
+	Confirmed bool          // The controller is at rest, and the console is known to have that.
 }
 
 // Feed runs read if the program is still in force, and then advances it. It is the only way from

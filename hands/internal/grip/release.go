@@ -12,8 +12,8 @@ const confirmSpan = 800 * time.Millisecond
 
 // A release follows the last letting go until the console confirms it.
 type release struct {
-	attached  bool            // there has been a console
-	confirmed <-chan struct{} // nil when no answer is awaited
+	attached  bool            // A console has been attached at some time.
+	confirmed <-chan struct{} // It is nil when no answer is awaited.
 	confirmBy time.Duration
 
 	// A press may follow a release before the console has answered. That answer is still awaited,

@@ -32,7 +32,7 @@ type Outbox struct {
 
 type letter struct {
 	event   wire.Event
-	written chan struct{} // may be nil
+	written chan struct{} // It is nil unless the sender wants to know.
 }
 
 // New starts writing to w. It calls broken, which must not block, when w fails

@@ -73,7 +73,10 @@ func (j *Judge) begin(goal State, now time.Time) Order {
 
 // Pressed notes that a button of the macro went down, whether or not that was ordered.
 func (j *Judge) Pressed(at time.Time) {
-	if j.ordered || j.presses == 0 {
+	// The earlier buttons of a slow macro may have been judged already, and found to do nothing.
+	// A pause in doubt stays so, since a last button that shows nothing must not bring a second press.
+	inVain := j.press == nil && j.Believed.State != j.goal && (j.Believed.State != Unsure || j.goal == Running)
+	if j.ordered || j.presses == 0 || inVain {
 		j.dropPress()
 		j.press = &press{first: at, prior: j.Believed, goal: j.goal, repeated: j.presses > 1}
 		j.presses, j.ordered, j.Believed = max(j.presses, 1), false, unanswered

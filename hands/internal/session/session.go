@@ -36,9 +36,9 @@ var errDone = errors.New("done")
 
 type session struct {
 	verb  string
-	end   context.CancelCauseFunc // the first cause is the one reported
+	end   context.CancelCauseFunc // The first cause is the one reported.
 	out   *outbox.Outbox
-	tasks chan wire.Request // takes the one Open, Pair or Discover
+	tasks chan wire.Request // It takes the one Open, Pair or Discover.
 
 	// These are nil for discover.
 	grip    *grip.Grip
@@ -149,7 +149,7 @@ func (s *session) work(ctx context.Context, task wire.Request) (released bool) {
 	default:
 		var found []wire.Found
 		found, err = remoteplay.Discover(ctx, *task.Discover)
-		answer.Found = new(append([]wire.Found{}, found...)) // nil would cross the pipe as no answer
+		answer.Found = new(append([]wire.Found{}, found...)) // A nil list would cross the pipe as no answer.
 	}
 	if err != nil {
 		slog.Info("it failed", "verb", s.verb, "err", err)

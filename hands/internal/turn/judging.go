@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	askEvery = 25 * time.Millisecond // during a job, which must also end when no frame comes
+	askEvery = 25 * time.Millisecond // The judge is asked this often during a job, which must also end when no frame comes.
 
 	// The cue paused is read on every frame while a press may be showing, and otherwise now and then.
 	readCloselyFor = time.Second
@@ -26,23 +26,23 @@ const (
 type job struct {
 	macro  *pad.Program
 	pauses bool
-	atOnce bool // the first press is made without an order
+	atOnce bool // The first press is made without an order.
 
 	// These belong to the grip's goroutine.
 	press     func()
-	done      func(pause.Outcome) // called exactly once
+	done      func(pause.Outcome) // It is called exactly once.
 	cancelled bool
 	moves     int // This counts the states that its macro has put on the controller.
 
-	abandoned    atomic.Bool // it is a resume that no steps will follow
-	beingPressed bool        // this belongs to the judge's side
+	abandoned    atomic.Bool // No steps will follow this resume.
+	beingPressed bool        // Only the judge's side uses this.
 }
 
 // An advice is what the judge would say if it were asked now. The zero value means "ask".
 type advice struct {
-	running      bool // no resume is needed
+	running      bool // No resume is needed.
 	pressToPause bool
-	settled      bool // no press is being judged
+	settled      bool // No press is being judged.
 }
 
 // judging runs the pause.Judge, which works on pixels. The grip's goroutine never waits for it:
@@ -53,20 +53,20 @@ type judging struct {
 	done     chan struct{}
 	reported atomic.Pointer[wire.Pause]
 
-	inbox   sync.Mutex // never held over other work
+	inbox   sync.Mutex // It is never held over other work.
 	notes   []func()
 	advised advice
 
-	mu        sync.Mutex // over the rest
+	mu        sync.Mutex // It guards the rest.
 	judge     *pause.Judge
-	memory    []byte // as it was last reported
+	memory    []byte // The engine was last sent this.
 	job       *job
 	cue       *cue.Cue
 	reader    *cue.Reader
-	last      sight.Sighting // its frame is held
+	last      sight.Sighting // Its frame is held until the next one comes.
 	readAt    time.Time
-	cueTrue   bool      // at its last reading
-	touchedAt time.Time // by a button that may have paused or resumed the game
+	cueTrue   bool      // The cue was true at its last reading.
+	touchedAt time.Time // A button that may have paused or resumed the game went down then.
 }
 
 func newJudging(r *Runner) *judging {
@@ -175,7 +175,7 @@ func (j *judging) run(ctx context.Context) {
 		case <-j.wake:
 		case <-again:
 		case <-j.r.Grip.Done():
-			j.work(func() { j.report(j.belief()) }) // the memory may have grown since the belief last changed
+			j.work(func() { j.report(j.belief()) }) // The memory may have grown since the belief last changed.
 			return
 		}
 	}
@@ -226,7 +226,7 @@ func (j *judging) show(s sight.Sighting) {
 	closely := j.job != nil || s.Time.Sub(j.touchedAt) < readCloselyFor
 	if j.cue != nil && (closely || s.Time.Sub(j.readAt) >= readIdlyEvery) {
 		if j.readAt = s.Time; !panics.Survived(func() { reading = j.read(s) }) {
-			j.cue = nil // the pixels alone will judge
+			j.cue = nil // The pixels alone will judge.
 		}
 	}
 	if reading != nil {

@@ -10,11 +10,11 @@ import (
 
 // pressing is a turn's side of a pause or a resume: it runs the macro as often as the judge orders.
 type pressing struct {
-	job       *job          // nil once its verdict has come
-	verdict   pause.Outcome // of the last job, unless steps have begun since
-	ordered   bool          // the judge wants the macro run, and it has not begun
-	macro     *macro        // nil unless it is running
-	pressedAt time.Time     // when a macro last moved a control
+	job       *job          // It is nil once its verdict has come.
+	verdict   pause.Outcome // The last job ended so. It is cleared when the steps begin.
+	ordered   bool          // The judge wants the macro run, and it has not begun.
+	macro     *macro        // It is nil unless one is running.
+	pressedAt time.Time     // A macro last moved a control then.
 }
 
 // A macro is one run of the macro pause or resume.
@@ -22,9 +22,9 @@ type macro struct {
 	*player
 	job     *job
 	state   pad.State
-	noted   pad.State // the last state that the judge has been told of
+	noted   pad.State // The judge was last told of this state.
 	pressed bool
-	judged  bool // the judge has been told that no more presses will come
+	judged  bool // The judge has been told that no more presses will come.
 }
 
 func firstButtons(p *pad.Program) pad.Buttons { return pad.Program{Moves: p.Moves[:1]}.Held() }
@@ -102,7 +102,7 @@ func (t *turn) startMacro() {
 	switch {
 	case t.macro != nil || !t.r.rested(firstButtons(t.job.macro)):
 		t.wakeAt(t.now + pad.Tick)
-	case t.job.pauses && t.r.held != pad.State{}: // the neutral goes first, on the same tick, so no game sees a chord
+	case t.job.pauses && t.r.held != pad.State{}: // The neutral goes first, so that no game sees a chord.
 		t.wakeAt(t.now)
 	case !t.job.pauses && t.ending != "":
 		t.cancelPress()
@@ -131,7 +131,7 @@ func (t *turn) failResume(m *macro) {
 	}
 	t.presses.NotResumed, t.ran.Cues = true, m.Cues()
 	for i := range t.ran.Cues {
-		t.ran.Cues[i].Where = "" // the macro's own Places name it
+		t.ran.Cues[i].Where = "" // The macro's own Places name it.
 	}
 	for _, event := range m.TakeEvents() {
 		event.Step, event.Where = 0, ""
@@ -154,7 +154,7 @@ func (t *turn) macroSent() {
 	case m.pressed:
 		m.judged = true
 		t.r.judging.pressedAll(m.job)
-	default: // a guard or a cue of its own kept it from pressing, so there is nothing to judge
+	default: // A guard or its own cue kept it from pressing, so there is nothing to judge.
 		t.cancelPress()
 	}
 	if m.finished() {
@@ -174,7 +174,7 @@ func (t *turn) notePress(m *macro) {
 		t.presses.Resume++
 	}
 	m.pressed = true
-	if t.effect != nil { // what this press does to the screen is not the steps' doing
+	if t.effect != nil { // What this press does to the screen is not the steps' doing.
 		t.effect.Pressed(t.pressedAt)
 	}
 }

@@ -13,24 +13,24 @@ import (
 
 const (
 	reportAtMostEvery  = 50 * time.Millisecond
-	reportAtLeastEvery = 2 * reportAtMostEvery // while steps run, since a long one has no edge to report at
+	reportAtLeastEvery = 2 * reportAtMostEvery // A long step has no edge to report at, so it is reported this often.
 
-	maxPictures = 64          // being made at once
-	leastWait   = time.Second // for a picture, however long the steps took
+	maxPictures = 64          // So many may be in the making at once.
+	leastWait   = time.Second // A picture gets this long, however long the steps took.
 )
 
 // reports is what the engine has been told of a turn.
 type reports struct {
-	ran      wire.Ran // the latest account
+	ran      wire.Ran // This account was the last to go out.
 	heldBack pad.Buttons
-	reportAt time.Duration // when the next SoFar may go out; zero before the first
+	reportAt time.Duration // The next report of progress may go out then. It is zero before the first.
 
-	answered  bool // its Ran is out
-	lingered  bool // and nothing more is to be said of its program
-	concluded bool // its Outcome is on its way
+	answered  bool // The end of its steps has been reported.
+	lingered  bool // Nothing more is to be said of its program.
+	concluded bool // Its Outcome is on its way.
 
-	stopWaiting context.CancelFunc // for the until that comes before a pause
-	waited      wire.Seen          // what came of that
+	stopWaiting context.CancelFunc // It ends the wait for the until that comes before a pause.
+	waited      wire.Seen          // That wait found this.
 }
 
 // Sent does all that can wait until the controller's packet is out.
@@ -60,10 +60,10 @@ func (t *turn) report() {
 		}
 	case !t.lingered && t.ending != "":
 		t.lingered = true
-		t.r.Report(wire.Event{Lingered: t.account(t.ending)})
+		t.r.Report(wire.Event{Ran: t.account(t.ending)})
 	case t.stage != over && t.soFarDue():
 		t.reportAt = t.now + reportAtMostEvery
-		t.r.Report(wire.Event{SoFar: t.account("")})
+		t.r.Report(wire.Event{Ran: t.account("")})
 	}
 }
 

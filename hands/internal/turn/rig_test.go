@@ -182,7 +182,8 @@ func (r *rig) send(text string, changes ...func(*wire.Turn)) {
 	var sequence pad.Sequence
 	must(json.Unmarshal([]byte(text), &sequence))
 	r.ids++
-	request, err := wire.Turn{ID: r.ids}, error(nil)
+	request := wire.Turn{ID: r.ids}
+	var err error
 	r.locked(func() { request.Epoch = r.status.Epoch })
 	request.Program, err = r.book.Compile(sequence)
 	must(err)
@@ -262,13 +263,8 @@ func (r *rig) outcome(id uint64) wire.Outcome {
 
 // ran is the last word on a turn's program.
 func (r *rig) ran(id uint64) (last wire.Ran) {
-	for _, ran := range all(r, func(e wire.Event) *wire.Ran {
-		if e.Lingered != nil {
-			return e.Lingered
-		}
-		return e.Ran
-	}) {
-		if ran.ID == id {
+	for _, ran := range all(r, func(e wire.Event) *wire.Ran { return e.Ran }) {
+		if ran.ID == id && ran.Ending != "" {
 			last = ran
 		}
 	}

@@ -40,12 +40,12 @@ type Runner struct {
 
 	ctx      context.Context
 	judging  *judging
-	pictures atomic.Int32 // how many are being made
+	pictures atomic.Int32 // So many are being made.
 
 	// The rest belongs to the grip's goroutine.
 	held      pad.State
 	changedAt time.Time
-	lifted    pad.Buttons // those that came up in the moments before liftedAt
+	lifted    pad.Buttons // These came up in the moments before liftedAt.
 	liftedAt  time.Time
 	toggles   pad.Buttons // These open and close the menu, going by the latest pause macro.
 }

@@ -14,7 +14,7 @@ import (
 type player struct {
 	*pad.Player
 	start    time.Duration
-	follower *sight.Follower // nil for a program without cues
+	follower *sight.Follower // It is nil for a program without cues.
 	arming   cue.Arming
 	closed   bool
 }
@@ -53,15 +53,15 @@ func (p *player) close() {
 
 // steps is her own program within a turn: its steps, its keep, hold or until, and its reflexes.
 type steps struct {
-	player    *player // nil until they begin
+	player    *player // It is nil until the steps begin.
 	effect    *sight.Effect
 	lingering bool
-	ending    string // empty until the program is over, or is known never to begin
+	ending    string // It is empty until the program is over, or is known never to begin.
 	endedAt   time.Duration
 
-	sent    pad.State // the controller as the effect last heard of it
+	sent    pad.State // The effect last heard of this state of the controller.
 	sentAt  time.Time
-	movedIn int // the step that first moved a control
+	movedIn int // This step was the first to move a control.
 }
 
 func (t *turn) startSteps() {
@@ -87,7 +87,7 @@ func (t *turn) advanceSteps() (pad.State, pad.Phase) {
 	case pad.Over:
 		t.stop(string(t.player.Ending()))
 		t.afterSteps()
-		phase = pad.Lingering // the turn itself may go on
+		phase = pad.Lingering // The turn itself may go on.
 	}
 	return state, phase
 }
@@ -115,7 +115,7 @@ func (t *turn) stepsSent() {
 		return
 	}
 	now := t.sent
-	if t.presses.Resume > 0 && t.movedIn == 0 { // the end of the resume's press is no move of hers
+	if t.presses.Resume > 0 && t.movedIn == 0 { // The end of the resume's press is no move of hers.
 		resume := t.Resume.Held() &^ t.Program.Held()
 		was.Buttons, now.Buttons = was.Buttons&^resume, now.Buttons&^resume
 	}

@@ -23,7 +23,7 @@ const (
 	arriving stage = iota
 	resuming
 	stepping
-	parting // her program was cut off, and the pause waits until the console has the neutral
+	parting // Her program was cut off, and the pause waits until the console has the neutral.
 	pausing
 	over
 )
@@ -66,7 +66,7 @@ func (t *turn) Advance(m grip.Moment) (state pad.State, next time.Duration, phas
 	if t.paused() {
 		t.stage = over
 	}
-	if t.macro != nil && t.stage == stepping { // the resume's last press runs its length beside the first steps
+	if t.macro != nil && t.stage == stepping { // The resume's last press goes on beside the first steps.
 		state.Buttons |= t.macro.state.Buttons
 	} else if t.macro != nil {
 		state = t.macro.state
@@ -98,7 +98,7 @@ func (t *turn) begin() {
 func (t *turn) awaitResume() (state pad.State) {
 	switch {
 	case t.job != nil && t.presses.Resume == 0 && !t.ordered && t.now < t.began+pad.HandOver:
-		t.wakeAt(t.began + pad.HandOver) // the judge may yet say that no resume is needed
+		t.wakeAt(t.began + pad.HandOver) // The judge may yet say that no resume is needed.
 		return t.r.held
 	case t.job != nil || !t.macroYields():
 	case t.ending != "": // The macro's own cue may have timed out in a game that did resume.
@@ -158,7 +158,8 @@ func (t *turn) Part(ending, cause string) (stays bool) {
 	if t.Pause == nil || t.paused() {
 		return false
 	}
-	if ending == wire.RanLinkLost { // nobody knows what the console got, so the judge starts over
+	t.now = t.r.Clock()
+	if ending == wire.RanLinkLost { // Nobody knows what the console got, so the judge starts over.
 		t.cancelPress()
 	} else if t.stage == pausing {
 		return true

@@ -264,7 +264,7 @@ func TestNothingIsPressedAfterAStopAtAnyMoment(t *testing.T) {
 		func(r *rig) { r.stop() },
 		func(r *rig) { r.Grip.Drive(wire.Drive{Epoch: r.status.Epoch}, clock()) },
 	}
-	for i, at := range []time.Duration{0, 40, 100, 140, 200, 220, 250, 290, 400, 1000} {
+	for i, at := range []int{0, 40, 100, 140, 200, 220, 250, 290, 400, 1000} {
 		test(t, func(r *rig) {
 			r.pause()
 			r.play(fight)
@@ -273,7 +273,7 @@ func TestNothingIsPressedAfterAStopAtAnyMoment(t *testing.T) {
 				r.release("silence")
 			})
 			defer gone.Stop()
-			time.Sleep(at * ms)
+			time.Sleep(time.Duration(at) * ms)
 			r.story()
 			stops[i%len(stops)](r)
 			before := r.story()
@@ -305,7 +305,7 @@ func TestAGuardBindsThePause(t *testing.T) {
 		r.play(brief)
 		r.Grip.Guard(pad.Guards{Blocked: pad.Options})
 		r.want(2*time.Second, "0 cross; 300 nothing", false)
-		soFar := all(r, func(e wire.Event) *wire.Ran { return e.SoFar })
+		soFar := all(r, func(e wire.Event) *wire.Ran { return e.Ran })
 		if o := r.outcome(1); o.Presses.Pause != 0 || o.Pause.State == wire.GamePaused || soFar[len(soFar)-1].HeldBack != pad.Options {
 			t.Errorf("%+v, %+v, %+v", o.Presses, o.Pause, r.ran(1))
 		}
@@ -351,7 +351,7 @@ func TestTheBeliefOutlivesTheSessionAndFollowsTheOwner(t *testing.T) {
 func TestProgressIsReportedAtABoundedRate(t *testing.T) {
 	test(t, func(r *rig) {
 		newest := func() (wire.Ran, int) {
-			soFar := all(r, func(e wire.Event) *wire.Ran { return e.SoFar })
+			soFar := all(r, func(e wire.Event) *wire.Ran { return e.Ran })
 			return soFar[len(soFar)-1], len(soFar)
 		}
 		r.play(`{"steps":[{"repeat":[{"ms":1,"r2":1},{"ms":1}],"times":200},{"ms":9000}]}`)
@@ -436,7 +436,7 @@ func TestAnUntilEndsWithItsTurn(t *testing.T) {
 			time.Sleep(500 * ms)
 			c.cut(r)
 			time.Sleep(4 * time.Second)
-			if o := r.outcome(1); r.ran(1).Ending != ending || o.Seen == nil || !strings.Contains(r.story(), c.story) {
+			if o := r.outcome(1); r.ran(1).Ending != ending || r.ran(1).Elapsed < 500*ms || o.Seen == nil || !strings.Contains(r.story(), c.story) {
 				t.Errorf("it ended %s after %q, want %s", r.ran(1).Ending, r.story(), ending)
 			}
 		})
@@ -458,5 +458,17 @@ func TestAResumeWhoseOwnCueTimesOutIsNotCalledUnresumed(t *testing.T) {
 		r.play(noPause)
 		r.want(2*time.Second, "0 options; 80 nothing", false)
 		r.wantEnd(wire.RanTimedOut, wire.Presses{Resume: 1}, wire.GameRunning)
+	})
+}
+
+func TestAMacroIsJudgedByItsLateButtonToo(t *testing.T) {
+	test(t, func(r *rig) {
+		const slow = `[{"tap":"up"},{"ms":2800},{"tap":"options"}]`
+		r.macro("pause", slow)
+		r.macro("resume", slow)
+		r.play(brief)
+		r.want(12*time.Second, "0 cross; 300 nothing; 300 up; 380 nothing; 3300 options; 3380 nothing", true)
+		r.play(noPause)
+		r.want(12*time.Second, "0 up; 80 nothing; 3000 options; 3080 nothing; 3130 circle; 3230 nothing", false)
 	})
 }

@@ -25,8 +25,8 @@ func halve(out, upper, lower []byte) {
 // A Range is the colours from Low to High in each of Y, Cb and Cr.
 type Range struct {
 	Low, High [3]byte
-	Cap       byte // the most that a miss counts, up to 85
-	Flip      byte // 0; or Cap, to count Cap less the miss, where Cap+1 is a power of two
+	Cap       byte // A miss counts for at most this, which may be up to 85.
+	Flip      byte // It is 0, or else Cap, to count Cap less the miss. Cap+1 must then be a power of two.
 }
 
 // Miss is how far a colour lies outside the range, summed over its three parts.
