@@ -14,13 +14,16 @@ var pauseGroups = []group{
 		{"judge: a paused game gets no pause", "return j.Believed.State != goal", "return goal == Paused || j.Believed.State != goal"},
 	}},
 	{"hands/internal/pause/verdict.go", judgeTests, []mutant{
-		{"judge: a false cue alone is no ignored press", "case e.blank && e.age < deadline:",
-			"case j.cueFalse() && e.age >= patience/2:\nreturn verdict{Running, \"\"}\ncase e.blank && e.age < deadline:"},
+		{"judge: a false cue alone is no ignored press", "case p.ranOn:",
+			"case j.cueFalse() && e.age >= patience/2:\nreturn verdict{Running, \"\"}\ncase p.ranOn:"},
+		{"judge: no second press without evidence", "case j.playsOn(p, e, t):", "case true:"},
+		{"judge: no second resume once the menu has lifted", "case lifted && (!marked || j.overdue(e)), ", "case lifted && !marked, "},
 	}},
 	{"hands/internal/pause/watch.go", judgeTests, []mutant{
 		{"judge: a true cue alone is no pause", "case !j.cueTrue():", "case j.cueTrue():\nreturn verdict{Paused, \"\"}\ncase true:"},
 		{"judge: a damaged frame is no evidence", "if frame.Damaged {", "if false {"},
-		{"judge: the belief is held against the screen", "return j.checkLeft(t)", ""},
+		{"judge: the belief is held against the screen", "return j.checkPaused(t)", ""},
+		{"judge: a true cue alone is no reason not to press", "case j.cueLied && j.live == nil", "case false && j.live == nil"},
 	}},
 	{"hands/internal/pause/job.go", "./hands/internal/turn -run LateButton", []mutant{
 		{"judge: a slow macro's last button counts", " || inVain {", " || inVain && false {"},

@@ -286,3 +286,20 @@ func TestAConsoleThatFallsSilentOnItsMenuIsPaused(t *testing.T) {
 		}
 	})
 }
+
+func TestAPauseRightAfterAWrongWordIsTakenBack(t *testing.T) {
+	r := newRig(t, links[1], &drawn{speed: 10, menu: middle}, nil)
+	r.run(700 * ms)
+	r.want(r.pause(), pause.Paused, 1)
+	r.run(400 * ms)
+	r.judge.Told(pause.Running)
+	r.want(r.pause(), pause.Paused, 2)
+}
+
+func TestAMenuThatGoesTooSoonWasNotSentAwayByTheResume(t *testing.T) {
+	r := newRig(t, links[1], &drawn{speed: 10, menu: middle}, nil)
+	r.run(700 * ms)
+	r.want(r.pause(), pause.Paused, 1)
+	r.game.tap(r.now+10*ms, pad.Options) // An earlier press takes effect, so the resume pauses the game again.
+	r.want(r.resume(), pause.Running, 2)
+}

@@ -279,3 +279,23 @@ func TestLostFramesBringNoWrongPressInShortTurns(t *testing.T) {
 		}
 	})
 }
+
+func TestACueThatWasWrongOnAStillScreenDoesNotWithholdTheNextPause(t *testing.T) {
+	r := newRig(t, links[1], &ember{practice.NewTimeline(practice.Ember, epoch)}, alwaysTrue)
+	r.run(time.Second)
+	r.resume() // The title ignores it, and looks like a menu that stays.
+	r.tap(pad.Triangle)
+	r.run(time.Second)
+	r.want(r.pause(), pause.Paused, 1)
+}
+
+// The cut falls where the pause would show, so most of what came is scenery, and outlasts the menu.
+func TestAResumeAfterACutJustBeforeThePauseIsPressedOnce(t *testing.T) {
+	r := newRig(t, links[2], &ember{practice.NewTimeline(practice.Ember, epoch)}, menuCue)
+	r.run(time.Second)
+	r.tap(pad.Triangle)
+	r.run(30 * ms)
+	r.want(r.pause(), pause.Paused, 1)
+	r.run(400 * ms)
+	r.want(r.resume(), pause.Running, 1)
+}

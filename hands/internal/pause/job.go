@@ -22,8 +22,8 @@ const (
 type Outcome struct {
 	Belief
 	Presses int
-	At      time.Time     // This is the last live moment of a pause, or the first of a resume.
-	Frame   video.Frame   // This is a pause's picture, if any frame was seen. The caller releases it.
+	At      time.Time     // Play was last seen then, or first seen again after a resume.
+	Frame   video.Frame   // A pause has a picture if any frame was seen. The caller releases it.
 	Unseen  time.Duration // The game may have run for this long beyond Frame.
 }
 
@@ -49,7 +49,7 @@ func (j *Judge) mustWait(now time.Time) bool {
 func (j *Judge) due(goal State) bool {
 	switch state := j.Believed.State; {
 	case j.views == nil:
-	case goal == Paused && state == Unsure:
+	case goal == Paused && state == Unsure: // A press would undo a pause, so it needs a sign of play.
 		if j.shows(j.Marks) {
 			return !j.Marks.Animated && j.busy(j.seen)
 		}

@@ -8,8 +8,8 @@ import (
 // A memory is what a Judge knows that outlives it.
 type memory struct {
 	Believed Belief
-	Marks    marks // These belong to the present pause.
-	Menu     marks // These belong to a pause that a resume proved, and identify the game's menu.
+	Marks    marks // The present pause brought these.
+	Menu     marks // A resume proved these to be the game's menu.
 }
 
 // marks are the details that a pause brought, and that stood still.
@@ -17,7 +17,6 @@ type marks struct {
 	Edges    sketch
 	Animated bool // Something else went on moving.
 	clean    bool // Few of them can be scenery that came at the same time.
-	gradual  bool // They faded or slid in, so they may take time to go.
 }
 
 // New returns a Judge that starts from an earlier one's Memory, or from nothing. The first frames check it.

@@ -2,10 +2,17 @@
 // and the playbook's cue, and says when to press. It has no clock, goroutine or I/O.
 //
 // A frame is reduced to its edges (view.go), so that a flash or a dimming is not taken for motion.
-// A pause shows as edges that come at the press and stay while the scene stops (press.go,
-// verdict.go). Those edges are the pause's marks, and the game has resumed when they have gone.
-// Marks whose going gave the scene back are the game's menu, which is known from then on,
-// whoever opens it (watch.go), and in the next session too (memory.go).
+// Five principles decide:
+//
+//  1. Only what the screen was not doing by itself is the effect of a press (press.go, effect.go).
+//  2. The game has paused if a menu came and stayed, or if everything stopped. The known menu or the
+//     cue can vouch for a menu. Any other must fit the press in time, or lie over the same scene.
+//  3. What came is kept as the pause's marks, and the game has resumed when they have gone. Marks
+//     whose going gave the scene back are the game's menu, which is known from then on (memory.go).
+//  4. Another press needs a screen that showed the last one to do nothing, or the opposite of what was
+//     wanted. Everything else is unsure, and is left alone (verdict.go, job.go).
+//  5. Between presses, the belief has to go on fitting the screen. A cue that is true while the game
+//     plays is not heard until it has been false again (watch.go).
 package pause
 
 import (
@@ -47,12 +54,12 @@ type Judge struct {
 	job
 	least, longest time.Duration
 
-	press   *press    // This is nil unless one is being judged.
-	live    *view     // This is the scene before the present pause, if that was seen.
+	press   *press    // It is nil unless a press is being judged.
+	live    *view     // The scene looked so before the present pause, if that was seen.
 	resumed time.Time // The game was last seen to resume then.
 	judged  time.Time // The belief was last set then.
 	touched time.Time // A button last went down then.
-	inMenu  bool      // One has gone down during the present pause.
+	inMenu  bool      // A button has gone down during the present pause.
 	told    bool      // The present pause is known only from the agent's word.
 }
 
@@ -81,6 +88,9 @@ func (j *Judge) window() time.Duration {
 	longest := cmp.Or(j.longest, 2*beat)
 	return longest + min(longest, settle) + beat/2
 }
+
+// soonest is the least time in which a press can show, allowing for a lag that was measured too long.
+func (j *Judge) soonest() time.Duration { return min(j.least, settle) / 2 }
 
 // Told takes the agent's word for the state, over whatever spoke against it.
 func (j *Judge) Told(state State) {

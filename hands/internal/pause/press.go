@@ -14,11 +14,11 @@ type press struct {
 	repeated    bool
 	prior       Belief
 
-	// These say what the screen was doing by itself. They are set once before is.
+	// What the screen was doing by itself is no effect of the press, so study notes it first.
 	before          *view
 	hadMenu, hadCue bool
 	moving          int    // So many edges moved lately.
-	haunts          sketch // Things have moved in these places.
+	motion          sketch // Things moved in these places over the last second.
 	arrivals        int    // A frame usually brings so many new details.
 
 	// Play may have ended before the greatest burst of new details, before the latest burst,
@@ -26,8 +26,8 @@ type press struct {
 	best, burst, stop moment
 
 	swept time.Time // The camera swept without a break until then.
+	hasty bool      // The marks went before the press could have shown.
 	ranOn bool      // The camera went on sweeping behind the known menu.
-	left  time.Time // The marks were first missed then.
 }
 
 // A moment is a candidate for the last live frame. It holds its frame.
@@ -59,11 +59,11 @@ func (j *Judge) dropPress() {
 }
 
 // study notes what the screen was doing up to the last frame that the press cannot have touched.
+// It looks no further back than the last resume, whose own change was no play.
 func (j *Judge) study(p *press) {
-	p.swept = j.seen
 	played := j.seen.Sub(j.resumed)
-	p.before, p.hadMenu, p.hadCue = j.newest(), j.shows(j.Menu), j.cueTrue()
-	p.moving, p.haunts = len(j.motion(j.seen, min(played, slide))), j.motion(j.seen, min(played, patience))
+	p.before, p.swept, p.hadMenu, p.hadCue = j.newest(), j.seen, j.shows(j.Menu), j.cueTrue()
+	p.moving, p.motion = len(j.motion(j.seen, min(played, slide))), j.motion(j.seen, min(played, patience))
 	counts := []int{0}
 	for ago := beat / 2; ago < min(played, slide); ago += beat / 2 {
 		counts = append(counts, len(arrived(j.at(j.seen.Add(-ago)), j.at(j.seen.Add(beat/2-ago)))))
@@ -72,9 +72,9 @@ func (j *Judge) study(p *press) {
 	p.arrivals = counts[len(counts)*2/3]
 }
 
-// follow looks at the step from the previous frame to the newest.
+// follow looks at the step from the previous frame to the newest, for the moment at which play ended.
 func (j *Judge) follow(p *press, previous moment) {
-	now := j.newest()
+	now, burst := j.newest(), &p.burst
 	previous.until = now.at
 	step := len(moved(previous.view, now))
 	if step > min(max(specks, p.moving/8), small) {
@@ -84,24 +84,24 @@ func (j *Judge) follow(p *press, previous moment) {
 	if min(step, p.moving) > len(p.before.details())/2 && now.at.Sub(p.swept) <= beat {
 		p.swept = now.at
 		p.best.set(moment{})
-		p.burst.set(moment{})
-		p.ranOn = p.ranOn || j.Menu.Edges.shownIn(previous.view) && j.shows(j.Menu)
+		burst.set(moment{})
+		p.ranOn = p.ranOn || j.Menu.Edges.shownIn(previous.view)
 	}
 	ago := func(d time.Duration) *view { return j.at(now.at.Add(-min(d, now.at.Sub(p.before.at)))) }
-	count, dims, lull := len(arrived(ago(beat/2), now)), dimmed(ago(beat), now), now.at.Sub(p.burst.until)
-	// A burst is a run of frames that bring about as much as each other, or a dimming and its sequel.
-	switch burst := &p.burst; {
-	case count < few+2*p.arrivals && !dims:
+	count, dims, lull := len(arrived(ago(beat/2), now)), dimmed(ago(beat), now), now.at.Sub(burst.until)
+	// A menu may fade or slide in over several frames, and they make one burst.
+	switch {
+	case count < few+2*p.arrivals && !dims: // The game brings that much by itself.
 		return
-	case burst.dims && lull <= slide:
-	case dims || lull > settle || count > 4*burst.score || count > 2*burst.score && lull > beat/2:
+	case burst.dims && lull <= slide: // A dimming and the menu that follows it belong together.
+	case dims || lull > settle || count > 2*burst.score: // A new burst begins.
 		burst.set(previous)
 		burst.dims = dims
-	case count < burst.score/4:
+	case count < burst.score/4: // The burst is over, and something small moves behind it.
 		return
 	}
-	p.burst.until, p.burst.score = now.at, max(p.burst.score, count)
-	if p.burst.score >= p.best.score || p.burst.dims && !p.best.dims {
-		p.best.set(p.burst)
+	burst.until, burst.score = now.at, max(burst.score, count)
+	if burst.score >= p.best.score {
+		p.best.set(*burst)
 	}
 }

@@ -16,7 +16,7 @@ const (
 // A screen is what the last two seconds have shown.
 type screen struct {
 	views    []*view     // The oldest is first.
-	frame    video.Frame // This is the newest, and is held.
+	frame    video.Frame // The newest frame is held.
 	seen     time.Time   // That frame was last known to be on the screen then.
 	regained time.Time   // Frames last came again after a gap then.
 

@@ -13,7 +13,7 @@ const (
 	cells   = len(video.Cells{})
 )
 
-// These are levels, out of 255.
+// Levels are out of 255.
 const (
 	noise  = 9  // Coding alone may alter an edge by this much.
 	strong = 16 // An edge of this size is a detail of the picture.
@@ -21,7 +21,7 @@ const (
 	glare  = 80 // A flash with this much colour hides the scene.
 )
 
-// These are counts of edges.
+// Motion and menus are measured by counting edges.
 const (
 	specks = 3  // So many may move in a still picture.
 	few    = 10 // The smallest menu brings so many.
@@ -33,8 +33,8 @@ const (
 type view struct {
 	at     time.Time
 	edges  [2 * cells]int8
-	strong sketch // This is nil until details has been called.
-	tone   [3]int // These are the mean Y, Cb and Cr.
+	strong sketch // It is nil until details has been called.
+	tone   [3]int // It holds the mean Y, Cb and Cr.
 }
 
 //go:norace

@@ -57,71 +57,61 @@ func (j *Judge) See(frame video.Frame, reading *cue.Reading, now time.Time) {
 // check holds the belief against the screen while no press is being judged.
 func (j *Judge) check(t time.Time) verdict {
 	switch {
-	case j.Believed.State != Running && !j.Marks.Animated && !j.shows(j.Menu) && j.stirs(t):
-		j.cueLies = j.reading.True
-		return verdict{Running, "The screen has left the paused view, and is moving"}
-	case j.shows(j.Marks):
-		if (j.shows(j.Menu) || j.cueTrue() && !j.cueLied && !j.denied()) && j.Believed.State == Unsure && j.still(t, 2*slide) {
-			return verdict{Paused, "The menu is up and the screen has stopped"}
-		}
-		if j.named() || j.Believed.State != Paused || j.live == nil {
-			break
-		}
-		if j.sweeping(t) || t.Sub(j.live.at) > patience && j.restless(t) && j.live.details().likeness(j.newest()) < sameScene {
-			return verdict{Unsure, "What came up may be no menu, since things go on moving"}
-		}
 	case j.shows(j.Menu):
-		if j.still(t, settle) || t.Sub(j.resumed) > slide && (!j.busy(t) || j.Menu.Animated && !j.sweeping(t)) {
+		// A moving scene may match a few edges by chance, so only a large menu is believed over one.
+		overMotion := j.Menu.Animated && len(j.Menu.Edges) > 2*small && !j.sweeping(t)
+		// The menu may still be going after a resume, and some games play on behind theirs.
+		if !j.shows(j.Marks) && t.Sub(j.resumed) > slide && (!j.busy(t) || overMotion) {
 			j.Marks = j.Menu
 			return verdict{Paused, "The game's pause menu is on the screen"}
 		}
 	case j.Believed.State == Running:
-		return j.checkCue(t)
+		return j.checkRunning(t)
 	case !j.newest().blank():
-		return j.checkLeft(t)
+		return j.checkPaused(t)
 	}
 	return verdict{}
 }
 
-// stirs reports whether much has gone on moving since the last press had its effect.
-func (j *Judge) stirs(t time.Time) bool {
-	return t.Sub(j.judged) > 2*slide && j.busy(t) && j.unrest(t) > 3*small && !j.fading(t)
-}
-
-// checkCue believes a true cue of a running game only once the screen has stopped.
-func (j *Judge) checkCue(t time.Time) verdict {
+// checkRunning believes a true cue only once the screen has stopped, and never one that has been wrong.
+func (j *Judge) checkRunning(t time.Time) verdict {
 	j.cueLied = j.cueLied || j.cueLies
 	switch {
 	case !j.cueTrue():
 	case t.Sub(j.cueWasFalse) > cueStands && j.restless(t):
-		j.cueLies = !j.touched.IsZero() || j.sweeping(t)
-	case j.cueLied || !j.still(t, 2*slide):
-	case j.denied():
-		return verdict{Unsure, "The screen has stopped, but does not show the usual menu"}
-	default:
+		j.cueLies = !j.touched.IsZero() || j.sweeping(t) // A session may open on a menu that moves.
+	case !j.cueLied && !j.denied() && j.still(t, 2*slide):
 		return verdict{Paused, "The screen has stopped"}
 	}
 	return verdict{}
 }
 
-// checkLeft judges a screen that does not show the pause, of a game that is not known to run.
-func (j *Judge) checkLeft(t time.Time) verdict {
-	marked, paused := j.Marks.Edges != nil, j.Believed.State == Paused
-	rest := j.Marks.Edges.keptIn(j.newest(), j.newest())
+// checkPaused looks for signs that a game has left its pause, or was never in one.
+func (j *Judge) checkPaused(t time.Time) verdict {
+	now, marked, paused := j.newest(), j.Marks.Edges != nil, j.Believed.State == Paused
+	rest := j.Marks.Edges.keptIn(now, now)
 	switch {
-	case j.inMenu && len(rest) >= max(few, len(j.Marks.Edges)/4) && !j.sceneIsBack():
-		j.Marks.Edges = rest // A cursor has moved.
-	case j.sweeping(t) && t.Sub(j.touched) > j.window():
-		return verdict{Running, "The screen has left the paused view, and is moving"}
-	case !marked && paused && j.live == nil && j.cueLied && !j.told && len(j.motion(t, slide)) > 3*small:
+	case !j.Marks.Animated && t.Sub(j.judged) > 2*slide && j.busy(t) && j.unrest(t) > 3*small:
 		j.cueLies = j.reading.True
-		return verdict{Unsure, "The screen has left the paused view"}
-	case j.cueTrue(), j.told:
+		return verdict{Running, "The still picture has begun to move"}
+	case j.shows(j.Marks):
+		// Motion behind a menu neither swings the camera nor leads to another scene.
+		if paused && j.live != nil && !j.cueTrue() &&
+			(j.sweeping(t) || t.Sub(j.live.at) > patience && j.restless(t) && j.live.details().likeness(now) < sameScene) {
+			return verdict{Unsure, "What came up may be no menu, since things go on moving"}
+		}
+	case j.inMenu && len(rest) >= max(few, len(j.Marks.Edges)/4) && !j.sceneIsBack():
+		j.Marks.Edges = rest // A cursor has moved, and the rest of the menu is still there.
+	case j.told: // The agent's word stands, since nothing is known of this menu.
+	case j.cueLied && j.live == nil && !marked && len(j.motion(t, slide)) > 3*small:
+		j.cueLies = j.reading.True // Only a doubtful cue spoke for this pause, so one change is enough.
+		return verdict{Running, "The screen has changed, and shows no menu"}
+	case j.cueTrue(): // Another page of the menu may be open.
 	case marked && (j.live == nil && !j.inMenu || j.sceneIsBack()), !marked && paused && j.cueFalse() && !j.flashed():
 		return verdict{Running, "The menu is no longer on the screen"}
-	case marked && !j.Marks.Animated && t.Sub(j.touched) > patience && j.restless(t), !marked && !paused && j.restless(t):
-		return verdict{Running, "The screen has left the paused view, and is moving"}
-	case marked && paused && (!j.inMenu || t.Sub(j.touched) > j.window()+settle/2 && len(j.motion(t, settle/2)) > small):
+	case !marked && (j.sweeping(t) || !paused && j.restless(t)):
+		return verdict{Running, "The screen is moving, and shows no menu"}
+	case marked && (!j.inMenu || j.busy(t)): // After a button in the menu, a still picture may be another page.
 		return verdict{Unsure, "The screen has left the paused view"}
 	}
 	return verdict{}
