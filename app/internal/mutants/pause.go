@@ -32,6 +32,9 @@ var pauseGroups = []group{
 		{"until: blindness ends it with her pause", "t.Part(wire.RanBlind, wire.RanBlind)", ""},
 		{"until: it does not outlast a stop", " || t.Pause != nil && t.concluded", ""},
 	}},
+	{"hands/internal/turn/judging.go", "./hands/internal/turn -run VideoThatStalls", []mutant{
+		{"judge: stalled video is no ignored press", "s.Frame.Arrived.Before(j.showsFrom)", "false"},
+	}},
 	{"engine/internal/child/hands.go", "./engine/internal/child -run Overtake", []mutant{
 		{"flood: heartbeats and releases overtake it", "queue := h.urgent", "queue := h.queue"},
 	}},

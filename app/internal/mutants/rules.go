@@ -48,7 +48,7 @@ var outerGroups = []group{
 		{"hands: drop input while the lease is out", " && !g.lapsed", ""},
 		{"hands: the owner outranks the agent", " || g.driving != nil", ""},
 		{"hands: drop input that is 1 s old", " || max(g.now, g.readUntil)-sent >= leaseSpan", ""},
-		{"hands: a turn waits for a pause that is under way", " || g.program != nil && g.program.Busy()", " || before != nil && false"},
+		{"hands: a turn waits for a pause that is under way", " || g.program != nil && g.program.Busy()", ""},
 	}},
 	{"hands/internal/grip/grip.go", gripTests, []mutant{
 		{"hands: a release sends neutral", "g.console.Send(pad.State{})", ""},

@@ -17,7 +17,7 @@ type Sight struct {
 	Black        bool         `json:"black"`
 	TimedOut     bool         `json:"timed_out,omitempty"`
 	MomentsMS    []int64      `json:"moments_ms,omitempty"`
-	Tiles        [][4]float64 `json:"tiles,omitempty"` // These are their boxes, in fractions of the picture.
+	Tiles        [][4]float64 `json:"tiles,omitempty"` // Each tile has its box here, in fractions of the picture.
 	Snaps        int          `json:"snaps,omitempty"`
 	Views        int          `json:"views,omitempty"` // So many were kept by collect.
 	TilesDropped int          `json:"tiles_dropped,omitempty"`
@@ -26,7 +26,7 @@ type Sight struct {
 	KeptMS       int64        `json:"kept_ms,omitempty"` // The history has so much play.
 	MoreTiles    bool         `json:"more_tiles,omitempty"`
 	BeforePause  bool         `json:"-"`                  // The game has been paused since this frame, so its age means nothing.
-	Reminder     string       `json:"reminder,omitempty"` // This is set under spoiler_guard.
+	Reminder     string       `json:"reminder,omitempty"` // Under spoiler_guard, it asks her to speak only of what she has seen.
 }
 
 var sightPhrases = map[string]string{

@@ -10,7 +10,7 @@ import (
 	"oriel/hands/wire"
 )
 
-// These are the endings that the hands do not give.
+// The engine adds these endings to those of the hands.
 const (
 	StillRunning = "running"
 	Refused      = "refused" // The hands could not take the turn.

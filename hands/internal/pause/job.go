@@ -121,6 +121,9 @@ func (j *Judge) End(now time.Time) Outcome {
 	if j.press != nil {
 		j.Believed = unanswered
 	}
+	if j.goal == Running { // The steps follow even if no frame came, and their pause must not wait for one.
+		j.dropPress()
+	}
 	out := Outcome{Belief: j.Believed, Presses: j.presses, At: j.frame.Arrived}
 	switch {
 	case j.goal == Paused && j.views != nil:

@@ -40,7 +40,7 @@ type session struct {
 	out   *outbox.Outbox
 	tasks chan wire.Request // It takes the one Open, Pair or Discover.
 
-	// These are nil for discover.
+	// Hands that only discover have none of these.
 	grip    *grip.Grip
 	turns   *turn.Runner
 	link    *link.Link

@@ -67,6 +67,7 @@ type judging struct {
 	readAt    time.Time
 	cueTrue   bool      // The cue was true at its last reading.
 	touchedAt time.Time // A button that may have paused or resumed the game went down then.
+	showsFrom time.Time // No earlier frame can show what the last pause or resume did.
 }
 
 func newJudging(r *Runner) *judging {
@@ -121,9 +122,17 @@ func (j *judging) begin(job *job, at time.Time) {
 	})
 }
 
-func (j *judging) pressed(job *job, at time.Time) { j.postFor(job, func() { j.judge.Pressed(at) }) }
-func (j *judging) pressedAll(job *job)            { j.postFor(job, func() { job.beingPressed = false }) }
-func (j *judging) cancel(job *job)                { j.postFor(job, func() { j.obey(pause.Done) }) }
+func (j *judging) pressed(job *job, at time.Time, first bool) {
+	j.postFor(job, func() {
+		if j.judge.Pressed(at); first {
+			least, _ := j.r.Sight.Lag()
+			j.showsFrom = at.Add(least)
+		}
+	})
+}
+
+func (j *judging) pressedAll(job *job) { j.postFor(job, func() { job.beingPressed = false }) }
+func (j *judging) cancel(job *job)     { j.postFor(job, func() { j.obey(pause.Done) }) }
 
 // postFor posts a note that is void once the job has its verdict.
 func (j *judging) postFor(job *job, note func()) {
@@ -210,7 +219,12 @@ func (j *judging) startAfresh() {
 	}
 }
 
+// see does not take an old frame for a still screen after a press. The video may have stalled, and
+// the want of a frame is no evidence that the press did nothing.
 func (j *judging) see(s sight.Sighting) {
+	if !s.Blind && s.Frame.Arrived.Equal(j.last.Frame.Arrived) && s.Frame.Arrived.Before(j.showsFrom) {
+		return
+	}
 	j.last.Frame.Release()
 	j.last = sight.Sighting{}
 	if s.Blind {

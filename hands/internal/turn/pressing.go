@@ -165,7 +165,7 @@ func (t *turn) macroSent() {
 func (t *turn) notePress(m *macro) {
 	t.pressedAt = t.r.changedAt
 	m.job.moves++
-	t.r.judging.pressed(m.job, t.pressedAt)
+	t.r.judging.pressed(m.job, t.pressedAt, !m.pressed)
 	switch {
 	case m.pressed:
 	case m.job.pauses:

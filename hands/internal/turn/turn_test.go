@@ -472,3 +472,19 @@ func TestAMacroIsJudgedByItsLateButtonToo(t *testing.T) {
 		r.want(12*time.Second, "0 up; 80 nothing; 3000 options; 3080 nothing; 3130 circle; 3230 nothing", false)
 	})
 }
+
+func TestVideoThatStallsInThePauseBringsNoSecondPress(t *testing.T) {
+	test(t, func(r *rig) {
+		r.SetPausedCue(&cue.Cue{Ask: cue.Color{Color: "#ffffff"}}) // Only the menu has white.
+		r.pause()
+		r.pause()
+		r.locked(func() { r.dark = true })
+		time.Sleep(time.Second)
+		r.play(brief)
+		time.Sleep(8 * time.Second)
+		r.wantEnd(wire.RanDone, wire.Presses{Resume: 1, Pause: 1}, wire.GameUnsure)
+		r.locked(func() { r.dark = false })
+		time.Sleep(2 * time.Second)
+		r.pause()
+	})
+}
