@@ -68,14 +68,14 @@ type Status struct {
 	Confirmed uint32 // The console has the release of this epoch of the engine's, whatever was pressed since.
 }
 
-// How a letting go stands. The Status that first shows a new Epoch shows that release.
+// A letting go stands in one of these ways. The Status that first shows a new Epoch shows that release.
 const (
 	ReleasePending     = "pending"
 	ReleaseConfirmed   = "confirmed"   // The console acknowledged a message sent behind the neutral.
 	ReleaseUnconfirmed = "unconfirmed" // It did not within 800 ms, but may yet.
 )
 
-// What the screen did after an input.
+// These say what the screen did after an input.
 const (
 	ScreenChanged   = "changed"
 	ScreenUnchanged = "unchanged"

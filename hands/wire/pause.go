@@ -2,7 +2,7 @@ package wire
 
 import "time"
 
-// What the hands can believe of the game.
+// The hands believe one of these of the game.
 const (
 	GamePaused  = "paused"
 	GameRunning = "running"

@@ -9,7 +9,7 @@ import (
 	"oriel/hands/pad"
 )
 
-// The two verbs of the hands.
+// The hands are started with one of these verbs.
 const (
 	VerbSession  = "session"
 	VerbDiscover = "discover"

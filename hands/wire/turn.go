@@ -41,7 +41,7 @@ type Outcome struct {
 // in turns and between them.
 type PausedCue struct{ Cue *cue.Cue }
 
-// How a turn's steps ended.
+// A turn's steps end in one of these ways.
 const (
 	RanDone      = string(pad.Done)
 	RanTakenOver = "taken_over"

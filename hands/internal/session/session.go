@@ -62,14 +62,15 @@ func Serve(ctx context.Context, verb string, in io.Reader, out io.Writer, clock 
 	if verb == wire.VerbSession {
 		past := history.New()
 		defer past.Close()
-		s.monitor = sight.New(sight.Options{Clock: clock, Report: s.out.Track, History: past,
-			Trouble: func() string { return s.link.Trouble() }})
+		// The link comes first, since the turns begin to watch the screen at once, and ask it for trouble.
+		s.media = media.New()
+		s.link = link.New(link.Options{Frame: s.frame, Quit: s.quit, Progress: s.progress,
+			Video: s.unit, Sound: s.media.Sound, PCM: s.media.PCM, Listening: s.media.Listening})
+		s.monitor = sight.New(sight.Options{Clock: clock, Report: s.out.Track, History: past, Trouble: s.link.Trouble})
 		s.turns = turn.Start(ctx, turn.Options{
 			Options: grip.Options{Clock: clock, Report: s.out.Send, Quit: s.quit}, Sight: s.monitor, Past: past,
 		})
-		s.grip, s.media = s.turns.Grip, media.New()
-		s.link = link.New(link.Options{Grip: s.grip, Frame: s.frame, Rumble: s.monitor.Rumble, Quit: s.quit,
-			Progress: s.progress, Video: s.unit, Sound: s.media.Sound, PCM: s.media.PCM, Listening: s.media.Listening})
+		s.grip, s.link.Grip, s.link.Rumble = s.turns.Grip, s.turns.Grip, s.monitor.Rumble
 	} else {
 		impatience = time.After(requestWait)
 	}

@@ -16,7 +16,7 @@ const (
 	timeToJudge  = 1500 * time.Millisecond
 )
 
-// The stages of a turn, in order. Any but the last may be skipped.
+// A turn passes its stages in order. Any but the last may be skipped.
 type stage int
 
 const (
