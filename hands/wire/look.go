@@ -18,20 +18,20 @@ const (
 type Look struct {
 	ID      uint64
 	View    video.View
-	Timeout time.Duration // This is the longest wait, after which the picture is sent all the same.
+	Timeout time.Duration // After waiting this long, the hands send the picture all the same.
 	Keep    string        `json:",omitzero"` // The agent gets the picture under this id, and can cut patches from it.
 	Blank   bool          `json:",omitzero"` // No picture is sent.
 
 	// After names an input whose effect and tiles the picture should show. With 0 it shows the newest frame.
 	After    uint64
 	Until    string   // With After, this may be UntilChanged or UntilSettled.
-	UntilCue *cue.Cue `json:",omitempty"` // This takes the place of Until, and needs no After.
+	UntilCue *cue.Cue `json:",omitempty"` // The look waits for this cue in place of Until.
 	SoFar    bool     `json:",omitzero"`  // The input's steps are still running, so nothing is waited for.
 
 	Past *Past `json:",omitempty"`
 	// Moments is the most tiles of Past, or else of the most different frames since the last Keep.
 	Moments               int       `json:",omitzero"`
-	Cues                  []cue.Cue `json:",omitempty"` // These are tried on the picture's frame, or along Past.
+	Cues                  []cue.Cue `json:",omitempty"` // The hands try these on the frame, or along Past.
 	Grid, Marks, Brighten bool      `json:",omitzero"`
 
 	Cut []cue.Patch `json:",omitempty"` // These patches are given their pixels, in place of all the above.
@@ -58,21 +58,21 @@ const (
 type Seen struct {
 	ID            uint64
 	Sight         string
-	JPEG          []byte `json:"-"`         // This travels as raw bytes behind the message.
-	Picture       string `json:",omitzero"` // This is Look.Keep.
+	JPEG          []byte `json:"-"`         // The picture travels as raw bytes behind the message.
+	Picture       string `json:",omitzero"` // Patches can be cut from the picture by this id.
 	Width, Height int
 	Arrived       time.Duration   // The Clock read this when the frame's last packet came in.
 	Screen        string          // This says what the screen did after Look.After.
 	TimedOut      bool            // What the look waited for did not come about.
 	Paused        bool            `json:",omitzero"` // The game was paused at this frame, so the frame does not go stale.
-	Moments       []time.Duration // These are the tiles' times, counted as in Past.
-	Places        [][4]float64    `json:",omitempty"` // These are the tiles' boxes, in fractions of the picture.
+	Moments       []time.Duration // Each tile has a time, counted as in Past.
+	Places        [][4]float64    `json:",omitempty"` // Each tile has a box, in fractions of the picture.
 	Pads          []pad.State     `json:",omitempty"` // The agent held these at the tiles of Look.Past.
 	Kept          time.Duration   `json:",omitzero"`  // The history has so much play.
 	Tiles         Tiles           `json:",omitzero"`
-	Cues          []Tried         `json:",omitempty"` // These are Look.Cues, or else UntilCue, if the frame could be trusted.
+	Cues          []Tried         `json:",omitempty"` // No cue is read on a frame that cannot be trusted.
 	Patches       []cue.Patch     `json:",omitempty"` // These answer Look.Cut.
-	Failure       *Failure        `json:",omitempty"` // This refuses the look.
+	Failure       *Failure        `json:",omitempty"` // A look that is refused has nothing else.
 }
 
 // Tiles counts what was kept for a picture, beside its moments.
@@ -88,8 +88,8 @@ type Tried struct {
 	cue.Reading
 	Low, High float64         // These bound its values while it was read.
 	Ranges    []cue.PartRange `json:",omitempty"` // These bound the values of the cues that it combines.
-	Colors    []cue.Swatch    `json:",omitempty"` // These are the main colours of its box.
-	Marks     []cue.Mark      `json:",omitempty"` // These are the last readings of the cues that it combines.
+	Colors    []cue.Swatch    `json:",omitempty"` // The main colours of its box help to tune it.
+	Marks     []cue.Mark      `json:",omitempty"` // Each cue that it combines has its own last reading.
 
 	// Along Look.Past, it had these values at the tiles, and came true so many times.
 	Values []float64          `json:",omitempty"`
@@ -99,6 +99,6 @@ type Tried struct {
 
 // Live shows the cues that are being read, a few times a second. It has no marks when the reading is over.
 type Live struct {
-	Input uint64 // This is 0 for the cue of a look or a wait.
+	Input uint64 // The cue of a look or a wait belongs to no input, and has 0.
 	Marks []cue.Mark
 }
