@@ -64,6 +64,7 @@ func TestLookBack(t *testing.T) {
 	h := startHouse(t, c, q, rig.Options{})
 	h.open()
 	h.lookFor(historyFull)
+	h.door.call(t, "look", `{"at_ms":-29500}`) // This is refused if the cap on memory has cut the history short.
 	for _, look := range []struct {
 		name string
 		args func() string

@@ -13,7 +13,7 @@ import (
 const (
 	// These cap the bytes that are kept, whatever the bit rate. Past them the history grows shorter.
 	// The small one is for streams of up to 720p, and the large one for 1080p and for drawn frames.
-	smallCap, largeCap = 57_000_000, 120_000_000
+	smallCap, largeCap = 55_000_000, 120_000_000
 	blockSize          = 16 << 10
 
 	// A pause may be told pauseLateness after it began without costing any play, if there is room.
