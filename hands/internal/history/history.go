@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"oriel/hands/internal/panics"
 	"oriel/hands/video"
 )
 
@@ -119,7 +120,9 @@ func (h *History) run() {
 				a.stored <- !k.gap
 				continue
 			}
-			k.keep(a.frame, a.gap, h.snapshot())
+			if !panics.Survived(func() { k.keep(a.frame, a.gap, h.snapshot()) }) {
+				k.open, k.gap = nil, true // The frame is lost, so the next one begins a new segment.
+			}
 			a.frame.Release()
 		}
 	}

@@ -2,8 +2,6 @@ package history
 
 import (
 	"hash/crc32"
-	"log/slog"
-	"runtime/debug"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -45,12 +43,6 @@ func newKeeper(s *store) *keeper {
 }
 
 func (k *keeper) keep(frame video.Frame, gap bool, t timeline) {
-	defer func() {
-		if fault := recover(); fault != nil { // losing a frame of the past must not end the process that holds the controller
-			slog.Error("history: a frame could not be kept", "panic", fault, "stack", string(debug.Stack()))
-			k.open, k.gap = nil, true
-		}
-	}()
 	origin := frame.Origin()
 	e := entry{arrived: frame.Arrived, number: frame.Number, sum: crc32.ChecksumIEEE(origin.Picture), gap: gap || k.gap}
 	k.gap = !k.add(e, origin, t.paused())
